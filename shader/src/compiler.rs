@@ -1,0 +1,159 @@
+//! The public entry point, and its cache.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use framewright::Program;
+use framewright::program::Stages;
+
+use crate::error::{Diagnostic, ErrorKind, Result, ShaderError};
+use crate::preprocess::{DiskReads, SearchPath};
+use crate::route;
+use crate::source::{Source, tidy};
+
+const CACHED_PROGRAMS: usize = 512;
+
+/// glslang and SPIRV-Cross recurse over expressions and branches, deeper than a caller's stack may allow.
+const STACK_BYTES: usize = 256 << 20;
+
+/// The sources of one program.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Shaders<'a> {
+    /// A fragment shader, as for [`Compiler::fullscreen`].
+    Fullscreen(&'a Source),
+    /// A vertex shader and a fragment shader.
+    Raster(&'a Source, &'a Source),
+    /// A compute shader.
+    Compute(&'a Source),
+}
+
+/// A program, and what its compiler noticed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The program.
+    pub program: Program,
+    /// What compiled, but may not be what its author meant.
+    pub warnings: Vec<Diagnostic>,
+    /// The files that were included from disk.
+    pub includes: Vec<PathBuf>,
+}
+
+/// Turns GLSL into [`Program`]s. It remembers the 512 most recently used, and its clones share them.
+#[derive(Clone, Debug, Default)]
+pub struct Compiler {
+    search: Arc<SearchPath>,
+    cache: Arc<Mutex<Cache>>,
+}
+
+type Key = Vec<(Stages, Source)>;
+
+#[derive(Debug, Default)]
+struct Cache {
+    entries: HashMap<Key, Entry>,
+    clock: u64,
+}
+
+#[derive(Debug)]
+struct Entry {
+    result: Arc<(Compiled, DiskReads)>,
+    last_used: u64,
+}
+
+impl Compiler {
+    /// A compiler with no include folders.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a folder to look for includes in, after those added before.
+    #[must_use]
+    pub fn include_dir(self, path: impl AsRef<Path>) -> Self {
+        self.with_search(|search| search.folders.push(path.as_ref().to_owned()))
+    }
+
+    /// Supplies the include `name` from memory. It wins over the include folders.
+    #[must_use]
+    pub fn include_text(self, name: impl Into<String>, text: impl AsRef<str>) -> Self {
+        self.with_search(|search| drop(search.texts.insert(name.into(), tidy(text.as_ref()))))
+    }
+
+    /// Links `fragment` to a vertex shader that needs no attributes. Its three vertices cover the target, and give
+    /// `vec2 uv` with (0, 0) at the top left.
+    pub fn fullscreen(&self, fragment: &Source) -> Result<Program, ShaderError> {
+        Ok(self.compile(Shaders::Fullscreen(fragment))?.program)
+    }
+
+    /// Compiles and links a vertex and a fragment shader.
+    pub fn raster(&self, vertex: &Source, fragment: &Source) -> Result<Program, ShaderError> {
+        Ok(self.compile(Shaders::Raster(vertex, fragment))?.program)
+    }
+
+    /// Compiles a compute shader.
+    pub fn compute(&self, source: &Source) -> Result<Program, ShaderError> {
+        Ok(self.compile(Shaders::Compute(source))?.program)
+    }
+
+    /// Compiles any kind of program, and gives its warnings and included files too.
+    pub fn compile(&self, shaders: Shaders<'_>) -> Result<Compiled, ShaderError> {
+        let key = match shaders {
+            Shaders::Fullscreen(fragment) => {
+                let vertex = Source::new("fullscreen.vert", include_str!("glsl/fullscreen.vert"));
+                vec![(Stages::VERTEX, vertex), (Stages::FRAGMENT, fragment.clone())]
+            }
+            Shaders::Raster(vertex, fragment) => {
+                vec![(Stages::VERTEX, vertex.clone()), (Stages::FRAGMENT, fragment.clone())]
+            }
+            Shaders::Compute(source) => vec![(Stages::COMPUTE, source.clone())],
+        };
+        let cached = self.cache().get(&key);
+        if let Some((compiled, _)) = cached.as_deref().filter(|(_, reads)| reads.are_current()) {
+            return Ok(compiled.clone());
+        }
+        let result = on_large_stack(|| route::build(&key, &self.search))?;
+        let compiled = result.0.clone();
+        self.cache().insert(key, Arc::new(result));
+        Ok(compiled)
+    }
+
+    fn with_search(mut self, change: impl FnOnce(&mut SearchPath)) -> Self {
+        change(Arc::make_mut(&mut self.search));
+        // What was compiled before may have found other includes.
+        Self { search: self.search, cache: Arc::default() }
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Cache {
+    fn get(&mut self, key: &Key) -> Option<Arc<(Compiled, DiskReads)>> {
+        self.clock += 1;
+        let entry = self.entries.get_mut(key)?;
+        entry.last_used = self.clock;
+        Some(entry.result.clone())
+    }
+
+    fn insert(&mut self, key: Key, result: Arc<(Compiled, DiskReads)>) {
+        self.clock += 1;
+        self.entries.insert(key, Entry { result, last_used: self.clock });
+        if self.entries.len() > CACHED_PROGRAMS {
+            let oldest = self.entries.values().map(|entry| entry.last_used).min();
+            self.entries.retain(|_, entry| Some(entry.last_used) != oldest);
+        }
+    }
+}
+
+fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().name("framewright-shader".into()).stack_size(STACK_BYTES);
+        let worker = builder.spawn_scoped(scope, work).map_err(|error| {
+            ShaderError::new(ErrorKind::Internal, format!("cannot start the shader compiler: {error}"), None)
+        })?;
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

@@ -1,0 +1,51 @@
+//! Turns SPIR-V into GLSL for OpenGL.
+
+use std::collections::HashSet;
+
+use framewright::program::Stages;
+use rspirv::dr::Operand;
+use rspirv::spirv::Decoration;
+use spirv_cross2::SpirvCrossError;
+use spirv_cross2::compile::glsl::{CompilerOptions, GlslVersion};
+use spirv_cross2::targets::Glsl;
+
+use crate::error::{ErrorKind, Result};
+use crate::module::Module;
+use crate::rewrite::names::FUNCTIONS_AFTER_330;
+use crate::syntax::Unit;
+
+/// Words besides functions that SPIRV-Cross may write into GLSL 3.30, which lacks them.
+const WORDS_AFTER_330: &str = "buffer precise sample double dvec2 dvec3 dvec4 gl_SampleID gl_SamplePosition \
+    gl_SampleMask gl_SampleMaskIn gl_HelperInvocation gl_CullDistance gl_Layer gl_ViewportIndex early_fragment_tests";
+
+/// The stage as GLSL 4.50, and as GLSL 3.30 if that can express it.
+pub(crate) fn to_glsl(unit: &Unit, mut module: Module) -> Result<(String, Option<String>)> {
+    // OpenGL numbers each kind of binding apart and has few of some, so its back end assigns them by name.
+    let numbering = [Decoration::Binding, Decoration::DescriptorSet].map(Operand::Decoration);
+    module.ir.annotations.retain(|note| !numbering.iter().any(|decoration| note.operands.contains(decoration)));
+    let words = module.words();
+
+    let modern = translate(&words, GlslVersion::Glsl450, unit.stage)
+        .map_err(|error| unit.start.error(ErrorKind::Unsupported, format!("OpenGL cannot run this shader: {error}")))?;
+    let old = (unit.stage != Stages::COMPUTE).then(|| translate(&words, GlslVersion::Glsl330, unit.stage));
+    Ok((modern, old.and_then(Result::ok).filter(|text| fits_330(text))))
+}
+
+fn translate(words: &[u32], version: GlslVersion, stage: Stages) -> Result<String, SpirvCrossError> {
+    let mut options = CompilerOptions::default();
+    options.version = version;
+    options.enable_420pack_extension = false;
+    // Portable draws start at instance 0, where gl_InstanceID and gl_InstanceIndex agree.
+    options.support_nonzero_base_instance = false;
+    options.common.fixup_clipspace = version == GlslVersion::Glsl330 && stage == Stages::VERTEX;
+    // The access of an image must stay as the interface reports it.
+    options.common.enable_storage_image_qualifier_deduction = false;
+    let compiler = spirv_cross2::Compiler::<Glsl>::new(spirv_cross2::Module::from_words(words))?;
+    Ok(compiler.compile(&options)?.to_string())
+}
+
+fn fits_330(text: &str) -> bool {
+    let late: HashSet<_> = FUNCTIONS_AFTER_330.split_whitespace().chain(WORDS_AFTER_330.split_whitespace()).collect();
+    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    !text.contains("#extension") && !words.any(|word| late.contains(word))
+}

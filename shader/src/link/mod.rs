@@ -1,0 +1,30 @@
+//! Gives every variable its binding or location and the name that OpenGL links it by, and fills in the interface.
+
+mod bindings;
+mod locations;
+mod uniforms;
+
+pub(crate) use bindings::bindings;
+use framewright::program::{Interface, Stages};
+pub(crate) use locations::locations;
+use rspirv::dr::Operand;
+use rspirv::spirv::{ExecutionMode, StorageClass};
+pub(crate) use uniforms::uniforms;
+
+use crate::module::{Module, word};
+use crate::syntax::Unit;
+use crate::types::HUGE;
+
+/// Reads a compute shader's group size and shared memory.
+pub(crate) fn work_group(units: &[Unit], modules: &[Module], interface: &mut Interface) {
+    for (_, module) in units.iter().zip(modules).filter(|(unit, _)| unit.stage == Stages::COMPUTE) {
+        let local_size = Operand::ExecutionMode(ExecutionMode::LocalSize);
+        let mode = module.ir.execution_modes.iter().find(|mode| mode.operands.contains(&local_size));
+        interface.group_size = mode.map_or([1; 3], |mode| [2, 3, 4].map(|index| word(mode, index)));
+
+        let shared = module.variables().into_iter().filter(|variable| variable.class == StorageClass::Workgroup);
+        let extents = shared.map(|variable| module.extent(variable.pointee));
+        let bytes = extents.fold(0, |end: u64, (size, alignment)| end.next_multiple_of(alignment) + size);
+        interface.shared_bytes = bytes.min(HUGE) as u32;
+    }
+}

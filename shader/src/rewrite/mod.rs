@@ -1,0 +1,136 @@
+//! Rewrites GLSL of any age as the GLSL that Vulkan takes.
+
+mod built_ins;
+mod limits;
+pub(crate) mod names;
+mod uniforms;
+mod varyings;
+
+use framewright::program::Stages;
+pub(crate) use uniforms::{UniformBlock, gather_uniforms};
+pub(crate) use varyings::{Links, match_varyings};
+
+use crate::error::{ErrorKind, Result};
+use crate::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
+use crate::source::{ClipDepth, Source};
+use crate::syntax::{self, Declaration, Item, Unit};
+use crate::token::{Origin, Token, is_at};
+
+/// Does all that one stage needs without knowing the other.
+pub(crate) fn modernise(source: Preprocessed, stage: Stages, clip_depth: ClipDepth) -> Result<Unit> {
+    let Preprocessed { start, version, extensions, tokens } = source;
+    limits::check_expressions(&tokens)?;
+    limits::check_structs(&tokens)?;
+    if !tokens.windows(2).any(|pair| pair[0].is("main") && pair[1].is("(")) {
+        return Err(start.error(ErrorKind::Compile, "the shader has no main function"));
+    }
+    let end = tokens.last().map_or(start.clone(), |token| token.at.clone());
+
+    let mut tokens = names::modernise(without_precision(tokens), stage)?;
+    let mut prelude = Vec::new();
+    if let Some(at) = names::lower_1d_samplers(&mut tokens) {
+        prelude.extend(library(include_str!("../glsl/sampler_1d.glsl"), stage, &at)?);
+    }
+    if let Some(at) = names::lower_shadow_lookups(&mut tokens) {
+        prelude.extend(library(include_str!("../glsl/shadow.glsl"), stage, &at)?);
+    }
+    let tokens = built_ins::without_redeclarations(&tokens);
+    let (mut tokens, mut epilogue) = built_ins::lower(&tokens, stage, &mut prelude)?;
+    if stage == Stages::VERTEX {
+        if clip_depth == ClipDepth::MinusOneToOne {
+            epilogue += "gl_Position.z = 0.5 * (gl_Position.z + gl_Position.w);";
+        }
+        wrap_vertex_main(&mut tokens, &epilogue, &end);
+    }
+    prelude.append(&mut tokens);
+
+    // Many old extensions are core by now and unknown to glslang, so none is required.
+    let mut header = format!("#version {}\n", version.max(450));
+    header.extend(extensions.iter().map(|name| format!("#extension {name} : enable\n")));
+    let mut unit = Unit { stage, start, header, items: syntax::parse(&prelude) };
+    simplify_layouts(&mut unit)?;
+    Ok(unit)
+}
+
+/// Desktop OpenGL ignores precision, so Vulkan must too if both are to draw the same picture.
+fn without_precision(tokens: Vec<Token>) -> Vec<Token> {
+    const PRECISIONS: &[&str] = &["lowp", "mediump", "highp"];
+    let mut output = Vec::with_capacity(tokens.len());
+    let mut rest = &tokens[..];
+    while let [first, after @ ..] = rest {
+        rest = match after {
+            [precision, _, end, after @ ..] if first.is("precision") && precision.is_any(PRECISIONS) && end.is(";") => {
+                after
+            }
+            [next, ..] if first.is_any(PRECISIONS) && next.is_word() => after,
+            _ => {
+                output.push(first.clone());
+                after
+            }
+        };
+    }
+    output
+}
+
+fn library(text: &str, stage: Stages, at: &Origin) -> Result<Vec<Token>> {
+    let source = Source::new("library", text).define("FRAGMENT", u8::from(stage == Stages::FRAGMENT));
+    let tokens = preprocess(&source, &SearchPath::default(), &mut DiskReads::default())?.tokens;
+    Ok(tokens.into_iter().map(|token| Token { at: at.clone(), ..token }).collect())
+}
+
+/// Vulkan needs a point size whenever points are drawn. A wrapper sees every `return` of the user's `main`.
+fn wrap_vertex_main(tokens: &mut Vec<Token>, epilogue: &str, end: &Origin) {
+    let user_main = names::escape("main");
+    for index in 0..tokens.len() {
+        if tokens[index].is("main") && is_at(tokens, index + 1, "(") {
+            tokens[index] = tokens[index].renamed(&user_main);
+        }
+    }
+    tokens.extend(end.generate(&format!("void main() {{ gl_PointSize = 1.0; {user_main}(); {epilogue} }}")));
+}
+
+fn simplify_layouts(unit: &mut Unit) -> Result<()> {
+    const REFUSED: &[(&str, &str)] = &[
+        ("push_constant", "use loose uniforms or a uniform block"),
+        ("index", "dual-source blending is not available"),
+        ("component", "give each variable a location of its own"),
+        ("local_size_x_id", "set local_size_x from a macro"),
+        ("local_size_y_id", "set local_size_y from a macro"),
+        ("local_size_z_id", "set local_size_z from a macro"),
+    ];
+    for item in &mut unit.items {
+        let keys: Vec<&Token> = match &*item {
+            Item::Declaration(declaration) => declaration.layout.iter().map(|entry| &entry[0]).collect(),
+            Item::Other(tokens) => tokens.iter().filter(|token| token.text.starts_with("local_size")).collect(),
+            _ => continue,
+        };
+        for key in keys {
+            if let Some((name, help)) = REFUSED.iter().find(|(name, _)| key.text.eq_ignore_ascii_case(name)) {
+                return Err(key
+                    .at
+                    .error(ErrorKind::Unsupported, format!("layout({name}) is not supported"))
+                    .help(*help));
+            }
+        }
+        if let Item::Declaration(declaration) = item {
+            // Bindings go by name, blocks get Vulkan's default packing, and nothing specialises a constant.
+            declaration.remove_layout(&["set", "binding", "shared", "packed", "constant_id"]);
+            if declaration.has("uniform") {
+                declaration.remove_layout(&["location"]);
+            }
+            if declaration.is_resource() && !declaration.is_block() {
+                refuse_texture_array(declaration)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn refuse_texture_array(texture: &Declaration) -> Result<()> {
+    if texture.ty.len() == 1 && !is_at(&texture.rest, 0, "[") {
+        return Ok(());
+    }
+    let message =
+        format!("\"{}\" is an array of textures, which is not supported", names::unescape(&texture.name.text));
+    Err(texture.name.at.error(ErrorKind::Unsupported, message).help("declare each one, or use one array texture"))
+}

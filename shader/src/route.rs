@@ -1,0 +1,63 @@
+//! The steps from source text to a program.
+
+use framewright::Program;
+use framewright::program::{Interface, StageCode, Stages};
+
+use crate::compiler::Compiled;
+use crate::error::{Diagnostic, Result};
+use crate::preprocess::{DiskReads, SearchPath, preprocess};
+use crate::rewrite::{self, Links, UniformBlock};
+use crate::source::Source;
+use crate::syntax::Unit;
+use crate::{compile, cross, link};
+
+/// A program's stages as Vulkan GLSL: no macros, no legacy names, and one block of loose uniforms.
+pub(crate) struct Normalised {
+    pub units: Vec<Unit>,
+    pub uniforms: UniformBlock,
+    pub links: Links,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Builds a vertex and a fragment source, in that order, or one compute source.
+pub(crate) fn build(sources: &[(Stages, Source)], search: &SearchPath) -> Result<(Compiled, DiskReads)> {
+    let mut reads = DiskReads::default();
+    let normalised = normalise(sources, search, &mut reads)?;
+    let name = sources.last().map_or("", |(_, source)| source.name());
+    let program = finish(name, &normalised)?;
+    Ok((Compiled { program, warnings: normalised.warnings, includes: reads.files() }, reads))
+}
+
+pub(crate) fn normalise(
+    sources: &[(Stages, Source)],
+    search: &SearchPath,
+    reads: &mut DiskReads,
+) -> Result<Normalised> {
+    let mut units = Vec::new();
+    for (stage, source) in sources {
+        units.push(rewrite::modernise(preprocess(source, search, reads)?, *stage, source.clip_depth)?);
+    }
+    let mut warnings = Vec::new();
+    let links = match &mut units[..] {
+        [vertex, fragment] => rewrite::match_varyings(vertex, fragment, &mut warnings),
+        _ => Links::default(),
+    };
+    let uniforms = rewrite::gather_uniforms(&mut units)?;
+    Ok(Normalised { units, uniforms, links, warnings })
+}
+
+pub(crate) fn finish(name: &str, normalised: &Normalised) -> Result<Program> {
+    let Normalised { units, uniforms, links, .. } = normalised;
+    let mut modules = units.iter().map(compile::to_spirv).collect::<Result<Vec<_>>>()?;
+    let mut interface = Interface::default();
+    link::uniforms(&mut modules, uniforms, &mut interface);
+    link::bindings(units, &mut modules, &mut interface)?;
+    link::locations(units, &mut modules, links, &mut interface)?;
+    link::work_group(units, &modules, &mut interface);
+    let stages = units.iter().zip(modules).map(|(unit, module)| {
+        let mut code = StageCode::new(unit.stage, module.words());
+        (code.glsl_450, code.glsl_330) = cross::to_glsl(unit, module)?;
+        Ok(code)
+    });
+    Ok(Program::new(name, stages.collect::<Result<_>>()?, interface))
+}

@@ -1,0 +1,103 @@
+//! A shader's text, and the options that belong to it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::error::{ErrorKind, Result, ShaderError};
+
+/// The range of `gl_Position.z / gl_Position.w` that a vertex shader treats as visible.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ClipDepth {
+    /// As in Vulkan, and in the rest of Framewright.
+    #[default]
+    ZeroToOne,
+    /// As in OpenGL. The compiler remaps it.
+    MinusOneToOne,
+}
+
+/// The GLSL of one stage. Cheap to clone.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Source {
+    pub(crate) name: String,
+    pub(crate) text: Arc<str>,
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) defines: Vec<(String, String)>,
+    pub(crate) clip_depth: ClipDepth,
+}
+
+impl Source {
+    /// The size of the largest source or include: 1 MiB.
+    pub const MAX_BYTES: usize = 1 << 20;
+
+    /// A source from memory. Errors call it `name`.
+    pub fn new(name: impl Into<String>, text: impl AsRef<str>) -> Self {
+        let text = tidy(text.as_ref());
+        Self { name: name.into(), text, path: None, defines: Vec::new(), clip_depth: ClipDepth::default() }
+    }
+
+    /// Reads a file. Its includes are looked for beside it first.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ShaderError> {
+        let path = path.as_ref();
+        Ok(Self { text: read(path)?, path: Some(path.to_owned()), ..Self::new(path.display().to_string(), "") })
+    }
+
+    /// Acts as `#define name value` before the first line.
+    #[must_use]
+    pub fn define(mut self, name: impl Into<String>, value: impl ToString) -> Self {
+        self.defines.push((name.into(), value.to_string()));
+        self
+    }
+
+    /// Declares the clip depth that this vertex shader writes.
+    #[must_use]
+    pub fn clip_depth(mut self, clip_depth: ClipDepth) -> Self {
+        self.clip_depth = clip_depth;
+        self
+    }
+
+    /// The name that errors use.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text, without a byte-order mark and with `\n` line ends.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+pub(crate) fn tidy(text: &str) -> Arc<str> {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into()
+}
+
+pub(crate) fn read(path: &Path) -> Result<Arc<str>> {
+    let unreadable = |why: String| {
+        ShaderError::new(ErrorKind::Read, format!("cannot read shader \"{}\": {why}", path.display()), None)
+    };
+    let bytes = read_bounded(path).map_err(|error| unreadable(error.to_string()))?;
+    check_size(&path.display().to_string(), bytes.len())?;
+    if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        return Err(unreadable("it is UTF-16".into()).help("save it as UTF-8"));
+    }
+    Ok(tidy(&String::from_utf8_lossy(&bytes)))
+}
+
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a pipe could wait for ever.
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(Source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(crate) fn check_size(name: &str, size: usize) -> Result<()> {
+    if size > Source::MAX_BYTES {
+        let message = format!("shader \"{name}\" is larger than the limit of {} bytes", Source::MAX_BYTES);
+        return Err(ShaderError::new(ErrorKind::Limit, message, None));
+    }
+    Ok(())
+}

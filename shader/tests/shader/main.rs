@@ -1,0 +1,10 @@
+//! The shader route without a GPU. Khronos's `spirv-val` and `glslangValidator` judge what comes out.
+
+mod errors;
+mod files;
+mod legacy;
+mod linking;
+mod mutation;
+mod preprocessor;
+mod reflection;
+mod support;
