@@ -103,6 +103,11 @@ impl Complaint {
     fn into_error(self, unit: &Unit, tokens: &[Token]) -> ShaderError {
         let token = self.index.map(|index| &tokens[index]);
         let at = token.map_or(&unit.start, |token| &token.at);
+        // Every loose uniform that parses has moved into the block.
+        if self.subject.starts_with("non-opaque uniforms") {
+            let error = at.error(ErrorKind::Compile, "syntax error in the declaration of this uniform");
+            return error.help("a \";\" may be missing after it");
+        }
         if let Some(detail) = self.reason.strip_prefix("syntax error") {
             let error = at.error(ErrorKind::Compile, syntax_message(token, detail));
             return if detail.contains("SEMICOLON") && detail.contains("expecting") {
@@ -111,10 +116,17 @@ impl Complaint {
                 error
             };
         }
+        // The user wrote `texture2D`, say, where glslang saw `texture`.
+        let written = token.filter(|token| token.is(&self.subject) && self.subject.starts_with("texture"));
+        let subject = written.map(|token| token.at.written_word()).filter(|word| word.starts_with("texture"));
+        let subject = subject.unwrap_or(self.subject);
+        if self.reason.contains("can't modify a uniform") {
+            return at.error(ErrorKind::Compile, "a uniform cannot be changed").help("copy it to a local variable");
+        }
         let reason = ["temp ", "global ", "highp ", "smooth "]
             .iter()
             .fold(self.reason, |text, noise| text.replace(&format!(" {noise}"), " "));
-        let message = if self.subject.is_empty() { reason } else { format!("\"{}\": {reason}", self.subject) };
+        let message = if subject.is_empty() { reason } else { format!("\"{subject}\": {reason}") };
         at.error(ErrorKind::Compile, unescape(&message))
     }
 }
@@ -124,8 +136,10 @@ fn syntax_message(token: Option<&Token>, detail: &str) -> String {
         return "the shader ends too soon: a bracket or \";\" is missing".to_owned();
     };
     // A token that a macro or a rewrite made would mean nothing to the reader.
-    let position = token.at.position();
-    let written: String = position.source_line.chars().skip(position.column as usize - 1).collect();
     let text = unescape(&token.text);
-    if written.starts_with(&text) { format!("syntax error at \"{text}\"") } else { "syntax error".to_owned() }
+    if token.at.written().starts_with(&text) {
+        format!("syntax error at \"{text}\"")
+    } else {
+        "syntax error".to_owned()
+    }
 }

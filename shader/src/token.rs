@@ -37,6 +37,15 @@ impl Origin {
         Position { file: self.file.name.clone(), line: self.line, column: self.column, source_line }
     }
 
+    /// The user's text from here to the end of the line.
+    pub fn written(&self) -> String {
+        self.position().source_line.chars().skip(self.column as usize - 1).collect()
+    }
+
+    pub fn written_word(&self) -> String {
+        self.written().chars().take_while(|&c| is_word_char(c)).collect()
+    }
+
     pub fn error(&self, kind: ErrorKind, message: impl Into<String>) -> ShaderError {
         ShaderError::new(kind, message, Some(self.position()))
     }

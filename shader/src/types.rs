@@ -5,14 +5,14 @@ use framewright::program::Scalar;
 /// Sizes stop growing here, far past every limit and far short of overflow.
 pub(crate) const HUGE: u64 = 1 << 31;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub(crate) enum Type {
     Numeric { scalar: Scalar, rows: u32, columns: u32 },
     Array(Box<Type>, u32),
     Struct(Struct),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub(crate) struct Struct {
     pub name: String,
     pub members: Vec<(String, Type)>,

@@ -12,6 +12,7 @@ use crate::rewrite::names::unescape;
 use crate::syntax::{Declaration, Unit};
 
 pub(crate) fn bindings(units: &[Unit], modules: &mut [Module], interface: &mut Interface) -> Result<()> {
+    let mut types = Vec::new();
     for (unit, module) in units.iter().zip(modules) {
         let classes = [StorageClass::UniformConstant, StorageClass::Uniform, StorageClass::StorageBuffer];
         let mut variables = module.variables();
@@ -22,7 +23,19 @@ pub(crate) fn bindings(units: &[Unit], modules: &mut [Module], interface: &mut I
                 continue;
             };
             let variable = variables.swap_remove(found);
-            let index = add(&mut interface.bindings, declaration, reflect(module, &variable, declaration)?)?;
+            let (name, kind) = (unescape(&variable.name), reflect(module, &variable, declaration)?);
+            let ty = module.type_of(variable.pointee);
+            let index = interface.bindings.iter().position(|known| known.name == name).unwrap_or(types.len());
+            if index == types.len() {
+                interface.bindings.push(Binding::new(name, kind, Stages::empty()));
+                types.push(ty);
+            } else if interface.bindings[index].kind != kind || types[index] != ty {
+                let error = declaration
+                    .name
+                    .at
+                    .error(ErrorKind::Link, format!("\"{name}\" is declared twice, in different ways"));
+                return Err(error.help("both stages must declare it alike"));
+            }
             if !variable.is_used {
                 module.remove(&variable);
                 continue;
@@ -31,6 +44,7 @@ pub(crate) fn bindings(units: &[Unit], modules: &mut [Module], interface: &mut I
             module.decorate(&variable, Decoration::DescriptorSet, 0);
             module.decorate(&variable, Decoration::Binding, index as Word + 1);
             if variable.is_block {
+                super::name_inner_structs(module, variable.pointee);
                 module.rename(variable.pointee, &format!("fw_binding_{index}"));
                 module.rename(variable.id, &format!("fw_block_{index}"));
             } else {
@@ -43,21 +57,6 @@ pub(crate) fn bindings(units: &[Unit], modules: &mut [Module], interface: &mut I
         }
     }
     Ok(())
-}
-
-fn add(bindings: &mut Vec<Binding>, declaration: &Declaration, kind: BindingKind) -> Result<usize> {
-    let name = unescape(&declaration.name.text);
-    match bindings.iter().position(|known| known.name == name) {
-        Some(index) if bindings[index].kind == kind => Ok(index),
-        Some(_) => {
-            let message = format!("\"{name}\" is declared twice, in different ways");
-            Err(declaration.name.at.error(ErrorKind::Link, message).help("both stages must declare it alike"))
-        }
-        None => {
-            bindings.push(Binding::new(name, kind, Stages::empty()));
-            Ok(bindings.len() - 1)
-        }
-    }
 }
 
 fn reflect(module: &Module, variable: &Variable, declaration: &Declaration) -> Result<BindingKind> {

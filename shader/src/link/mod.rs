@@ -4,16 +4,18 @@ mod bindings;
 mod locations;
 mod uniforms;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 pub(crate) use bindings::bindings;
 use framewright::program::{Interface, Stages};
 pub(crate) use locations::locations;
 use rspirv::dr::Operand;
-use rspirv::spirv::{ExecutionMode, StorageClass};
+use rspirv::spirv::{ExecutionMode, Op, StorageClass, Word};
 pub(crate) use uniforms::uniforms;
 
 use crate::module::{Module, word};
 use crate::syntax::Unit;
-use crate::types::HUGE;
+use crate::types::{HUGE, Type};
 
 /// Reads a compute shader's group size and shared memory.
 pub(crate) fn work_group(units: &[Unit], modules: &[Module], interface: &mut Interface) {
@@ -26,5 +28,21 @@ pub(crate) fn work_group(units: &[Unit], modules: &[Module], interface: &mut Int
         let extents = shared.map(|variable| module.extent(variable.pointee));
         let bytes = extents.fold(0, |end: u64, (size, alignment)| end.next_multiple_of(alignment) + size);
         interface.shared_bytes = bytes.min(HUGE) as u32;
+    }
+}
+
+/// Names the structs in a block after their contents. OpenGL needs the same names in both stages, and SPIRV-Cross
+/// would add a suffix in a stage that also has a copy of the struct outside the block.
+fn name_inner_structs(module: &mut Module, outer: Word) {
+    let Some(definition) = module.global(outer) else { return };
+    for id in definition.operands.iter().filter_map(Operand::id_ref_any).collect::<Vec<_>>() {
+        name_inner_structs(module, id);
+        if module.global(id).is_some_and(|inner| inner.class.opcode == Op::TypeStruct)
+            && let Some(Type::Struct(inner)) = module.type_of(id)
+        {
+            let mut hasher = DefaultHasher::new();
+            inner.members.hash(&mut hasher);
+            module.rename(id, &format!("fw_struct_{:x}", hasher.finish()));
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! The block of loose uniforms.
 
 use framewright::program::{Interface, Uniform};
-use rspirv::spirv::{Decoration, Op, Word};
+use rspirv::spirv::{Decoration, Word};
 
-use crate::module::{Module, word};
+use crate::module::Module;
 use crate::rewrite::UniformBlock;
 use crate::rewrite::names::unescape;
 use crate::types::Type;
@@ -28,13 +28,12 @@ pub(crate) fn uniforms(modules: &mut [Module], block: &UniformBlock, interface: 
         };
         module.decorate(&variable, Decoration::DescriptorSet, 0);
         module.decorate(&variable, Decoration::Binding, 0);
-        // OpenGL links a block only if its members and their structs have the same names in both stages.
+        // OpenGL links a block only if its members have the same names in both stages.
         module.rename(variable.id, "fw_loose");
         for (index, member) in block.members.iter().enumerate() {
             module.rename_member(variable.pointee, index as Word, &member.name);
-            let id = module.global(variable.pointee).map_or(0, |definition| word(definition, index));
-            name_structs(module, id, &member.ty, block);
         }
+        super::name_inner_structs(module, variable.pointee);
     }
 }
 
@@ -57,26 +56,6 @@ fn list(name: String, ty: &Type, offset: u64, uniforms: &mut Vec<Uniform>) {
         _ => {
             for index in 0..u64::from(elements) {
                 list(format!("{name}[{index}]"), element, offset + index * element.std140_stride(), uniforms);
-            }
-        }
-    }
-}
-
-fn name_structs(module: &mut Module, id: Word, ty: &Type, block: &UniformBlock) {
-    let Some(parts) = module.global(id).cloned() else { return };
-    match ty {
-        Type::Numeric { .. } => {}
-        Type::Array(element, _) => name_structs(module, word(&parts, 0), element, block),
-        Type::Struct(definition) => {
-            let index = block.structs.iter().position(|known| known == definition).unwrap_or_default();
-            // glslang repeats a struct for each layout, and SPIRV-Cross merges the copies again by their name.
-            let old_name = module.name(id).to_owned();
-            let structs = module.ir.types_global_values.iter().filter(|global| global.class.opcode == Op::TypeStruct);
-            let copies: Vec<_> =
-                structs.filter_map(|global| global.result_id).filter(|&id| module.name(id) == old_name).collect();
-            copies.into_iter().for_each(|copy| module.rename(copy, &format!("fw_struct_{index}")));
-            for (index, (_, ty)) in definition.members.iter().enumerate() {
-                name_structs(module, word(&parts, index), ty, block);
             }
         }
     }

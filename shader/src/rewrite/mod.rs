@@ -13,7 +13,7 @@ pub(crate) use varyings::{Links, match_varyings};
 use crate::error::{ErrorKind, Result};
 use crate::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
 use crate::source::{ClipDepth, Source};
-use crate::syntax::{self, Declaration, Item, Unit};
+use crate::syntax::{self, Declaration, INTERPOLATION, Item, Unit};
 use crate::token::{Origin, Token, is_at};
 
 /// Does all that one stage needs without knowing the other.
@@ -113,6 +113,7 @@ fn simplify_layouts(unit: &mut Unit) -> Result<()> {
             }
         }
         if let Item::Declaration(declaration) = item {
+            refuse_misplaced_interpolation(declaration)?;
             // Bindings go by name, blocks get Vulkan's default packing, and nothing specialises a constant.
             declaration.remove_layout(&["set", "binding", "shared", "packed", "constant_id"]);
             if declaration.has("uniform") {
@@ -133,4 +134,14 @@ fn refuse_texture_array(texture: &Declaration) -> Result<()> {
     let message =
         format!("\"{}\" is an array of textures, which is not supported", names::unescape(&texture.name.text));
     Err(texture.name.at.error(ErrorKind::Unsupported, message).help("declare each one, or use one array texture"))
+}
+
+/// glslang lets some of these through, and then writes invalid SPIR-V.
+fn refuse_misplaced_interpolation(declaration: &Declaration) -> Result<()> {
+    match declaration.qualifiers.iter().find(|word| word.is_any(INTERPOLATION)) {
+        Some(word) if !declaration.has("in") && !declaration.has("out") => {
+            Err(word.at.error(ErrorKind::Compile, format!("only an input or output can be \"{}\"", word.text)))
+        }
+        _ => Ok(()),
+    }
 }

@@ -55,6 +55,7 @@ fn stages_that_disagree_do_not_link() {
         ["uniform float x;", "uniform int x;"],
         ["uniform float x = 1.0;", "uniform float x = 2.0;"],
         ["uniform sampler2D x;", "uniform sampler3D x;"],
+        ["uniform B { float x; };", "uniform B { int y; };"],
         ["out mat2 x;", "in mat3 x;"],
     ] {
         let error =

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use framewright::Format;
 use framewright::program::{BindingKind, Dimension, Scalar, Stages};
 use rspirv::dr::Operand;
@@ -84,7 +86,7 @@ fn bindings_are_numbered_by_name_and_know_their_stages() {
     assert!(fragment.glsl_330.as_ref().unwrap().contains("usampler2DArray fw_binding_3;"));
     let module = rspirv::dr::load_words(&fragment.spirv).unwrap();
     let numbers = module.annotations.iter().filter(|note| note.operands[1] == Operand::Decoration(Decoration::Binding));
-    assert_eq!(numbers.map(|note| note.operands[2].unwrap_literal_bit32()).collect::<Vec<_>>(), [0, 1, 4]);
+    assert_eq!(numbers.map(|note| note.operands[2].unwrap_literal_bit32()).collect::<BTreeSet<_>>(), [0, 1, 4].into());
 }
 
 #[test]
