@@ -1,0 +1,1 @@
+//! One test suite for any Framewright back end.

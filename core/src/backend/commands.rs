@@ -1,0 +1,228 @@
+//! The arguments of commands. All are checked before a back end sees them.
+
+use std::ops::Range;
+
+use super::{BufferId, ResourceId, TextureId};
+use crate::pipeline::TargetFormats;
+use crate::resource::{Access, Convention, Filter, Layout, Queue, Rect, Sampler, Subresources};
+
+/// Part of a texture, and the layout that it is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct View {
+    /// The texture.
+    pub texture: TextureId,
+    /// The part.
+    pub range: Subresources,
+    /// The layout.
+    pub layout: Layout,
+}
+
+/// Part of a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Slice {
+    /// The buffer.
+    pub buffer: BufferId,
+    /// Where the part starts.
+    pub offset: u64,
+    /// Its size.
+    pub bytes: u64,
+}
+
+/// One half of handing a resource from one queue to the other. Both halves name the same range and layouts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handover {
+    /// The selected queue gives the resource up, after `before`.
+    Release,
+    /// The selected queue takes it over, for `after`.
+    Acquire,
+}
+
+/// Makes the accesses `after` wait for the accesses `before`, and changes a texture's layout between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Barrier<R = ResourceId> {
+    /// The resource.
+    pub resource: R,
+    /// The part of a texture.
+    pub range: Subresources,
+    /// What must finish. Only the writes among these need flushing.
+    pub before: Access,
+    /// What must wait.
+    pub after: Access,
+    /// The layout before.
+    pub from: Layout,
+    /// The layout after.
+    pub to: Layout,
+    /// Set when the resource changes queue.
+    pub handover: Option<Handover>,
+}
+
+/// A barrier on all memory. It covers writes that went through another resource at the same address.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MemoryBarrier {
+    /// What must finish.
+    pub before: Access,
+    /// What must wait.
+    pub after: Access,
+}
+
+/// What an attachment holds when a pass starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Load<T> {
+    /// This value. An integer format takes a colour's numbers as they are.
+    Clear(T),
+    /// What earlier passes left.
+    Keep,
+    /// Anything: the pass writes every texel.
+    Overwrite,
+}
+
+/// A colour attachment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ColorAttachment {
+    /// One layer of one mip level.
+    pub view: View,
+    /// What the area holds at the start. The colour is linear.
+    pub load: Load<[f32; 4]>,
+    /// Whether the result is needed afterwards.
+    pub store: bool,
+    /// Where the area's samples are averaged into at the end. It has the same size and format.
+    pub resolve: Option<View>,
+}
+
+/// A depth and stencil attachment. If its layout is [`Layout::ReadOnly`] nothing writes it, and it may be sampled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DepthAttachment {
+    /// One layer of one mip level.
+    pub view: View,
+    /// The area's depth at the start.
+    pub depth: Load<f32>,
+    /// The area's stencil at the start, if the format has any.
+    pub stencil: Load<u8>,
+    /// Whether the result is needed afterwards.
+    pub store: bool,
+}
+
+/// A render pass. The viewport and the scissor start as `area`.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Rendering<'a> {
+    /// The colour attachments, by location.
+    pub colors: &'a [ColorAttachment],
+    /// The depth attachment.
+    pub depth: Option<DepthAttachment>,
+    /// Their formats.
+    pub formats: TargetFormats,
+    /// Their width and height.
+    pub size: [u32; 2],
+    /// The texels that may change, with `y` counted from row 0.
+    pub area: Rect,
+    /// Whether it holds nothing but [`Backend::replay`](super::Backend::replay) calls.
+    pub replays: bool,
+}
+
+/// What is bound to one of a program's bindings. The binding says in which shape a view is seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// Nothing: no stage uses the binding.
+    Nothing,
+    /// A texture to sample.
+    Sampled(View, Sampler),
+    /// A storage image.
+    Image(View),
+    /// A uniform or storage buffer.
+    Buffer(Slice),
+}
+
+/// A draw or a dispatch, with the pipeline and resources bound last. The first instance is always 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Launch {
+    /// Draws vertices.
+    Draw {
+        /// Which vertices.
+        vertices: Range<u32>,
+        /// How many instances.
+        instances: u32,
+    },
+    /// Draws indexed vertices.
+    DrawIndexed {
+        /// Which indices.
+        indices: Range<u32>,
+        /// Added to each index.
+        base_vertex: i32,
+        /// How many instances.
+        instances: u32,
+    },
+    /// One draw for each 16 bytes of arguments.
+    DrawIndirect(Slice),
+    /// One indexed draw for each 20 bytes of arguments.
+    DrawIndexedIndirect(Slice),
+    /// Runs this many work groups.
+    Dispatch([u32; 3]),
+    /// Runs the number of work groups in 12 bytes of arguments.
+    DispatchIndirect(Slice),
+}
+
+/// A transfer. A view in it is one mip level, of any number of layers. Texels in bytes and buffers are tightly
+/// packed, from row 0, and never of a format with stencil. Only `ClearTexture` takes a multisampled view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Transfer<'a> {
+    /// Copies between views of one size and format.
+    Texture {
+        /// What is read.
+        from: View,
+        /// What is written.
+        to: View,
+    },
+    /// Scales and converts between views with equally many layers, through linear colour.
+    /// For a volume, `to` is the mip level after `from` in the same texture.
+    Blit {
+        /// What is read.
+        from: View,
+        /// What is written.
+        to: View,
+        /// How texels are combined.
+        filter: Filter,
+        /// Whether the rows are reversed.
+        flip: bool,
+    },
+    /// Copies between slices of one size.
+    Buffer {
+        /// What is read.
+        from: Slice,
+        /// What is written.
+        to: Slice,
+    },
+    /// Fills a view from a buffer.
+    BufferToTexture(Slice, View),
+    /// Copies a view into a buffer. If that has [`Memory::Readback`](super::Memory), the CPU must get to see it.
+    TextureToBuffer(View, Slice),
+    /// Fills a view from the CPU.
+    UploadTexture(&'a [u8], View),
+    /// Fills a slice from the CPU.
+    UploadBuffer(&'a [u8], Slice),
+    /// Fills a view with a linear colour. Depth takes the first number, and stencil the second.
+    ClearTexture(View, [f32; 4]),
+    /// Fills a slice with a word. Its offset and size are multiples of 4.
+    FillBuffer(Slice, u32),
+}
+
+/// The `n`th [`Device::signal`](super::Device::signal) on a queue in this frame, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Signal(pub u32);
+
+/// Where a native pass runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NativeSetup {
+    /// The convention that its code follows.
+    pub convention: Convention,
+    /// The queue that it runs on.
+    pub queue: Queue,
+    /// The formats and area of the render pass that is open around it.
+    pub rendering: Option<(TargetFormats, Rect)>,
+}

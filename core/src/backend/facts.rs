@@ -1,0 +1,135 @@
+//! What a device can do, as plain data.
+
+use crate::resource::{Format, Usage};
+
+/// What a device can do with one format. The default is nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FormatSupport {
+    /// The usages that a texture can have, all at once.
+    pub usage: Usage,
+    /// Whether it can be filtered linearly.
+    pub filters: bool,
+    /// Whether it can be blended into.
+    pub blends: bool,
+    /// Whether it can be on both sides of a blit.
+    pub blits: bool,
+    /// The sample counts above 1 that an attachment can have, or-ed together.
+    pub samples: u8,
+}
+
+/// A device's limits. The defaults are what every Vulkan 1.3 device has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The greatest width and height of a 2D texture or cube face.
+    pub texture_size: u32,
+    /// The greatest extent of a volume.
+    pub volume_size: u32,
+    /// The most layers in an array.
+    pub layers: u32,
+    /// The most colour attachments in a pass.
+    pub color_attachments: u32,
+    /// The most textures that one program samples.
+    pub sampled_textures: u32,
+    /// The most storage images in one program.
+    pub storage_images: u32,
+    /// The most storage buffers in one program.
+    pub storage_buffers: u32,
+    /// The most uniform buffers in one program, the block of loose uniforms among them.
+    pub uniform_buffers: u32,
+    /// The most bytes in one uniform block.
+    pub uniform_bytes: u64,
+    /// The most bytes bound as one storage buffer.
+    pub storage_bytes: u64,
+    /// The most shared memory in a work group.
+    pub shared_bytes: u32,
+    /// The most invocations in a work group.
+    pub group_invocations: u32,
+    /// The greatest size of a work group along each axis.
+    pub group_size: [u32; 3],
+    /// The most work groups in a dispatch along each axis.
+    pub group_count: [u32; 3],
+    /// The largest allocation.
+    pub heap_bytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            texture_size: 4096,
+            volume_size: 256,
+            layers: 256,
+            color_attachments: 4,
+            sampled_textures: 16,
+            storage_images: 4,
+            storage_buffers: 4,
+            uniform_buffers: 12,
+            uniform_bytes: 16384,
+            storage_bytes: 1 << 27,
+            shared_bytes: 16384,
+            group_invocations: 128,
+            group_size: [128, 128, 64],
+            group_count: [65535; 3],
+            heap_bytes: 1 << 30,
+        }
+    }
+}
+
+/// How resources can share memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sharing {
+    /// Resources of one class lie at any aligned offset of a heap, as on Vulkan.
+    Placed,
+    /// A heap holds one resource of its class at a time, at offset 0, as on OpenGL.
+    Whole,
+}
+
+/// All that the planner knows about a device.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceFacts {
+    /// The device's name.
+    pub name: String,
+    /// The API and driver, with their versions.
+    pub driver: String,
+    /// Whether shaders run on the CPU.
+    pub is_software: bool,
+    /// Whether it has compute shaders and storage resources.
+    pub compute: bool,
+    /// Whether it has indirect draws.
+    pub indirect: bool,
+    /// Whether it can draw triangles as lines and points.
+    pub wireframe: bool,
+    /// Whether it has timestamps.
+    pub timestamps: bool,
+    /// How resources can share memory.
+    pub sharing: Sharing,
+    /// Its limits.
+    pub limits: Limits,
+    formats: Vec<FormatSupport>,
+}
+
+impl DeviceFacts {
+    /// A device with every optional feature and the default limits. Set the fields that differ.
+    pub fn new(name: impl Into<String>, sharing: Sharing, support: impl FnMut(Format) -> FormatSupport) -> Self {
+        Self {
+            name: name.into(),
+            driver: String::new(),
+            is_software: false,
+            compute: true,
+            indirect: true,
+            wireframe: true,
+            timestamps: true,
+            sharing,
+            limits: Limits::default(),
+            formats: Format::ALL.iter().copied().map(support).collect(),
+        }
+    }
+
+    /// What it can do with `format`.
+    pub fn format(&self, format: Format) -> FormatSupport {
+        self.formats[format as usize]
+    }
+}

@@ -1,0 +1,109 @@
+//! What a member of a chain is.
+
+use std::any::Any;
+use std::ops::RangeInclusive;
+
+use super::Stage;
+use crate::error::ensure;
+use crate::resource::{PersistentTexture, Texture};
+use crate::{Error, Result};
+
+/// A picture effect. It reads the picture so far through its [`Stage`], and draws into the target that it is given.
+pub trait Effect: Any + Send {
+    /// The name that [`Chain::set`](super::Chain::set) and errors use.
+    fn name(&self) -> &str;
+
+    /// Draws the effect into all of `target`, which may have any size, format and sample count, and returns the new
+    /// handle. The next effect decides how often this is called in a frame: never, once, or several times.
+    fn draw(&mut self, stage: &mut Stage<'_, '_>, target: Texture) -> Texture;
+
+    /// Declares what happens once in a frame, such as advancing a history. It comes before any `draw`.
+    /// By default it asks for [`Stage::input`].
+    fn prepare(&mut self, stage: &mut Stage<'_, '_>) {
+        stage.input();
+    }
+
+    /// Its parameters, with their present values.
+    fn parameters(&self) -> Vec<Parameter> {
+        Vec::new()
+    }
+
+    /// Sets a parameter. On an error, nothing changes.
+    fn set(&mut self, parameter: &str, _values: &[f64]) -> Result<()> {
+        Err(Error::unknown_name("parameter", parameter, []))
+    }
+
+    /// Supplies the texture that it knows as `name`, and says whether it has one of that name.
+    fn set_texture(&mut self, _name: &str, _texture: &PersistentTexture) -> bool {
+        false
+    }
+
+    /// Forgets earlier frames. The chain calls it when the effect is switched on.
+    fn reset(&mut self) {}
+}
+
+/// A named list of numbers that steers an effect.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its name.
+    pub name: String,
+    /// What it does, in a few words.
+    pub help: String,
+    /// Its value.
+    pub value: Vec<f64>,
+    /// Its value at first.
+    pub default: Vec<f64>,
+    /// What each number may be.
+    pub range: Option<RangeInclusive<f64>>,
+}
+
+impl Parameter {
+    /// A parameter at its default.
+    pub fn new(name: impl Into<String>, default: impl Into<Vec<f64>>) -> Self {
+        let default = default.into();
+        Self { name: name.into(), help: String::new(), value: default.clone(), default, range: None }
+    }
+
+    /// With a range.
+    #[must_use]
+    pub fn range(self, range: RangeInclusive<f64>) -> Self {
+        Self { range: Some(range), ..self }
+    }
+
+    /// With a description.
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    /// Takes `values` if they are as many as the default's, finite, and in range.
+    pub fn set(&mut self, values: &[f64]) -> Result<()> {
+        let (name, count) = (&self.name, self.default.len());
+        ensure!(values.len() == count, Invalid, "\"{name}\" takes {count} number(s), not {}", values.len());
+        for value in values {
+            ensure!((*value as f32).is_finite(), Invalid, "\"{name}\" must be a finite number, not {value:?}");
+            if let Some(range) = &self.range {
+                ensure!(
+                    range.contains(value),
+                    Invalid,
+                    "\"{name}\" runs from {} to {}, so it cannot be {value}",
+                    range.start(),
+                    range.end()
+                );
+            }
+        }
+        self.value.copy_from_slice(values);
+        Ok(())
+    }
+
+    /// Sets the one of `parameters` that is called `name`, or suggests the nearest name.
+    pub fn set_among(parameters: &mut [Self], name: &str, values: &[f64]) -> Result<()> {
+        match parameters.iter_mut().find(|parameter| parameter.name == name) {
+            Some(parameter) => parameter.set(values),
+            None => {
+                Err(Error::unknown_name("parameter", name, parameters.iter().map(|parameter| parameter.name.as_str())))
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Chains of effects, which can be switched and reordered between any two frames.
+
+mod effect;
+mod stage;
+
+use std::any::Any;
+
+pub use effect::{Effect, Parameter};
+pub use stage::Stage;
+use stage::{Origin, Setting};
+
+use crate::limits::MOST_EFFECTS;
+use crate::resource::{Format, PersistentTexture, Rect, Texture, TextureDesc};
+use crate::{Error, ErrorKind, Graph, Pipeline, Result};
+
+/// The time and the random seed. They come from the caller, so that runs repeat.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Clock {
+    /// Seconds since any start.
+    pub time: f64,
+    /// Seconds since the frame before.
+    pub delta: f64,
+    /// Effects draw their random numbers from this and the time.
+    pub seed: u64,
+}
+
+impl Clock {
+    /// A moment, with seed 0.
+    pub const fn new(time: f64, delta: f64) -> Self {
+        Self { time, delta, seed: 0 }
+    }
+
+    /// With another seed.
+    #[must_use]
+    pub const fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+}
+
+/// Names a member of one chain, wherever it is moved to. Methods do nothing for one that was removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EffectId(u64);
+
+struct Member {
+    id: EffectId,
+    effect: Box<dyn Effect>,
+    is_enabled: bool,
+    /// Its input in the frame being declared.
+    input: Option<Texture>,
+}
+
+/// The effects of one viewport, in order.
+pub struct Chain {
+    members: Vec<Member>,
+    next_id: u64,
+    copy: Pipeline,
+    format: Option<Format>,
+    viewport: Option<Rect>,
+    clock: Clock,
+}
+
+impl Chain {
+    /// An empty chain. `copy` is a full-screen pipeline that shows its one texture; `framewright-effects` makes
+    /// chains that have one.
+    pub fn new(copy: &Pipeline) -> Self {
+        Self {
+            members: Vec::new(),
+            next_id: 0,
+            copy: copy.clone(),
+            format: None,
+            viewport: None,
+            clock: Clock::default(),
+        }
+    }
+
+    /// Adds an effect at the end, switched on.
+    pub fn push(&mut self, effect: impl Into<Box<dyn Effect>>) -> EffectId {
+        self.next_id += 1;
+        self.members.push(Member { id: EffectId(self.next_id), effect: effect.into(), is_enabled: true, input: None });
+        EffectId(self.next_id)
+    }
+
+    /// Takes an effect out.
+    pub fn remove(&mut self, id: EffectId) -> Option<Box<dyn Effect>> {
+        self.position(id).map(|index| self.members.remove(index).effect)
+    }
+
+    /// Moves an effect so that it is the `position`th, from 0, or the last.
+    pub fn move_to(&mut self, id: EffectId, position: usize) {
+        if let Some(member) = self.position(id).map(|index| self.members.remove(index)) {
+            self.members.insert(position.min(self.members.len()), member);
+        }
+    }
+
+    /// Switches an effect on or off. Switched on, it starts with no history.
+    pub fn set_enabled(&mut self, id: EffectId, is_enabled: bool) {
+        if let Some(member) = self.members.iter_mut().find(|member| member.id == id && member.is_enabled != is_enabled)
+        {
+            member.is_enabled = is_enabled;
+            member.effect.reset();
+        }
+    }
+
+    /// Whether an effect is in the chain and switched on.
+    pub fn is_enabled(&self, id: EffectId) -> bool {
+        self.members.iter().any(|member| member.id == id && member.is_enabled)
+    }
+
+    /// The effects, in order.
+    pub fn effects(&self) -> impl Iterator<Item = (EffectId, &dyn Effect)> {
+        self.members.iter().map(|member| (member.id, &*member.effect))
+    }
+
+    /// An effect, to set its parameters.
+    pub fn effect(&mut self, id: EffectId) -> Option<&mut dyn Effect> {
+        self.position(id).map(|index| &mut *self.members[index].effect)
+    }
+
+    /// An effect as its own type.
+    pub fn effect_as<E: Effect>(&mut self, id: EffectId) -> Option<&mut E> {
+        (self.effect(id)? as &mut dyn Any).downcast_mut()
+    }
+
+    /// Sets `"effect.parameter"`, split at the last dot, in every effect of that name.
+    pub fn set(&mut self, path: &str, values: &[f64]) -> Result<()> {
+        let Some((name, parameter)) = path.rsplit_once('.') else {
+            return Err(Error::new(ErrorKind::Invalid, format!("\"{path}\" is not of the form EFFECT.PARAMETER")));
+        };
+        if !self.members.iter().any(|member| member.effect.name() == name) {
+            return Err(Error::unknown_name(
+                "effect in the chain",
+                name,
+                self.members.iter().map(|member| member.effect.name()),
+            ));
+        }
+        let mut named = self.members.iter_mut().filter(|member| member.effect.name() == name);
+        let outcome = named.try_for_each(|member| member.effect.set(parameter, values));
+        outcome.map_err(|error| Error::new(error.kind(), format!("{name}: {error}")))
+    }
+
+    /// Supplies a texture to every effect that has one called `name`, and says whether any has.
+    pub fn set_texture(&mut self, name: &str, texture: &PersistentTexture) -> bool {
+        self.members.iter_mut().fold(false, |is_taken, member| member.effect.set_texture(name, texture) | is_taken)
+    }
+
+    /// Sets the format of the pictures between effects. By default it is the source's, or for a scene the target's.
+    pub fn set_format(&mut self, format: Option<Format>) {
+        self.format = format;
+    }
+
+    /// Confines the chain to part of its target. The rest of the target is kept.
+    pub fn set_viewport(&mut self, viewport: Option<Rect>) {
+        self.viewport = viewport;
+    }
+
+    /// Sets the time and the seed for the frames that follow.
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.clock = clock;
+    }
+
+    /// Runs the effects that are switched on over `source`, into `target`. With none, it shows `source`.
+    #[must_use = "later passes need the new handle"]
+    pub fn apply(&mut self, graph: &mut Graph<'_>, source: Texture, target: Texture) -> Texture {
+        self.run(&mut Host { frame: graph, draw: |_: &mut Graph<'_>, target| target }, Some(source), target)
+    }
+
+    /// Runs the effects over a scene. `draw` draws it into all of the texture that it is given, and returns the new
+    /// handle. Effects choose that texture's size and format, and may ask more than once.
+    #[must_use = "later passes need the new handle"]
+    pub fn apply_to_scene<'f, F>(
+        &mut self,
+        frame: &mut F,
+        target: Texture,
+        draw: impl FnMut(&mut F, Texture) -> Texture,
+    ) -> Texture
+    where
+        F: AsRef<Graph<'f>> + AsMut<Graph<'f>>,
+    {
+        self.run(&mut Host { frame, draw }, None, target)
+    }
+
+    fn position(&self, id: EffectId) -> Option<usize> {
+        self.members.iter().position(|member| member.id == id)
+    }
+
+    fn run(&mut self, origin: &mut dyn Origin<'_>, source: Option<Texture>, target: Texture) -> Texture {
+        if self.members.len() > MOST_EFFECTS {
+            let message = format!("a chain has at most {MOST_EFFECTS} effects, not {}", self.members.len());
+            origin.graph_mut().fail(Error::new(ErrorKind::Limit, message));
+            return target;
+        }
+        let [width, height] = self.viewport.map_or(target.size(), |area| [area.width, area.height]);
+        let desc = TextureDesc::new(width, height, self.format.unwrap_or(source.unwrap_or(target).desc().format));
+        let setting = &Setting { copy: &self.copy, source, desc, clock: self.clock };
+        for index in 0..self.members.len() {
+            let (earlier, rest) = self.members.split_at_mut(index);
+            let Member { effect, input, is_enabled, .. } = &mut rest[0];
+            *input = None;
+            if *is_enabled {
+                effect.prepare(&mut Stage { origin, setting, earlier, input });
+            }
+        }
+        let mut end = Stage { origin, setting, earlier: &mut self.members, input: &mut None };
+        match self.viewport {
+            None => end.draw_input(target),
+            Some(_) => {
+                let picture = end.texture("viewport", desc.format(target.desc().format));
+                let picture = end.draw_input(picture);
+                end.show_within("viewport", picture, target, self.viewport)
+            }
+        }
+    }
+}
+
+impl<E: Effect> From<E> for Box<dyn Effect> {
+    fn from(effect: E) -> Self {
+        Box::new(effect)
+    }
+}
+
+struct Host<'a, F, D> {
+    frame: &'a mut F,
+    draw: D,
+}
+
+impl<'f, F: AsRef<Graph<'f>> + AsMut<Graph<'f>>, D: FnMut(&mut F, Texture) -> Texture> Origin<'f> for Host<'_, F, D> {
+    fn graph(&self) -> &Graph<'f> {
+        F::as_ref(self.frame)
+    }
+
+    fn graph_mut(&mut self) -> &mut Graph<'f> {
+        F::as_mut(self.frame)
+    }
+
+    fn draw_scene(&mut self, target: Texture) -> Texture {
+        (self.draw)(self.frame, target)
+    }
+}

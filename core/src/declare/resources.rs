@@ -1,0 +1,162 @@
+//! Bringing resources into a frame.
+
+use super::{Bytes, Graph};
+use crate::backend::{Imported, ResourceDesc, ResourceSpec};
+use crate::declared::{External, ExternalSource, Resource, ResourceIndex};
+use crate::resource::{
+    Buffer, Convention, History, Identity, Layout, PersistentBuffer, PersistentTexture, Reference, Subresources,
+    Texture, TextureDesc, Usage,
+};
+use crate::{Error, ErrorKind};
+
+/// The two sides of a [`History`] in one frame.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct HistoryTextures {
+    /// What was last written to `next`. `None` at first, and whenever the description has changed.
+    pub previous: Option<Texture>,
+    /// Where to write what a later frame will see as `previous`. It holds nothing yet.
+    pub next: Texture,
+}
+
+impl Graph<'_> {
+    /// A texture that lasts for this frame, and shares memory with others whose passes do not overlap its own.
+    #[inline]
+    pub fn texture(&mut self, name: &str, desc: TextureDesc) -> Texture {
+        let resource = self.add_resource(name, ResourceDesc::Texture(desc), None);
+        self.texture_handle(resource, desc)
+    }
+
+    /// A buffer that lasts for this frame, and shares memory like a transient texture.
+    pub fn buffer(&mut self, name: &str, bytes: u64) -> Buffer {
+        let resource = self.add_resource(name, ResourceDesc::Buffer(bytes), None);
+        self.buffer_handle(resource, bytes)
+    }
+
+    /// The latest version of a persistent texture. A pass that writes it is never culled.
+    #[track_caller]
+    pub fn persistent(&mut self, name: &str, texture: &PersistentTexture) -> Texture {
+        let desc = texture.desc;
+        let source = ExternalSource::Persistent(texture.identity.key());
+        let spec = self.texture_spec(desc, texture.usage);
+        let (resource, is_blank) = self.add_persistent(name, &texture.identity, source, spec);
+        let handle = self.texture_handle(resource, desc);
+        match &texture.texels {
+            Some(texels) if is_blank && desc.packed_bytes(handle.mip(0).reference.range) == texels.len() as u64 => {
+                let base = self.upload_texels(name, handle.mip(0), Bytes::Shared(texels.clone()));
+                self.generate_mips(name, base.whole())
+            }
+            Some(texels) if is_blank => self.upload_texels(name, handle, Bytes::Shared(texels.clone())),
+            _ => handle,
+        }
+    }
+
+    /// The latest version of a persistent buffer. A pass that writes it is never culled.
+    #[track_caller]
+    pub fn persistent_buffer(&mut self, name: &str, buffer: &PersistentBuffer) -> Buffer {
+        let source = ExternalSource::Persistent(buffer.identity.key());
+        let spec = ResourceSpec { desc: ResourceDesc::Buffer(buffer.bytes), usage: Usage::BUFFER };
+        let (resource, is_blank) = self.add_persistent(name, &buffer.identity, source, spec);
+        let handle = self.buffer_handle(resource, buffer.bytes);
+        match &buffer.contents {
+            Some(contents) if is_blank => self.upload_bytes(name, handle, Bytes::Shared(contents.clone())),
+            _ => handle,
+        }
+    }
+
+    /// Whether an earlier frame of this renderer wrote the texture.
+    pub fn was_written(&self, texture: &PersistentTexture) -> bool {
+        self.persistents.is_written(texture.identity.key())
+    }
+
+    /// Both sides of a history. They swap after each recorded frame that writes `next`.
+    pub fn history(&mut self, name: &str, history: &History, desc: TextureDesc) -> HistoryTextures {
+        let (identity, spec) = (&history.identity, self.texture_spec(desc, Usage::TEXTURE));
+        let (previous, _) = self.add_persistent(name, identity, ExternalSource::Persistent(identity.key()), spec);
+        let (next, _) = self.add_persistent(name, identity, ExternalSource::NextHistory(identity.key()), spec);
+        let has_past = self.persistents.is_written(identity.key());
+        HistoryTextures {
+            previous: has_past.then(|| self.texture_handle(previous, desc)),
+            next: self.texture_handle(next, desc),
+        }
+    }
+
+    pub(crate) fn add_import(&mut self, name: &str, import: Imported) -> ResourceIndex {
+        let Imported { id, desc, usage, entry, exit, convention } = import;
+        let is_written = entry.layout != Layout::Undefined || matches!(desc, ResourceDesc::Buffer(_));
+        let external = External { usage, entry, exit: Some(exit), convention, is_written };
+        let source = ExternalSource::Imported(id);
+        self.find_external(name, source, desc).unwrap_or_else(|| self.add_external(name, source, desc, external))
+    }
+
+    fn texture_spec(&self, desc: TextureDesc, usage: Usage) -> ResourceSpec {
+        let mut usage = usage & self.facts.format(desc.format).usage;
+        if desc.samples > 1 {
+            usage -= Usage::STORAGE;
+        }
+        if desc.shape == crate::Shape::Volume {
+            usage -= Usage::ATTACHMENT;
+        }
+        ResourceSpec { desc: ResourceDesc::Texture(desc), usage }
+    }
+
+    /// Also says whether the resource is new to this frame and holds nothing.
+    fn add_persistent(
+        &mut self,
+        name: &str,
+        identity: &Identity,
+        source: ExternalSource,
+        spec: ResourceSpec,
+    ) -> (ResourceIndex, bool) {
+        if let Some(resource) = self.find_external(name, source, spec.desc) {
+            return (resource, false);
+        }
+        let (entry, is_written) = self.persistents.declare(identity, source, spec);
+        let external = External { usage: spec.usage, entry, exit: None, convention: Convention::TopDown, is_written };
+        (self.add_external(name, source, spec.desc, external), !is_written)
+    }
+
+    fn find_external(&mut self, name: &str, source: ExternalSource, desc: ResourceDesc) -> Option<ResourceIndex> {
+        let resource = *self.declared.payload.external_indices.get(&source)?;
+        if self.declared.structure[resource].desc != desc {
+            self.fail(
+                Error::new(ErrorKind::Invalid, "it is already in this frame with another description").about(name),
+            );
+        }
+        Some(resource)
+    }
+
+    fn add_external(
+        &mut self,
+        name: &str,
+        source: ExternalSource,
+        desc: ResourceDesc,
+        external: External,
+    ) -> ResourceIndex {
+        let resource = self.add_resource(name, desc, Some(external));
+        self.declared.payload.externals.push((source, resource));
+        self.declared.payload.external_indices.insert(source, resource);
+        resource
+    }
+
+    #[inline]
+    fn add_resource(&mut self, name: &str, desc: ResourceDesc, external: Option<External>) -> ResourceIndex {
+        let origin = ResourceIndex::new(self.declared.structure.resources.len());
+        self.declared.structure.resources.push(Resource { desc, external, origin });
+        self.declared.names.add_resource(name);
+        origin
+    }
+
+    #[inline]
+    pub(crate) fn texture_handle(&self, resource: ResourceIndex, whole: TextureDesc) -> Texture {
+        Texture {
+            reference: Reference { frame: self.tag, resource, version: self.version(), range: whole.whole() },
+            whole,
+        }
+    }
+
+    pub(crate) fn buffer_handle(&self, resource: ResourceIndex, bytes: u64) -> Buffer {
+        let reference = Reference { frame: self.tag, resource, version: self.version(), range: Subresources::FIRST };
+        Buffer { reference, offset: 0, bytes, whole_bytes: bytes }
+    }
+}

@@ -1,0 +1,126 @@
+//! What a frame carries that does not shape its plan.
+
+use std::ops::Range;
+use std::panic::Location;
+
+use rustc_hash::FxHashMap;
+
+use super::{PassIndex, ResourceIndex, Span};
+use crate::Error;
+use crate::backend::ResourceId;
+use crate::pipeline::Pipeline;
+use crate::readback::Mailbox;
+use crate::resource::{IdentityKey, TextureDesc};
+
+pub(crate) struct KernelData {
+    pub pipeline: Pipeline,
+    pub uniforms: Span,
+    pub groups: [u32; 3],
+}
+
+pub(crate) struct Download {
+    pub mailbox: Mailbox,
+    pub texture: Option<TextureDesc>,
+    pub bytes: Range<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ExternalSource {
+    Imported(ResourceId),
+    Persistent(IdentityKey),
+    /// The side of a history that this frame writes. It becomes the `Persistent` side afterwards.
+    NextHistory(IdentityKey),
+}
+
+impl ExternalSource {
+    pub fn is_imported(self) -> bool {
+        matches!(self, Self::Imported(_))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Payload {
+    pub clears: Vec<[f32; 4]>,
+    pub slices: Vec<Range<u64>>,
+    pub kernels: Vec<KernelData>,
+    pub uniforms: Vec<u8>,
+    pub weights: Vec<f32>,
+    pub downloads: Vec<Download>,
+    pub externals: Vec<(ExternalSource, ResourceIndex)>,
+    pub external_indices: FxHashMap<ExternalSource, ResourceIndex>,
+}
+
+impl Payload {
+    pub fn clear(&mut self) {
+        self.clears.clear();
+        self.slices.clear();
+        self.kernels.clear();
+        self.uniforms.clear();
+        self.weights.clear();
+        self.downloads.clear();
+        self.externals.clear();
+        self.external_indices.clear();
+    }
+
+    pub fn add_clear(&mut self, value: [f32; 4]) -> u32 {
+        self.clears.push(value);
+        self.clears.len() as u32 - 1
+    }
+
+    pub fn add_slice(&mut self, buffer: crate::Buffer) -> u32 {
+        self.slices.push(buffer.offset..buffer.offset.saturating_add(buffer.bytes));
+        self.slices.len() as u32 - 1
+    }
+}
+
+/// The names of the declared passes and resources, copied into one string.
+#[derive(Default)]
+pub(crate) struct Names {
+    text: String,
+    passes: Vec<(Span, &'static Location<'static>)>,
+    resources: Vec<Span>,
+}
+
+impl Names {
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.passes.clear();
+        self.resources.clear();
+    }
+
+    fn add(&mut self, name: &str) -> Span {
+        let start = self.text.len();
+        self.text.push_str(name);
+        Span::new(start..self.text.len())
+    }
+
+    pub fn add_pass(&mut self, name: &str, declared_at: &'static Location<'static>) {
+        let span = self.add(name);
+        self.passes.push((span, declared_at));
+    }
+
+    pub fn add_resource(&mut self, name: &str) {
+        let span = self.add(name);
+        self.resources.push(span);
+    }
+
+    pub fn pass(&self, pass: PassIndex) -> &str {
+        &self.text[self.passes[pass.get()].0.range()]
+    }
+
+    pub fn resource(&self, resource: ResourceIndex) -> &str {
+        &self.text[self.resources[resource.get()].range()]
+    }
+
+    /// Adds the name of a declared pass to an error.
+    #[cold]
+    pub fn blame_pass(&self, error: Error, pass: PassIndex) -> Error {
+        error.in_pass(self.pass(pass), self.passes[pass.get()].1)
+    }
+
+    /// Adds the name of a declared resource to an error.
+    #[cold]
+    pub fn blame_resource(&self, error: Error, resource: ResourceIndex) -> Error {
+        error.about(self.resource(resource))
+    }
+}

@@ -1,0 +1,329 @@
+//! All of a frame that shapes its plan. Two frames with equal structures share one.
+
+use std::ops::{Index, IndexMut, Range};
+
+use crate::backend::{Load, ResourceDesc};
+use crate::options::{Debugging, Optimize};
+use crate::pipeline::TargetFormats;
+use crate::resource::{
+    Access, Convention, Filter, IdentityKey, Layout, Rect, Sampler, State, Subresources, TextureDesc, Usage,
+};
+
+macro_rules! index_type {
+    ($name:ident, $field:ident, $item:ty) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub(crate) struct $name(u32);
+
+        impl $name {
+            pub fn new(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            pub fn get(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl Index<$name> for Structure {
+            type Output = $item;
+
+            fn index(&self, index: $name) -> &$item {
+                &self.$field[index.get()]
+            }
+        }
+
+        impl IndexMut<$name> for Structure {
+            fn index_mut(&mut self, index: $name) -> &mut $item {
+                &mut self.$field[index.get()]
+            }
+        }
+    };
+}
+index_type!(ResourceIndex, resources, Resource);
+index_type!(PassIndex, passes, Pass);
+
+/// How many passes had been declared when a handle was made. The handle sees their writes, and no later ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Version(pub u32);
+
+/// A run of items in one of the flat vectors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Resource {
+    pub desc: ResourceDesc,
+    /// `None` for a transient.
+    pub external: Option<External>,
+    /// The declared resource that this one is, or stands in for.
+    pub origin: ResourceIndex,
+}
+
+impl Resource {
+    pub fn texture(&self) -> Option<&TextureDesc> {
+        match &self.desc {
+            ResourceDesc::Texture(desc) => Some(desc),
+            ResourceDesc::Buffer(_) => None,
+        }
+    }
+
+    pub fn whole(&self) -> Subresources {
+        self.texture().map_or(Subresources::FIRST, TextureDesc::whole)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        match self.desc {
+            ResourceDesc::Texture(desc) => desc.is_empty(),
+            ResourceDesc::Buffer(bytes) => bytes == 0,
+        }
+    }
+
+    pub fn layout_for(&self, access: Access) -> Layout {
+        self.texture().map_or(Layout::General, |_| access.layout())
+    }
+}
+
+/// An imported or persistent resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct External {
+    pub usage: Usage,
+    pub entry: State,
+    /// `None` lets the plan leave it in any one state.
+    pub exit: Option<State>,
+    pub convention: Convention,
+    pub is_written: bool,
+}
+
+/// What a use does to what the subresources hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Contents {
+    Read,
+    /// Reads and writes.
+    Modify,
+    /// Writes a part, and keeps the rest if there is any.
+    Patch,
+    Replace,
+}
+
+impl Contents {
+    pub fn reads(self) -> bool {
+        matches!(self, Self::Read | Self::Modify)
+    }
+
+    pub fn writes(self) -> bool {
+        self != Self::Read
+    }
+}
+
+/// A use's place in a render pass. `value` is an index into `Payload::clears`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Plain,
+    Color { load: Load<()>, value: u32 },
+    Depth { depth: Load<()>, stencil: Load<()>, value: u32 },
+    Resolve { location: u8 },
+}
+
+impl Role {
+    pub fn is_attachment(self) -> bool {
+        matches!(self, Self::Color { .. } | Self::Depth { .. })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Use {
+    pub resource: ResourceIndex,
+    pub version: Version,
+    pub range: Subresources,
+    pub access: Access,
+    pub contents: Contents,
+    pub role: Role,
+}
+
+impl Use {
+    /// A use that the planner adds, after versions were checked.
+    pub fn added(resource: ResourceIndex, range: Subresources, access: Access) -> Self {
+        let contents = if access.writes() { Contents::Replace } else { Contents::Read };
+        Self { resource, version: Version::default(), range, access, contents, role: Role::Plain }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum PassKind {
+    Raster,
+    Compute,
+    Copy,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub(crate) struct PassFlags: u8 {
+        const SIDE_EFFECT = 1;
+        const ASYNC = 1 << 1;
+        const OWN_RENDERING = 1 << 2;
+        const BOTTOM_UP = 1 << 3;
+        /// Set by the planner: it uses an empty resource, or what such a pass would have written.
+        const SKIPPED = 1 << 4;
+        /// Set by the planner: it was culled once, and stays so.
+        const UNREAD = 1 << 5;
+    }
+}
+
+/// What a pass does. A bare number is an index into the frame's list of such things.
+/// A transfer reads its first use and writes its last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Body {
+    Empty,
+    Encode(u32),
+    Portable(u32),
+    Native(u32),
+    Parallel(u32),
+    Kernel(u32),
+    Filter {
+        radii: [u16; 2],
+        is_signed: bool,
+        weights: u32,
+    },
+    CopyTexture,
+    Blit {
+        filter: Filter,
+        flip: bool,
+    },
+    /// These two index `Payload::slices`; a copy has its destination right after its source.
+    CopyBuffer(u32),
+    FillBuffer {
+        slice: u32,
+        word: u32,
+    },
+    Clear(u32),
+    Poison,
+    Upload(u32),
+    Download(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pass {
+    pub kind: PassKind,
+    pub flags: PassFlags,
+    pub uses: Span,
+    pub area: Option<Rect>,
+    pub body: Body,
+    /// The declared pass that this one is, or serves.
+    pub origin: PassIndex,
+}
+
+impl Pass {
+    pub fn convention(&self) -> Convention {
+        if self.flags.contains(PassFlags::BOTTOM_UP) { Convention::BottomUp } else { Convention::TopDown }
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        self.flags.contains(PassFlags::SKIPPED)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum KernelSource {
+    /// An index into `Payload::kernels`.
+    Declared(u32),
+    /// An index into `Plan::generated`.
+    Generated(u32),
+}
+
+/// One full-screen draw or one dispatch, with no closure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Kernel {
+    pub pipeline: IdentityKey,
+    pub source: KernelSource,
+    /// One entry for each of the program's bindings.
+    pub bindings: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct KernelBinding {
+    /// Counted from the pass's first use.
+    pub use_offset: u32,
+    pub sampler: Sampler,
+    /// For a buffer, an index into `Payload::slices`.
+    pub slice: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct PlanSettings {
+    pub optimize: Optimize,
+    pub debugging: Debugging,
+    pub has_compute_queue: bool,
+    pub records_in_parallel: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Structure {
+    pub settings: PlanSettings,
+    pub passes: Vec<Pass>,
+    pub resources: Vec<Resource>,
+    pub uses: Vec<Use>,
+    pub kernels: Vec<Kernel>,
+    pub bindings: Vec<Option<KernelBinding>>,
+}
+
+impl Structure {
+    pub fn clear(&mut self) {
+        self.passes.clear();
+        self.resources.clear();
+        self.uses.clear();
+        self.kernels.clear();
+        self.bindings.clear();
+    }
+
+    pub fn uses_of(&self, pass: &Pass) -> &[Use] {
+        &self.uses[pass.uses.range()]
+    }
+
+    pub fn add_uses(&mut self, uses: impl IntoIterator<Item = Use>) -> Span {
+        let start = self.uses.len();
+        self.uses.extend(uses);
+        Span::new(start..self.uses.len())
+    }
+
+    pub fn add_stand_in(&mut self, desc: ResourceDesc, origin: ResourceIndex) -> ResourceIndex {
+        self.resources.push(Resource { desc, external: None, origin });
+        ResourceIndex::new(self.resources.len() - 1)
+    }
+
+    /// The formats and size of a pass's attachments.
+    pub fn target_of(&self, pass: &Pass) -> (TargetFormats, [u32; 2]) {
+        let (mut formats, mut size) = (TargetFormats::NONE, [0; 2]);
+        if pass.kind == PassKind::Raster {
+            for usage in self.uses_of(pass).iter().filter(|usage| usage.role.is_attachment()) {
+                if let Some(desc) = self[usage.resource].texture() {
+                    let [width, height, _] = desc.extent(usage.range.mip);
+                    formats.add(desc.format, desc.samples);
+                    size = [width, height];
+                }
+            }
+        }
+        (formats, size)
+    }
+
+    /// Whether the back end records this pass apart from the others, and replays it.
+    pub fn replays(&self, pass: &Pass) -> bool {
+        self.settings.records_in_parallel && matches!(pass.body, Body::Parallel(_))
+    }
+}

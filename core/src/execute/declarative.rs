@@ -1,0 +1,134 @@
+//! Runs the passes that have no closure.
+
+use super::Recorder;
+use super::site::Site;
+use crate::Result;
+use crate::backend::{Bound, Device, FrameId, Launch, ResourceDesc, Transfer, View};
+use crate::declare::Bytes;
+use crate::declared::{Body, KernelSource, PassKind, Payload};
+use crate::pipeline::Topology;
+use crate::plan::Lowered;
+use crate::program::BindingKind;
+use crate::resource::{Encoding, Subresources};
+use crate::store::Downloads;
+
+/// A view of each of a view's mip levels.
+pub(super) fn levels(view: View) -> impl Iterator<Item = View> {
+    view.range.mip_levels().map(move |mip| View { range: Subresources { mip, mips: 1, ..view.range }, ..view })
+}
+
+#[inline]
+pub(super) fn run_kernel(
+    site: &Site<'_>,
+    index: u32,
+    payload: &Payload,
+    lowered: &Lowered,
+    recorder: &mut Recorder,
+    device: &mut impl Device,
+) -> Result<()> {
+    let (graph, scratch) = (site.frame.graph, &mut recorder.scratch);
+    let kernel = &graph.kernels[index as usize];
+    let (pipeline, uniforms, groups) = match kernel.source {
+        KernelSource::Declared(index) => {
+            let data = &payload.kernels[index as usize];
+            (&data.pipeline, &payload.uniforms[data.uniforms.range()], data.groups)
+        }
+        KernelSource::Generated(index) => {
+            let generated = &lowered.generated[index as usize];
+            scratch.uniforms.clone_from(&generated.uniforms);
+            for feed in &generated.feeds {
+                for n in 0..feed.uniform.components() {
+                    let (at, number) =
+                        (feed.uniform.component_offset(n), (feed.formula)(&payload.weights[feed.weights.range()], n));
+                    scratch.uniforms[at..at + 4].copy_from_slice(&number.to_ne_bytes());
+                }
+            }
+            (&generated.pipeline, scratch.uniforms.as_slice(), generated.groups)
+        }
+    };
+    scratch.bound.clear();
+    let bindings = pipeline.program().interface().bindings.iter().zip(&graph.bindings[kernel.bindings.range()]);
+    scratch.bound.extend(bindings.map(|(binding, bound)| {
+        let Some(bound) = bound else { return Bound::Nothing };
+        let usage = &site.uses[bound.use_offset as usize];
+        match binding.kind {
+            BindingKind::Sampled { .. } => Bound::Sampled(site.view(usage, usage.range), bound.sampler),
+            BindingKind::StorageImage { .. } => Bound::Image(site.view(usage, usage.range)),
+            _ => Bound::Buffer(site.slice(usage, &payload.slices[bound.slice as usize])),
+        }
+    }));
+
+    let id = recorder.pipelines.get(pipeline, site.formats, site.pass.convention(), device)?;
+    device.bind_pipeline(id);
+    device.bind_resources(&scratch.bound, uniforms)?;
+    if site.pass.kind == PassKind::Compute {
+        device.launch(&Launch::Dispatch(groups));
+    } else {
+        let corners = if pipeline.state().topology == Topology::TriangleStrip { 4 } else { 3 };
+        device.bind_geometry(&[], None);
+        device.launch(&Launch::Draw { vertices: 0..corners, instances: 1 });
+    }
+    Ok(())
+}
+
+pub(super) fn run_transfer(
+    site: &Site<'_>,
+    payload: &Payload,
+    uploads: &[(Bytes<'_>, u64)],
+    downloads: &mut Downloads,
+    frame: FrameId,
+    device: &mut impl Device,
+) -> Result<()> {
+    let (source, target) = (&site.uses[0], &site.uses[site.uses.len() - 1]);
+    let (from, to) = (|| site.view(source, source.range), || site.view(target, target.range));
+    let slice = |usage, index: u32| site.slice(usage, &payload.slices[index as usize]);
+    let mut run = |transfer| device.transfer(&transfer);
+    match (site.pass.body, site.frame.graph[target.resource].desc) {
+        (Body::CopyTexture, _) => {
+            levels(from()).zip(levels(to())).try_for_each(|(from, to)| run(Transfer::Texture { from, to }))
+        }
+        (Body::Blit { filter, flip }, _) => {
+            levels(from()).zip(levels(to())).try_for_each(|(from, to)| run(Transfer::Blit { from, to, filter, flip }))
+        }
+        (Body::CopyBuffer(index), _) => {
+            run(Transfer::Buffer { from: slice(source, index), to: slice(target, index + 1) })
+        }
+        (Body::FillBuffer { slice: index, word }, _) => run(Transfer::FillBuffer(slice(target, index), word)),
+        (Body::Clear(index), _) => {
+            levels(to()).try_for_each(|to| run(Transfer::ClearTexture(to, payload.clears[index as usize])))
+        }
+        (Body::Poison, ResourceDesc::Buffer(..4)) => Ok(()),
+        (Body::Poison, ResourceDesc::Buffer(bytes)) => {
+            run(Transfer::FillBuffer(site.slice(target, &(0..bytes / 4 * 4)), u32::MAX))
+        }
+        (Body::Poison, ResourceDesc::Texture(desc)) => {
+            let value = match desc.format.encoding() {
+                Encoding::Float => [f32::NAN, 0.0, 1.0, 1.0],
+                Encoding::Uint | Encoding::Sint => [255.0, 0.0, 255.0, 255.0],
+                Encoding::Depth | Encoding::DepthStencil => [0.5, 170.0, 0.0, 0.0],
+                Encoding::Unorm | Encoding::Srgb => [1.0, 0.0, 1.0, 1.0],
+            };
+            levels(to()).try_for_each(|to| run(Transfer::ClearTexture(to, value)))
+        }
+        (Body::Upload(index), ResourceDesc::Buffer(_)) => {
+            let (bytes, offset) = (uploads[index as usize].0.as_slice(), uploads[index as usize].1);
+            run(Transfer::UploadBuffer(bytes, site.slice(target, &(offset..offset + bytes.len() as u64))))
+        }
+        (Body::Upload(index), ResourceDesc::Texture(desc)) => {
+            let mut rest = uploads[index as usize].0.as_slice();
+            levels(to()).try_for_each(|to| {
+                let level = rest.split_off(..desc.packed_bytes(to.range) as usize).expect("the size was checked");
+                run(Transfer::UploadTexture(level, to))
+            })
+        }
+        (Body::Download(index), desc) => {
+            let download = &payload.downloads[index as usize];
+            let staging = downloads.begin(download, frame, device)?;
+            device.transfer(&match desc {
+                ResourceDesc::Texture(_) => Transfer::TextureToBuffer(from(), staging),
+                ResourceDesc::Buffer(_) => Transfer::Buffer { from: site.slice(source, &download.bytes), to: staging },
+            })
+        }
+        (body, _) => unreachable!("{body:?} is no transfer"),
+    }
+}

@@ -1,0 +1,423 @@
+//! The commands of a portable pass.
+
+use std::ops::Range;
+
+use super::Recorder;
+use super::declarative::levels;
+use super::site::Site;
+use crate::backend::{Bound, Device, Launch, Slice, Transfer, View};
+use crate::check;
+use crate::declared::{Contents, PassKind, Role};
+use crate::error::ensure;
+use crate::pipeline::{IndexFormat, Pipeline, UniformValue, Uniforms, set_uniform};
+use crate::program::BindingKind;
+use crate::resource::{Access, Buffer, Filter, Rect, Reference, Sampler, Subresources, Texture};
+use crate::{Error, ErrorKind, Result};
+
+const MOST_INDIRECT_DRAWS: u64 = 65535;
+
+/// Records a portable pass on any back end. It takes only handles that the pass declared.
+///
+/// The first mistake stops all later commands, and recording the frame returns it.
+pub struct Encoder<'e> {
+    site: &'e Site<'e>,
+    device: &'e mut dyn Device,
+    recorder: &'e mut Recorder,
+    pipeline: Option<Pipeline>,
+    indices: Option<(Slice, IndexFormat)>,
+    has_new_resources: bool,
+    has_new_geometry: bool,
+    last_found: usize,
+    status: Result<()>,
+}
+
+impl<'e> Encoder<'e> {
+    #[inline]
+    pub(super) fn run(
+        site: &'e Site<'e>,
+        device: &'e mut dyn Device,
+        recorder: &'e mut Recorder,
+        body: impl FnOnce(&mut Self),
+    ) -> Result<()> {
+        recorder.scratch.vertices.clear();
+        let mut encoder = Self {
+            site,
+            device,
+            recorder,
+            pipeline: None,
+            indices: None,
+            has_new_resources: true,
+            has_new_geometry: true,
+            last_found: 0,
+            status: Ok(()),
+        };
+        body(&mut encoder);
+        encoder.status
+    }
+
+    /// Fails the frame.
+    pub fn fail(&mut self, error: Error) {
+        self.attempt(|_| Err(error));
+    }
+
+    /// Chooses the pipeline. Its uniforms start at their defaults, and nothing is bound to it.
+    pub fn pipeline(&mut self, pipeline: &Pipeline) -> &mut Self {
+        self.attempt(|this| {
+            let (site, program) = (this.site, pipeline.program());
+            let kind = if program.is_compute() { PassKind::Compute } else { PassKind::Raster };
+            ensure!(
+                kind == site.pass.kind,
+                Binding,
+                "\"{}\" is the wrong kind of program for a {:?} pass",
+                program.name(),
+                site.pass.kind
+            );
+            if kind == PassKind::Raster
+                && site
+                    .uses
+                    .iter()
+                    .any(|usage| matches!(usage.role, Role::Depth { .. }) && usage.contents == Contents::Read)
+            {
+                check::check_depth_is_kept(pipeline, site.formats.depth())?;
+            }
+            let id = this.recorder.pipelines.get(pipeline, site.formats, site.pass.convention(), this.device)?;
+            this.device.bind_pipeline(id);
+            let scratch = &mut this.recorder.scratch;
+            scratch.uniforms.clone_from(&program.interface().defaults);
+            scratch.bound.clear();
+            scratch.bound.resize(program.interface().bindings.len(), Bound::Nothing);
+            (this.pipeline, this.has_new_resources, this.has_new_geometry) = (Some(pipeline.clone()), true, true);
+            Ok(())
+        })
+    }
+
+    /// Sets a loose uniform for the draws or dispatches that follow.
+    pub fn set(&mut self, name: &str, value: impl UniformValue) -> &mut Self {
+        self.attempt(|this| {
+            this.has_new_resources = true;
+            set_uniform(chosen(&this.pipeline)?.program(), &mut this.recorder.scratch.uniforms, name, &value)
+        })
+    }
+
+    /// Sets all the loose uniforms.
+    pub fn uniforms(&mut self, uniforms: &Uniforms) -> &mut Self {
+        self.attempt(|this| {
+            this.has_new_resources = true;
+            this.recorder.scratch.uniforms.copy_from_slice(uniforms.block_for(chosen(&this.pipeline)?.program())?);
+            Ok(())
+        })
+    }
+
+    /// Binds a texture that the pass samples.
+    pub fn texture(&mut self, name: &str, texture: Texture, sampler: Sampler) -> &mut Self {
+        self.bind_texture(name, texture, Some(sampler))
+    }
+
+    /// Binds a storage image.
+    pub fn image(&mut self, name: &str, texture: Texture) -> &mut Self {
+        self.bind_texture(name, texture, None)
+    }
+
+    /// Binds a uniform or storage buffer.
+    pub fn buffer(&mut self, name: &str, buffer: Buffer) -> &mut Self {
+        self.attempt_on(buffer.reference, |this| {
+            let (slot, binding) = chosen(&this.pipeline)?.binding(name)?;
+            check::check_buffer_binding(binding, buffer, this.device.facts())?;
+            let access = check::binding_access(binding);
+            if !access.is_empty() {
+                this.recorder.scratch.bound[slot] = Bound::Buffer(this.slice(buffer, access)?);
+                this.has_new_resources = true;
+            }
+            Ok(())
+        })
+    }
+
+    /// Binds one vertex buffer for each of the pipeline's layouts. They stay bound when the pipeline changes.
+    pub fn vertices(&mut self, buffers: &[Buffer]) -> &mut Self {
+        self.has_new_geometry = true;
+        self.recorder.scratch.vertices.clear();
+        for &buffer in buffers {
+            self.attempt_on(buffer.reference, |this| {
+                let slice = this.words(buffer, Access::VERTICES)?;
+                this.recorder.scratch.vertices.push(slice);
+                Ok(())
+            });
+        }
+        self
+    }
+
+    /// Binds the index buffer. It stays bound when the pipeline changes.
+    pub fn indices(&mut self, buffer: Buffer, format: IndexFormat) -> &mut Self {
+        self.attempt_on(buffer.reference, |this| {
+            ensure!(
+                buffer.offset.is_multiple_of(format.bytes().into()),
+                Invalid,
+                "indices must start at a multiple of their size"
+            );
+            (this.indices, this.has_new_geometry) = (Some((this.slice(buffer, Access::INDICES)?, format)), true);
+            Ok(())
+        })
+    }
+
+    /// Sets the viewport, within the attachments, and the scissor, within the pass's own viewport.
+    pub fn viewport(&mut self, viewport: Rect, scissor: Rect) -> &mut Self {
+        self.attempt(|this| {
+            let (site, [width, height]) = (this.site, this.site.size);
+            let fits = !viewport.is_empty()
+                && Rect::new(0, 0, width, height).contains(viewport)
+                && site.area().contains(scissor);
+            ensure!(
+                fits,
+                Invalid,
+                "the viewport {viewport:?} or the scissor {scissor:?} does not lie within {:?}",
+                site.area()
+            );
+            this.device.set_viewport(site.stored(viewport), site.stored(scissor));
+            Ok(())
+        })
+    }
+
+    /// Draws `instances` instances of some vertices.
+    pub fn draw(&mut self, vertices: Range<u32>, instances: u32) -> &mut Self {
+        self.launch(|this| {
+            ensure!(vertices.start <= vertices.end, Invalid, "{vertices:?} runs backwards");
+            this.check_vertices(vertices.end, instances)?;
+            Ok(Launch::Draw { vertices, instances })
+        })
+    }
+
+    /// Draws `instances` instances of some indices, each with `base_vertex` added.
+    pub fn draw_indexed(&mut self, indices: Range<u32>, base_vertex: i32, instances: u32) -> &mut Self {
+        self.launch(|this| {
+            let count = this.index_count()?;
+            ensure!(
+                indices.start <= indices.end && u64::from(indices.end) <= count,
+                Invalid,
+                "there are {count} indices, so {indices:?} cannot be drawn"
+            );
+            this.check_vertices(0, instances)?;
+            Ok(Launch::DrawIndexed { indices, base_vertex, instances })
+        })
+    }
+
+    /// Draws once for each four words of `arguments`: vertices, instances, first vertex, 0.
+    pub fn draw_indirect(&mut self, arguments: Buffer) -> &mut Self {
+        self.launch(|this| Ok(Launch::DrawIndirect(this.arguments(arguments, 16, MOST_INDIRECT_DRAWS)?)))
+    }
+
+    /// Draws once for each five words of `arguments`: indices, instances, first index, base vertex, 0.
+    /// The index buffer must be bound from its start.
+    pub fn draw_indexed_indirect(&mut self, arguments: Buffer) -> &mut Self {
+        self.launch(|this| {
+            ensure!(
+                this.indices.is_some_and(|(indices, _)| indices.offset == 0),
+                Binding,
+                "an indirect draw needs an index buffer bound from its start"
+            );
+            Ok(Launch::DrawIndexedIndirect(this.arguments(arguments, 20, MOST_INDIRECT_DRAWS)?))
+        })
+    }
+
+    /// Runs work groups.
+    pub fn dispatch(&mut self, groups: [u32; 3]) -> &mut Self {
+        self.launch(|this| check::check_groups(groups, this.device.facts()).map(|()| Launch::Dispatch(groups)))
+    }
+
+    /// Runs as many work groups as the three words of `arguments` say.
+    pub fn dispatch_indirect(&mut self, arguments: Buffer) -> &mut Self {
+        self.launch(|this| Ok(Launch::DispatchIndirect(this.arguments(arguments, 12, 1)?)))
+    }
+
+    /// Copies between textures of one size and format. The commands of one pass must not write the same texels.
+    pub fn copy(&mut self, from: Texture, to: Texture) -> &mut Self {
+        self.attempt_on(to.reference, |this| {
+            check::check_texture_copy(from, to)?;
+            this.transfer_levels(from, to, |from, to| Transfer::Texture { from, to })
+        })
+    }
+
+    /// Scales a texture into another, and converts its format through linear colour.
+    pub fn blit(&mut self, from: Texture, to: Texture, filter: Filter) -> &mut Self {
+        self.attempt_on(to.reference, |this| {
+            check::check_flat_blit(from, to, filter, this.device.facts())?;
+            this.transfer_levels(from, to, |from, to| Transfer::Blit { from, to, filter, flip: false })
+        })
+    }
+
+    /// Copies between buffers, or slices of them, of one size.
+    pub fn copy_buffer(&mut self, from: Buffer, to: Buffer) -> &mut Self {
+        self.attempt_on(to.reference, |this| {
+            check::check_buffer_copy(from, to)?;
+            let (from, to) = (this.slice(from, Access::COPY_READ)?, this.slice(to, Access::COPY_WRITE)?);
+            this.device.transfer(&Transfer::Buffer { from, to })
+        })
+    }
+
+    /// Fills one mip level from tightly packed texels.
+    pub fn copy_to_texture(&mut self, from: Buffer, to: Texture) -> &mut Self {
+        self.attempt_on(to.reference, |this| {
+            check::check_buffer_texture_copy(from, to)?;
+            let transfer =
+                Transfer::BufferToTexture(this.slice(from, Access::COPY_READ)?, this.view(to, Access::COPY_WRITE)?);
+            this.device.transfer(&transfer)
+        })
+    }
+
+    /// Copies one mip level into a buffer, tightly packed.
+    pub fn copy_to_buffer(&mut self, from: Texture, to: Buffer) -> &mut Self {
+        self.attempt_on(to.reference, |this| {
+            check::check_buffer_texture_copy(to, from)?;
+            let transfer =
+                Transfer::TextureToBuffer(this.view(from, Access::COPY_READ)?, this.slice(to, Access::COPY_WRITE)?);
+            this.device.transfer(&transfer)
+        })
+    }
+
+    #[inline]
+    fn attempt(&mut self, command: impl FnOnce(&mut Self) -> Result<()>) -> &mut Self {
+        if self.status.is_ok() {
+            self.status = command(self);
+        }
+        self
+    }
+
+    #[inline]
+    fn attempt_on(&mut self, handle: Reference, command: impl FnOnce(&mut Self) -> Result<()>) -> &mut Self {
+        self.attempt(|this| command(this).map_err(|error| this.site.blame(error, handle)))
+    }
+
+    fn view(&mut self, texture: Texture, access: Access) -> Result<View> {
+        self.last_found = self.site.find(texture.reference, access, self.last_found, Subresources::contains)?;
+        Ok(self.site.view(&self.site.uses[self.last_found], texture.reference.range))
+    }
+
+    fn slice(&mut self, buffer: Buffer, access: Access) -> Result<Slice> {
+        buffer.check_bounds()?;
+        self.last_found = self.site.find(buffer.reference, access, self.last_found, Subresources::contains)?;
+        Ok(self.site.slice(&self.site.uses[self.last_found], &(buffer.offset..buffer.offset + buffer.bytes)))
+    }
+
+    fn words(&mut self, buffer: Buffer, access: Access) -> Result<Slice> {
+        ensure!(
+            buffer.offset.is_multiple_of(4),
+            Invalid,
+            "it must start at a multiple of 4 bytes, not at {}",
+            buffer.offset
+        );
+        self.slice(buffer, access)
+    }
+
+    fn arguments(&mut self, buffer: Buffer, stride: u64, most: u64) -> Result<Slice> {
+        let check = || {
+            ensure!(
+                buffer.bytes.is_multiple_of(stride) && buffer.bytes / stride <= most,
+                Invalid,
+                "{} bytes are not 1 to {most} sets of arguments of {stride} bytes",
+                buffer.bytes
+            );
+            Ok(())
+        };
+        check()
+            .and_then(|()| self.words(buffer, Access::INDIRECT))
+            .map_err(|error| self.site.blame(error, buffer.reference))
+    }
+
+    fn bind_texture(&mut self, name: &str, texture: Texture, sampler: Option<Sampler>) -> &mut Self {
+        self.attempt_on(texture.reference, |this| {
+            let (slot, binding) = chosen(&this.pipeline)?.binding(name)?;
+            check::check_texture_binding(
+                binding,
+                &texture.whole,
+                texture.reference.range,
+                &sampler.unwrap_or(Sampler::NEAREST),
+                this.device.facts(),
+            )?;
+            let is_sampler = matches!(binding.kind, BindingKind::Sampled { .. });
+            ensure!(
+                is_sampler == sampler.is_some(),
+                Binding,
+                "\"{name}\" is bound with {}",
+                if is_sampler { "texture()" } else { "image()" }
+            );
+            let access = check::binding_access(binding);
+            if !access.is_empty() {
+                let view = this.view(texture, access)?;
+                this.recorder.scratch.bound[slot] =
+                    sampler.map_or(Bound::Image(view), |sampler| Bound::Sampled(view, sampler));
+                this.has_new_resources = true;
+            }
+            Ok(())
+        })
+    }
+
+    fn transfer_levels(
+        &mut self,
+        from: Texture,
+        to: Texture,
+        transfer: impl Fn(View, View) -> Transfer<'static>,
+    ) -> Result<()> {
+        let (from, to) = (self.view(from, Access::COPY_READ)?, self.view(to, Access::COPY_WRITE)?);
+        levels(from).zip(levels(to)).try_for_each(|(from, to)| self.device.transfer(&transfer(from, to)))
+    }
+
+    fn index_count(&self) -> Result<u64> {
+        let (indices, format) =
+            self.indices.ok_or_else(|| Error::new(ErrorKind::Binding, "no index buffer is bound"))?;
+        Ok(indices.bytes / u64::from(format.bytes()))
+    }
+
+    fn check_vertices(&self, vertices: u32, instances: u32) -> Result<()> {
+        for (slot, (layout, buffer)) in
+            chosen(&self.pipeline)?.vertices().iter().zip(&self.recorder.scratch.vertices).enumerate()
+        {
+            let (wanted, held) =
+                (if layout.per_instance { instances } else { vertices }, buffer.bytes / u64::from(layout.stride));
+            ensure!(
+                u64::from(wanted) <= held,
+                Invalid,
+                "the draw reads {wanted} elements of vertex buffer {slot}, which holds {held}"
+            );
+        }
+        Ok(())
+    }
+
+    fn launch(&mut self, make: impl FnOnce(&mut Self) -> Result<Launch>) -> &mut Self {
+        self.attempt(|this| {
+            let launch = make(this)?;
+            let (pipeline, scratch) = (chosen(&this.pipeline)?, &this.recorder.scratch);
+            let draws = !matches!(launch, Launch::Dispatch(_) | Launch::DispatchIndirect(_));
+            ensure!(
+                draws == (this.site.pass.kind == PassKind::Raster),
+                Invalid,
+                "a raster pass draws, and a compute pass dispatches"
+            );
+            if std::mem::take(&mut this.has_new_resources) {
+                for (binding, bound) in pipeline.program().interface().bindings.iter().zip(&scratch.bound) {
+                    ensure!(
+                        binding.stages.is_empty() || !matches!(bound, Bound::Nothing),
+                        Binding,
+                        "nothing is bound to \"{}\"",
+                        binding.name
+                    );
+                }
+                this.device.bind_resources(&scratch.bound, &scratch.uniforms)?;
+            }
+            if draws && std::mem::take(&mut this.has_new_geometry) {
+                let (wanted, bound) = (pipeline.vertices().len(), scratch.vertices.len());
+                ensure!(
+                    wanted <= bound,
+                    Binding,
+                    "\"{}\" takes {wanted} vertex buffer(s), and {bound} are bound",
+                    pipeline.program().name()
+                );
+                this.device.bind_geometry(&scratch.vertices[..wanted], this.indices);
+            }
+            this.device.launch(&launch);
+            Ok(())
+        })
+    }
+}
+
+fn chosen(pipeline: &Option<Pipeline>) -> Result<&Pipeline> {
+    pipeline.as_ref().ok_or_else(|| Error::new(ErrorKind::Binding, "no pipeline is chosen yet"))
+}

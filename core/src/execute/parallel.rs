@@ -1,0 +1,52 @@
+//! Records a frame's parallel passes on several threads, before its first command.
+
+use bumpalo::Bump;
+
+use super::site::{Resolved, Site};
+use super::{Native, Raw};
+use crate::Result;
+use crate::backend::{Backend, Job};
+use crate::declare::{HostBodies, Shelf};
+use crate::declared::Body;
+use crate::plan::Plan;
+
+/// The jobs are numbered in the order in which their passes run.
+pub(super) fn record<B: Backend, H>(
+    plan: &Plan,
+    frame: &Resolved<'_>,
+    bodies: &mut HostBodies<'_, B, H>,
+    host: &H,
+    arena: &Bump,
+    threads: usize,
+    backend: &mut B,
+    raws: &mut Vec<Raw<B>>,
+) -> Result<()> {
+    let mut sites = Shelf::new_in(arena);
+    raws.clear();
+    for step in &plan.steps {
+        for pass in plan.passes_of(step).iter().map(|&pass| &plan.graph[pass]) {
+            if let Body::Parallel(body) = pass.body {
+                let (site, first_raw) = (Site::new(frame, pass), raws.len());
+                Raw::resolve(&site, backend, raws).map_err(|error| frame.names.blame_pass(error, pass.origin))?;
+                sites.push((site, step.queue, body, first_raw..raws.len(), Ok(())));
+            }
+        }
+    }
+    if sites.is_empty() {
+        return Ok(());
+    }
+
+    let mut waiting = Shelf::from_iter_in(bodies.parallel.0.iter_mut().map(Some), arena);
+    let mut jobs = Shelf::new_in(arena);
+    for (site, queue, body, range, outcome) in &mut sites {
+        let body = waiting[*body as usize].take().expect("a closure belongs to one pass").with_host(host, arena);
+        let (site, raws) = (&*site, &raws[range.clone()]);
+        let job = arena.alloc(move |context: &B::Context| *outcome = Native::run(context, site, raws, &mut *body));
+        jobs.push(Job { setup: site.native_setup(*queue), body: job });
+    }
+    backend.record_jobs(&mut jobs, threads)?;
+    drop(jobs);
+    sites
+        .drain(..)
+        .try_for_each(|(site, .., outcome)| outcome.map_err(|error| frame.names.blame_pass(error, site.pass.origin)))
+}

@@ -1,0 +1,65 @@
+//! Opens the render pass of a step.
+
+use smallvec::SmallVec;
+
+use super::site::Site;
+use crate::Result;
+use crate::backend::{ColorAttachment, DepthAttachment, Device, Load, Rendering};
+use crate::declared::{Pass, Role};
+use crate::pipeline::TargetFormats;
+
+fn with_value<T>(load: Load<()>, value: impl FnOnce() -> T) -> Load<T> {
+    match load {
+        Load::Clear(()) => Load::Clear(value()),
+        Load::Keep => Load::Keep,
+        Load::Overwrite => Load::Overwrite,
+    }
+}
+
+/// The step's first pass says how the attachments start, and its last what becomes of them.
+pub(super) fn begin(
+    first: &Site<'_>,
+    last: &Pass,
+    stores: &[bool],
+    clears: &[[f32; 4]],
+    device: &mut impl Device,
+) -> Result<()> {
+    let mut colors = SmallVec::<[ColorAttachment; TargetFormats::MOST_COLORS]>::new();
+    let mut depth_attachment = None;
+    for usage in first.uses {
+        match usage.role {
+            Role::Color { load, value } => {
+                let load = with_value(load, || clears[value as usize]);
+                colors.push(ColorAttachment { view: first.view(usage, usage.range), load, store: true, resolve: None });
+            }
+            Role::Depth { depth, stencil, value } => {
+                let [far, reference, ..] = clears[value as usize];
+                let (depth, stencil) = (with_value(depth, || far), with_value(stencil, || reference as u8));
+                depth_attachment =
+                    Some(DepthAttachment { view: first.view(usage, usage.range), depth, stencil, store: true });
+            }
+            Role::Plain | Role::Resolve { .. } => {}
+        }
+    }
+    let (graph, mut next_color) = (first.frame.graph, 0);
+    for (usage, &store) in graph.uses_of(last).iter().zip(&stores[last.uses.range()]) {
+        match usage.role {
+            Role::Color { .. } => {
+                colors[next_color].store = store;
+                next_color += 1;
+            }
+            Role::Depth { .. } => depth_attachment.iter_mut().for_each(|attachment| attachment.store = store),
+            Role::Resolve { location } => colors[usize::from(location)].resolve = Some(first.view(usage, usage.range)),
+            Role::Plain => {}
+        }
+    }
+    let (area, replays) = (first.stored(first.area()), graph.replays(first.pass));
+    device.begin_rendering(&Rendering {
+        colors: &colors,
+        depth: depth_attachment,
+        formats: first.formats,
+        size: first.size,
+        area,
+        replays,
+    })
+}

@@ -1,0 +1,209 @@
+//! Goes through a plan's steps.
+
+use bumpalo::Bump;
+
+use super::site::{Resolved, Site};
+use super::{Clock, Encoder, Native, Raw, declarative, parallel, rendering};
+use crate::Result;
+use crate::backend::{Backend, Barrier, Bound, FrameId, MemoryBarrier, ResourceId, Slice};
+use crate::declare::{Bodies, Bytes, EncodeBody, HostBodies};
+use crate::declared::{Body, Declared, PassIndex, Span};
+use crate::plan::Plan;
+use crate::resource::{FrameTag, Queue};
+use crate::store::{Downloads, Pipelines};
+
+/// Lists that are reused, so that recording allocates nothing.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub bound: Vec<Bound>,
+    pub uniforms: Vec<u8>,
+    pub vertices: Vec<Slice>,
+    barriers: Vec<Barrier>,
+}
+
+/// What recording keeps from frame to frame.
+#[derive(Default)]
+pub(crate) struct Recorder {
+    pub pipelines: Pipelines,
+    pub downloads: Downloads,
+    pub clock: Clock,
+    pub scratch: Scratch,
+}
+
+/// All of a frame that borrows from the user.
+pub(crate) struct Closures<'a, 'f, B: Backend, H> {
+    pub encoders: &'a mut Bodies<'f, dyn EncodeBody + 'f>,
+    pub hosted: &'a mut HostBodies<'f, B, H>,
+    pub uploads: &'a [(Bytes<'f>, u64)],
+    pub arena: &'f Bump,
+    pub host: &'a mut H,
+}
+
+pub(crate) struct Walk<'a, 'f, B: Backend, H> {
+    pub id: FrameId,
+    pub plan: &'a Plan,
+    pub declared: &'a Declared,
+    pub closures: Closures<'a, 'f, B, H>,
+    pub backend: &'a mut B,
+    pub recorder: &'a mut Recorder,
+    pub raws: &'a mut Vec<Raw<B>>,
+    pub replayed: usize,
+}
+
+impl<B: Backend, H> Walk<'_, '_, B, H> {
+    /// `opening` makes this frame's transients wait for those of the frames before.
+    pub fn run(
+        mut self,
+        tag: FrameTag,
+        ids: &[ResourceId],
+        opening: Option<MemoryBarrier>,
+        threads: usize,
+    ) -> Result<()> {
+        let plan = self.plan;
+        let frame = Resolved { tag, graph: &plan.graph, names: &self.declared.names, ids };
+        if plan.graph.settings.records_in_parallel {
+            let Closures { hosted, host, arena, .. } = &mut self.closures;
+            parallel::record(plan, &frame, hosted, host, arena, threads, self.backend, self.raws)?;
+        }
+        self.recorder.clock.mark_frame(false, self.backend);
+        if opening.is_some() {
+            self.backend.barriers(opening, &[]);
+        }
+        let mut queue = Queue::Main;
+        for (step, sync) in plan.steps.iter().zip(&plan.sync.steps) {
+            let is_idle = step.passes.is_empty() && sync.barriers.is_empty() && !sync.signals;
+            if step.queue != queue && !(is_idle && step.queue == Queue::Compute) {
+                queue = step.queue;
+                self.backend.select_queue(queue)?;
+            }
+            if let Some(signal) = sync.wait {
+                self.backend.await_signal(signal)?;
+            }
+            self.barriers(sync.memory, sync.barriers, ids);
+            self.run_step(&frame, plan.passes_of(step), queue)?;
+            self.barriers(None, sync.releases, ids);
+            if sync.signals {
+                self.backend.signal()?;
+            }
+        }
+        self.recorder.clock.mark_frame(true, self.backend);
+        Ok(())
+    }
+
+    #[inline]
+    fn barriers(&mut self, memory: Option<MemoryBarrier>, planned: Span, ids: &[ResourceId]) {
+        if memory.is_some() || !planned.is_empty() {
+            let barriers = &mut self.recorder.scratch.barriers;
+            barriers.clear();
+            barriers.extend(self.plan.sync.barriers[planned.range()].iter().map(
+                |&Barrier { resource, range, before, after, from, to, handover }| Barrier {
+                    resource: ids[resource.get()],
+                    range,
+                    before,
+                    after,
+                    from,
+                    to,
+                    handover,
+                },
+            ));
+            self.backend.barriers(memory, barriers);
+        }
+    }
+
+    #[inline]
+    fn run_step(&mut self, frame: &Resolved<'_>, passes: &[PassIndex], queue: Queue) -> Result<()> {
+        let (Some(&first), Some(&last)) = (passes.first(), passes.last()) else { return Ok(()) };
+        let site = Site::new(frame, &frame.graph[first]);
+        let blame = |error| frame.names.blame_pass(error, site.pass.origin);
+        // A render pass of replays can hold neither labels nor timestamps.
+        let is_one_region = passes.len() == 1 || frame.graph.replays(site.pass);
+        self.recorder.clock.begin_pass(site.name(), self.backend);
+        if is_one_region {
+            self.backend.begin_label(site.name());
+        }
+        let outcome = if site.opens_rendering() {
+            let (stores, clears) = (&self.plan.culling.stores, &self.declared.payload.clears);
+            rendering::begin(&site, &frame.graph[last], stores, clears, self.backend).map_err(blame).and_then(|()| {
+                let outcome = if passes.len() == 1 {
+                    self.run_body(&site, queue)
+                } else {
+                    self.run_merged(frame, passes, is_one_region)
+                };
+                self.backend.end_rendering();
+                outcome
+            })
+        } else {
+            self.run_body(&site, queue)
+        };
+        if is_one_region {
+            self.backend.end_label();
+        }
+        self.recorder.clock.end_pass(self.backend);
+        outcome
+    }
+
+    fn run_merged(&mut self, frame: &Resolved<'_>, passes: &[PassIndex], is_one_region: bool) -> Result<()> {
+        for (position, &pass) in passes.iter().enumerate() {
+            let site = Site::new(frame, &frame.graph[pass]);
+            if is_one_region {
+                self.run_body(&site, Queue::Main)?;
+                continue;
+            }
+            if position > 0 {
+                self.recorder.clock.end_pass(self.backend);
+                self.recorder.clock.begin_pass(site.name(), self.backend);
+                let area = site.stored(site.area());
+                self.backend.set_viewport(area, area);
+            }
+            self.backend.begin_label(site.name());
+            let outcome = self.run_body(&site, Queue::Main);
+            self.backend.end_label();
+            outcome?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn run_body(&mut self, site: &Site<'_>, queue: Queue) -> Result<()> {
+        let Closures { encoders, hosted, uploads, arena, host } = &mut self.closures;
+        let (backend, recorder, payload) = (&mut *self.backend, &mut *self.recorder, &self.declared.payload);
+        let outcome = match site.pass.body {
+            Body::Empty => Ok(()),
+            Body::Encode(body) => Encoder::run(site, backend, recorder, |encoder| encoders.get(body).run(encoder)),
+            Body::Portable(body) => {
+                Encoder::run(site, backend, recorder, |encoder| hosted.portable.get(body).run(encoder, host))
+            }
+            Body::Native(body) => {
+                run_native(site, queue, backend, self.raws, |gpu| hosted.native.get(body).run(gpu, host))
+            }
+            Body::Parallel(_) if site.frame.graph.replays(site.pass) => {
+                backend.replay(self.replayed);
+                self.replayed += 1;
+                Ok(())
+            }
+            Body::Parallel(body) => {
+                run_native(site, queue, backend, self.raws, hosted.parallel.get(body).with_host(host, arena))
+            }
+            Body::Kernel(kernel) => {
+                declarative::run_kernel(site, kernel, payload, &self.plan.lowered, recorder, backend)
+            }
+            _ => declarative::run_transfer(site, payload, uploads, &mut recorder.downloads, self.id, backend),
+        };
+        outcome.map_err(|error| site.frame.names.blame_pass(error, site.pass.origin))
+    }
+}
+
+#[inline]
+fn run_native<B: Backend>(
+    site: &Site<'_>,
+    queue: Queue,
+    backend: &mut B,
+    raws: &mut Vec<Raw<B>>,
+    body: impl FnOnce(&Native<'_, B>) -> Result<()>,
+) -> Result<()> {
+    raws.clear();
+    Raw::resolve(site, backend, raws)?;
+    let mut outcome = Ok(());
+    backend.native(site.native_setup(queue), |context| outcome = Native::run(context, site, raws, body));
+    outcome
+}

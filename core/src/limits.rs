@@ -1,0 +1,10 @@
+//! The most that one frame may hold. A frame past one of these is refused with [`ErrorKind::Limit`](crate::ErrorKind).
+
+/// Passes.
+pub const MOST_PASSES: usize = 200_000;
+/// Textures and buffers.
+pub const MOST_RESOURCES: usize = 200_000;
+/// Mip levels times layers, summed over all resources.
+pub const MOST_SUBRESOURCES: usize = 4_000_000;
+/// Effects in one chain.
+pub const MOST_EFFECTS: usize = 256;

@@ -1,0 +1,122 @@
+//! Programs with the state that they run in.
+
+mod state;
+mod uniforms;
+mod vertex;
+
+use std::sync::Arc;
+
+pub use state::{
+    Blend, BlendEquation, BlendFactor, BlendOp, Compare, Cull, Fill, RasterState, Stencil, StencilFace, StencilOp,
+    Topology, Winding,
+};
+pub use uniforms::{UniformValue, Uniforms};
+pub(crate) use uniforms::{find_uniform, set_uniform};
+pub use vertex::{IndexFormat, VertexFormat, VertexLayout};
+
+use crate::program::{Binding, Program};
+use crate::resource::{Format, Identity, IdentityKey};
+use crate::{Error, Result};
+
+/// A program with its fixed-function state. Plain data, cheap to clone, and tied to no device.
+///
+/// A renderer builds the driver's pipeline the first time that it meets this value with a set of attachment formats,
+/// so make it once and keep it.
+#[derive(Clone, Debug)]
+pub struct Pipeline(Arc<Parts>);
+
+#[derive(Debug)]
+struct Parts {
+    identity: Identity,
+    program: Program,
+    state: RasterState,
+    vertices: Vec<VertexLayout>,
+}
+
+impl Pipeline {
+    /// A compute pipeline, or a raster one with the default state and no vertex buffers.
+    pub fn new(program: &Program) -> Self {
+        Self::raster(program, RasterState::default(), &[])
+    }
+
+    /// A raster pipeline. `vertices[i]` describes the vertex buffer in slot `i`.
+    pub fn raster(program: &Program, state: RasterState, vertices: &[VertexLayout]) -> Self {
+        Self(Arc::new(Parts {
+            identity: Identity::default(),
+            program: program.clone(),
+            state,
+            vertices: vertices.into(),
+        }))
+    }
+
+    /// Its program.
+    pub fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    /// Its fixed-function state.
+    pub fn state(&self) -> &RasterState {
+        &self.0.state
+    }
+
+    pub(crate) fn vertices(&self) -> &[VertexLayout] {
+        &self.0.vertices
+    }
+
+    pub(crate) fn identity(&self) -> &Identity {
+        &self.0.identity
+    }
+
+    pub(crate) fn key(&self) -> IdentityKey {
+        self.0.identity.key()
+    }
+
+    pub(crate) fn binding(&self, name: &str) -> Result<(usize, &Binding)> {
+        let bindings = &self.program().interface().bindings;
+        bindings.iter().enumerate().find(|(_, binding)| binding.name == name).ok_or_else(|| {
+            Error::unknown_name("texture or buffer", name, bindings.iter().map(|binding| binding.name.as_str()))
+        })
+    }
+}
+
+/// The formats of a raster pass's attachments: all that a pipeline must know about its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TargetFormats {
+    colors: [Format; Self::MOST_COLORS],
+    color_count: u8,
+    depth: Option<Format>,
+    samples: u8,
+}
+
+impl TargetFormats {
+    /// The most colour attachments that a pass can have.
+    pub const MOST_COLORS: usize = 8;
+
+    pub(crate) const NONE: Self =
+        Self { colors: [Format::R8Unorm; Self::MOST_COLORS], color_count: 0, depth: None, samples: 1 };
+
+    /// The colour attachments' formats, by location.
+    pub fn colors(&self) -> &[Format] {
+        &self.colors[..self.color_count.into()]
+    }
+
+    /// The depth attachment's format.
+    pub fn depth(&self) -> Option<Format> {
+        self.depth
+    }
+
+    /// The samples in each texel.
+    pub fn samples(&self) -> u8 {
+        self.samples
+    }
+
+    pub(crate) fn add(&mut self, format: Format, samples: u8) {
+        self.samples = samples;
+        if format.is_depth() {
+            self.depth = Some(format);
+        } else if let Some(slot) = self.colors.get_mut(usize::from(self.color_count)) {
+            *slot = format;
+            self.color_count += 1;
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Plans, kept by the structure that they were made for.
+
+use std::hash::BuildHasher;
+
+use super::{Plan, PlanInputs, plan};
+use crate::Result;
+use crate::backend::FrameId;
+use crate::declared::Structure;
+use crate::resource::Watch;
+
+const MOST_PLANS: usize = 32;
+const MOST_IDLE_FRAMES: u64 = 600;
+
+struct Entry {
+    structure: Structure,
+    hash: u64,
+    /// The structure names pipelines by address, and these keep others from getting the same one.
+    pipelines: Vec<Watch>,
+    last_used: FrameId,
+    plan: Plan,
+}
+
+/// The plan used last is the last entry.
+#[derive(Default)]
+pub(crate) struct PlanCache {
+    entries: Vec<Entry>,
+    pub plans_made: u64,
+}
+
+impl PlanCache {
+    pub fn get_or_make(&mut self, frame: FrameId, inputs: PlanInputs<'_>) -> Result<&Plan> {
+        let declared = inputs.declared;
+        let structure = &declared.structure;
+        // Most frames repeat the one before, and comparing is cheaper than hashing.
+        if self.entries.last().is_none_or(|entry| entry.structure != *structure) {
+            let hash = rustc_hash::FxBuildHasher.hash_one(structure);
+            let entry = match self.entries.iter().position(|entry| entry.hash == hash && entry.structure == *structure)
+            {
+                Some(index) => self.entries.remove(index),
+                None => {
+                    let plan = plan(inputs)?;
+                    self.plans_made += 1;
+                    let pipelines =
+                        declared.payload.kernels.iter().map(|data| data.pipeline.identity().watch()).collect();
+                    Entry { structure: structure.clone(), hash, pipelines, last_used: frame, plan }
+                }
+            };
+            if self.entries.len() == MOST_PLANS {
+                self.entries.remove(0);
+            }
+            self.entries.push(entry);
+        }
+        let entry = self.entries.last_mut().expect("the plan was found or made");
+        entry.last_used = frame;
+        Ok(&entry.plan)
+    }
+
+    pub fn latest(&self) -> Option<&Plan> {
+        self.entries.last().map(|entry| &entry.plan)
+    }
+
+    /// Drops the plans that no frame is likely to want again.
+    pub fn sweep(&mut self, frame: FrameId) {
+        let is_wanted = |entry: &Entry| {
+            entry.last_used.0 + MOST_IDLE_FRAMES > frame.0 && entry.pipelines.iter().all(Watch::is_alive)
+        };
+        self.entries.retain(is_wanted);
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+}

@@ -1,0 +1,102 @@
+//! The planner. A plan is plain data, made from a frame's structure and the device's facts, with no GPU.
+
+mod cache;
+mod cells;
+mod cull;
+mod lifetimes;
+mod lower;
+mod merge;
+mod orient;
+mod pack;
+mod place;
+mod poison;
+mod schedule;
+mod synchronize;
+mod tenancy;
+mod validate;
+
+pub(crate) use cache::PlanCache;
+pub(crate) use cull::{Culling, Fate};
+pub(crate) use lifetimes::{Lifetime, Lifetimes};
+pub(crate) use lower::Lowered;
+pub(crate) use merge::{Separation, Step, StepIndex};
+pub(crate) use place::Placement;
+pub(crate) use synchronize::{StepSync, Synchronization};
+
+use crate::backend::{DeviceFacts, MemoryNeed, ResourceSpec};
+use crate::declared::{Declared, Names, Pass, PassIndex, ResourceIndex, Structure};
+use crate::rewrite::Rewriter;
+use crate::{Error, Result};
+
+pub(crate) struct Plan {
+    /// The frame after rewriting. All indices below are into this.
+    pub graph: Structure,
+    pub lowered: Lowered,
+    pub culling: Culling,
+    pub order: Vec<PassIndex>,
+    pub steps: Vec<Step>,
+    pub lifetimes: Lifetimes,
+    pub placement: Placement,
+    pub sync: Synchronization,
+}
+
+pub(crate) struct PlanInputs<'a> {
+    pub declared: &'a Declared,
+    pub facts: &'a DeviceFacts,
+    pub rewriter: &'a mut Option<Box<dyn Rewriter>>,
+    pub memory_need: &'a mut dyn FnMut(&ResourceSpec) -> Result<MemoryNeed>,
+}
+
+pub(crate) fn plan(inputs: PlanInputs<'_>) -> Result<Plan> {
+    let PlanInputs { declared, facts, rewriter, memory_need } = inputs;
+    let blame = Blame(&declared.names);
+    let mut graph = declared.structure.clone();
+
+    validate::check_declaration(&mut graph, facts, blame)?;
+    let lowered = lower::lower(&mut graph, rewriter, facts, blame)?;
+    orient::orient(&mut graph, facts, blame)?;
+    validate::check_against_device(&graph, &declared.payload, &lowered, facts, blame)?;
+
+    let mut culling = cull::cull(&graph);
+    if graph.settings.debugging.poison {
+        poison::poison(&mut graph, &culling, facts);
+        culling = cull::cull(&graph);
+    }
+    let order = schedule::schedule(&graph, &culling);
+    let steps = merge::merge(&mut graph, &order);
+    let lifetimes = Lifetimes::of(&graph, &order, &steps);
+    let placement = place::place(&graph, &lifetimes, facts, memory_need, blame)?;
+    let sync = synchronize::synchronize(&graph, &order, &steps, &placement);
+    Ok(Plan { graph, lowered, culling, order, steps, lifetimes, placement, sync })
+}
+
+impl Plan {
+    pub fn passes_of(&self, step: &Step) -> &[PassIndex] {
+        &self.order[step.passes.range()]
+    }
+}
+
+/// Names the declared pass and resource behind an error, also where the planner has put others in their place.
+#[derive(Clone, Copy)]
+pub(crate) struct Blame<'a>(pub &'a Names);
+
+impl Blame<'_> {
+    pub fn pass(self, error: Error, pass: &Pass) -> Error {
+        self.0.blame_pass(error, pass.origin)
+    }
+
+    /// Also names the first pass that uses the resource.
+    #[cold]
+    pub fn resource(self, error: Error, graph: &Structure, resource: ResourceIndex) -> Error {
+        let error = self.0.blame_resource(error, graph[resource].origin);
+        match graph.passes.iter().find(|pass| graph.uses_of(pass).iter().any(|usage| usage.resource == resource)) {
+            Some(pass) => self.pass(error, pass),
+            None => error,
+        }
+    }
+
+    #[cold]
+    pub fn both(self, error: Error, graph: &Structure, pass: &Pass, resource: ResourceIndex) -> Error {
+        self.resource(self.pass(error, pass), graph, resource)
+    }
+}

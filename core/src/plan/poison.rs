@@ -1,0 +1,51 @@
+//! Fills each transient before its first use, so that a pass that leaves texels unwritten shows.
+
+use super::cells::Cells;
+use super::{Culling, Fate};
+use crate::backend::{DeviceFacts, Load};
+use crate::declared::{Body, Contents, Pass, PassFlags, PassKind, Role, Structure, Use};
+use crate::resource::{Access, Usage};
+
+pub(super) fn poison(graph: &mut Structure, culling: &Culling, facts: &DeviceFacts) {
+    let can_fill = |resource: &crate::declared::Resource| {
+        resource.external.is_none()
+            && resource.texture().is_none_or(|desc| facts.format(desc.format).usage.contains(Usage::COPY_DESTINATION))
+    };
+    let mut is_waiting: Vec<bool> = graph.resources.iter().map(can_fill).collect();
+    let mut holds_poison = Cells::new(graph, can_fill);
+    for (pass, &fate) in std::mem::take(&mut graph.passes).into_iter().zip(&culling.fates) {
+        for index in pass.uses.range().filter(|_| fate == Fate::Runs) {
+            let Use { resource, range, .. } = graph.uses[index];
+            if std::mem::take(&mut is_waiting[resource.get()]) {
+                let uses = graph.add_uses([Use::added(resource, graph[resource].whole(), Access::COPY_WRITE)]);
+                graph.passes.push(Pass {
+                    kind: PassKind::Copy,
+                    flags: PassFlags::empty(),
+                    uses,
+                    area: None,
+                    body: Body::Poison,
+                    origin: pass.origin,
+                });
+            }
+            if holds_poison.values(resource, range).any(|&holds| holds) {
+                holds_poison.fill(resource, range, false);
+                keep_contents(&mut graph.uses[index]);
+            }
+        }
+        // A culled pass's writes could now seem to show through a patch.
+        let flags = if fate == Fate::Unread { pass.flags | PassFlags::UNREAD } else { pass.flags };
+        graph.passes.push(Pass { flags, ..pass });
+    }
+}
+
+fn keep_contents(usage: &mut Use) {
+    let keep = |load: Load<()>| if load == Load::Overwrite { Load::Keep } else { load };
+    if usage.contents == Contents::Replace {
+        usage.contents = Contents::Patch;
+    }
+    usage.role = match usage.role {
+        Role::Color { load, value } => Role::Color { load: keep(load), value },
+        Role::Depth { depth, stencil, value } => Role::Depth { depth: keep(depth), stencil: keep(stencil), value },
+        other => other,
+    };
+}

@@ -1,0 +1,319 @@
+//! Finds the mistakes in a frame. This runs once for each structure, so frames that repeat pay nothing.
+
+use super::cells::Cells;
+use super::{Blame, Lowered};
+use crate::backend::DeviceFacts;
+use crate::check::{Size, check_depth_is_kept, check_desc, check_texture_binding};
+use crate::declared::{
+    Body, Contents, Pass, PassFlags, PassIndex, PassKind, Payload, ResourceIndex, Role, Structure, Use, Version,
+};
+use crate::error::ensure;
+use crate::limits::{MOST_PASSES, MOST_RESOURCES, MOST_SUBRESOURCES};
+use crate::pipeline::{Pipeline, TargetFormats};
+use crate::resource::{Access, Layout, Queue, Rect, Shape, TextureDesc, Usage};
+use crate::{Error, ErrorKind, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holds {
+    Nothing,
+    Data,
+    /// Its writer was skipped, so its readers are too.
+    Skipped,
+}
+
+#[derive(Clone, Copy)]
+struct History {
+    holds: Holds,
+    written: Version,
+    /// The last pass to use it, and how.
+    used: Version,
+    used_as: (Layout, Contents),
+}
+
+/// Checks what the user declared, marks the passes that are skipped, and notes which writes are partial.
+pub(super) fn check_declaration(graph: &mut Structure, facts: &DeviceFacts, blame: Blame<'_>) -> Result<()> {
+    check_resources(graph, facts, blame)?;
+    let mut cells = Cells::new(graph, |resource| History {
+        holds: if resource.external.is_some_and(|external| external.is_written) { Holds::Data } else { Holds::Nothing },
+        written: Version::default(),
+        used: Version::default(),
+        used_as: (Layout::Undefined, Contents::Read),
+    });
+    for index in (0..graph.passes.len()).map(PassIndex::new) {
+        let (pass, now) = (graph[index], Version(index.get() as u32 + 1));
+        let mut is_skipped = pass.area.is_some_and(Rect::is_empty);
+        let is_idle = is_skipped;
+        for usage in graph.uses_of(&pass) {
+            is_skipped |= check_use(graph, usage, now, &mut cells, blame)
+                .map_err(|error| blame.both(error, graph, &pass, usage.resource))?;
+        }
+        if pass.kind == PassKind::Raster && !is_skipped {
+            check_attachments(graph, &pass, facts, blame)?;
+            mark_partial_writes(graph, &pass);
+        }
+        graph[index].flags.set(PassFlags::SKIPPED, is_skipped);
+        for usage in graph.uses_of(&pass).iter().filter(|usage| usage.contents.writes()) {
+            for cell in cells.of(usage.resource, usage.range) {
+                let cell = &mut cells[cell];
+                // One camera with nothing to draw must not blank the target that it shares with others.
+                let keeps = usage.contents != Contents::Replace
+                    || (usage.role != Role::Plain && (is_idle || pass.area.is_some()));
+                cell.written = now;
+                cell.holds =
+                    if !is_skipped || (keeps && cell.holds == Holds::Data) { Holds::Data } else { Holds::Skipped };
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_resources(graph: &Structure, facts: &DeviceFacts, blame: Blame<'_>) -> Result<()> {
+    let (passes, resources) = (graph.passes.len(), graph.resources.len());
+    ensure!(passes <= MOST_PASSES, Limit, "a frame has at most {MOST_PASSES} passes, not {passes}");
+    ensure!(resources <= MOST_RESOURCES, Limit, "a frame has at most {MOST_RESOURCES} resources, not {resources}");
+    let (mut subresources, mut last_checked) = (0, None);
+    for resource in &graph.resources {
+        if last_checked.replace(resource.desc) != Some(resource.desc) {
+            check_desc(&resource.desc, facts).map_err(|error| blame.resource(error, graph, resource.origin))?;
+        }
+        if let Some(external) = resource.external.filter(|external| external.exit.is_some()) {
+            let crosses = external.entry.queue == Queue::Compute
+                || external.exit.is_some_and(|exit| exit.queue == Queue::Compute);
+            if crosses && !graph.settings.has_compute_queue {
+                let message = "it enters or leaves on the compute queue, but the frame is recorded for one queue only";
+                return Err(blame.resource(Error::new(ErrorKind::Unsupported, message), graph, resource.origin));
+            }
+        }
+        subresources += usize::from(resource.whole().mips) * usize::from(resource.whole().layers);
+    }
+    ensure!(
+        subresources <= MOST_SUBRESOURCES,
+        Limit,
+        "a frame has at most {MOST_SUBRESOURCES} mip levels and layers in all, not {subresources}"
+    );
+    Ok(())
+}
+
+/// Says whether the use makes its pass be skipped.
+#[inline]
+fn check_use(
+    graph: &Structure,
+    usage: &Use,
+    now: Version,
+    cells: &mut Cells<History>,
+    blame: Blame<'_>,
+) -> Result<bool> {
+    let (resource, range) = (&graph[usage.resource], usage.range);
+    let whole = resource.whole();
+    ensure!(
+        whole.contains(range),
+        Invalid,
+        "it has {} mip level(s) and {} layer(s), so levels {:?} of layers {:?} are no part of it",
+        whole.mips,
+        whole.layers,
+        range.mip_levels(),
+        range.layer_indices()
+    );
+    let used_as = (resource.layout_for(usage.access), usage.contents);
+    let mut is_skipped = resource.is_empty();
+    for cell in cells.of(usage.resource, range) {
+        let cell = &mut cells[cell];
+        let agrees = cell.used != now || (cell.used_as == used_as && !usage.contents.writes());
+        ensure!(
+            agrees,
+            Conflict,
+            "the pass uses it twice, in ways that exclude each other; write to another resource, mip level or layer"
+        );
+        (cell.used, cell.used_as) = (now, used_as);
+        ensure!(
+            usage.version >= cell.written,
+            StaleHandle,
+            "the handle is stale: use the one that pass \"{}\" returned",
+            blame.0.pass(PassIndex::new(cell.written.0 as usize - 1))
+        );
+        if usage.contents.reads() {
+            ensure!(
+                cell.holds != Holds::Nothing || is_skipped,
+                UnwrittenRead,
+                "the pass reads it, but no pass writes it first"
+            );
+            is_skipped |= cell.holds == Holds::Skipped;
+        }
+    }
+    Ok(is_skipped)
+}
+
+fn view_desc(graph: &Structure, usage: &Use) -> TextureDesc {
+    let desc = *graph[usage.resource].texture().expect("attachments are textures");
+    let [width, height, _] = desc.extent(usage.range.mip);
+    TextureDesc { width, height, layers: usage.range.layers.into(), mips: usage.range.mips, ..desc }
+}
+
+fn check_attachments(graph: &Structure, pass: &Pass, facts: &DeviceFacts, blame: Blame<'_>) -> Result<()> {
+    let attachments = || graph.uses_of(pass).iter().filter(|usage| usage.role != Role::Plain);
+    let Some(first) = attachments().next().map(|usage| view_desc(graph, usage)) else {
+        return Err(blame.pass(Error::new(ErrorKind::Invalid, "a raster pass needs an attachment"), pass));
+    };
+    let most_colors = TargetFormats::MOST_COLORS.min(facts.limits.color_attachments as usize);
+    let (mut colors, mut has_depth) = (smallvec::SmallVec::<[_; TargetFormats::MOST_COLORS]>::new(), false);
+    for usage in attachments() {
+        let desc = view_desc(graph, usage);
+        let mut check = || {
+            ensure!(
+                usage.range.is_single() && desc.shape != Shape::Volume,
+                Invalid,
+                "an attachment is one layer of one mip level, not {}; use .mip(n) and .layer(n)",
+                Size(desc)
+            );
+            let (is_resolve, is_depth) =
+                (matches!(usage.role, Role::Resolve { .. }), matches!(usage.role, Role::Depth { .. }));
+            let is_alike = (desc.width, desc.height) == (first.width, first.height)
+                && (is_resolve || desc.samples == first.samples);
+            ensure!(is_alike, SizeMismatch, "it is {}, but the pass's first attachment is {}", Size(desc), Size(first));
+            ensure!(
+                desc.format.is_depth() == is_depth,
+                Invalid,
+                "{:?} cannot be a {} attachment",
+                desc.format,
+                if is_depth { "depth" } else { "colour" }
+            );
+            match usage.role {
+                Role::Depth { .. } => {
+                    ensure!(!std::mem::replace(&mut has_depth, true), Invalid, "a pass has one depth attachment")
+                }
+                Role::Resolve { location } => {
+                    let source = colors.get_mut(usize::from(location)).and_then(Option::take);
+                    ensure!(
+                        first.samples > 1 && desc.samples == 1,
+                        Invalid,
+                        "a resolve turns several samples into one"
+                    );
+                    ensure!(
+                        source == Some(desc.format),
+                        Invalid,
+                        "an attachment is resolved once, into its own format"
+                    );
+                }
+                _ => colors.push(Some(desc.format)),
+            }
+            ensure!(colors.len() <= most_colors, Limit, "a pass has at most {most_colors} colour attachments");
+            let fits = pass.area.is_none_or(|area| Rect::new(0, 0, desc.width, desc.height).contains(area));
+            ensure!(
+                fits,
+                Invalid,
+                "the viewport {:?} does not lie within {}",
+                pass.area.unwrap_or_default(),
+                Size(desc)
+            );
+            Ok(())
+        };
+        check().map_err(|error| blame.both(error, graph, pass, usage.resource))?;
+    }
+    if pass.flags.contains(PassFlags::OWN_RENDERING) && !matches!(pass.body, Body::Native(_) | Body::Parallel(_)) {
+        return Err(blame.pass(Error::new(ErrorKind::Invalid, "only a native pass can open its own render pass"), pass));
+    }
+    Ok(())
+}
+
+fn mark_partial_writes(graph: &mut Structure, pass: &Pass) {
+    if pass.area.is_some_and(|area| [area.width, area.height] != graph.target_of(pass).1) {
+        for usage in &mut graph.uses[pass.uses.range()] {
+            if usage.role != Role::Plain && usage.contents == Contents::Replace {
+                usage.contents = Contents::Patch;
+            }
+        }
+    }
+}
+
+/// Checks that the device, and the resources that exist already, can do what the rewritten frame asks.
+pub(super) fn check_against_device(
+    graph: &Structure,
+    payload: &Payload,
+    lowered: &Lowered,
+    facts: &DeviceFacts,
+    blame: Blame<'_>,
+) -> Result<()> {
+    for pass in graph.passes.iter().filter(|pass| !pass.is_skipped()) {
+        if pass.kind == PassKind::Compute && !facts.compute {
+            return Err(blame.pass(Error::new(ErrorKind::Unsupported, "the device has no compute shaders"), pass));
+        }
+        for usage in graph.uses_of(pass) {
+            check_usage(graph, usage.resource, usage.access, facts)
+                .map_err(|error| blame.both(error, graph, pass, usage.resource))?;
+        }
+        if let Body::Kernel(index) = pass.body {
+            let kernel = &graph.kernels[index as usize];
+            check_kernel(graph, pass, kernel.bindings, lowered.pipeline(kernel.source, payload), facts, blame)?;
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn check_usage(graph: &Structure, resource: ResourceIndex, access: Access, facts: &DeviceFacts) -> Result<()> {
+    let (resource, needed) = (&graph[resource], access.usage());
+    ensure!(
+        facts.compute || !needed.contains(Usage::STORAGE),
+        Unsupported,
+        "the device has no storage images or buffers"
+    );
+    ensure!(facts.indirect || !needed.contains(Usage::INDIRECT), Unsupported, "the device has no indirect draws");
+    if let Some(desc) = resource.texture() {
+        let lacking = needed - facts.format(desc.format).usage;
+        ensure!(lacking.is_empty(), UnsupportedFormat, "the device cannot use {:?} for {lacking:?}", desc.format);
+        ensure!(
+            desc.samples == 1 || !needed.contains(Usage::STORAGE),
+            Unsupported,
+            "a multisampled texture cannot be a storage image"
+        );
+    }
+    let lacking = resource.external.map_or(Usage::empty(), |external| needed - external.usage);
+    ensure!(lacking.is_empty(), MissingUsage, "it was made without {lacking:?}");
+    Ok(())
+}
+
+fn check_kernel(
+    graph: &Structure,
+    pass: &Pass,
+    bindings: crate::declared::Span,
+    pipeline: &Pipeline,
+    facts: &DeviceFacts,
+    blame: Blame<'_>,
+) -> Result<()> {
+    let (program, uses) = (pipeline.program(), graph.uses_of(pass));
+    let check_pipeline = || {
+        let name = program.name();
+        ensure!(
+            program.is_compute() == (pass.kind == PassKind::Compute),
+            Binding,
+            "\"{name}\" is the wrong kind of program for a {:?} pass",
+            pass.kind
+        );
+        ensure!(
+            pipeline.vertices().is_empty(),
+            Binding,
+            "\"{name}\" takes vertex buffers, which a full-screen pass has none of"
+        );
+        match uses.iter().any(|usage| usage.access == Access::DEPTH_TEST) {
+            true => check_depth_is_kept(pipeline, graph.target_of(pass).0.depth()),
+            false => Ok(()),
+        }
+    };
+    check_pipeline().map_err(|error| blame.pass(error, pass))?;
+    for (binding, bound) in program.interface().bindings.iter().zip(&graph.bindings[bindings.range()]) {
+        let Some(bound) = bound else {
+            if binding.stages.is_empty() {
+                continue;
+            }
+            return Err(
+                blame.pass(Error::new(ErrorKind::Binding, format!("nothing is bound to \"{}\"", binding.name)), pass)
+            );
+        };
+        let usage = &uses[bound.use_offset as usize];
+        if let Some(desc) = graph[usage.resource].texture() {
+            check_texture_binding(binding, desc, usage.range, &bound.sampler, facts)
+                .map_err(|error| blame.both(error, graph, pass, usage.resource))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! Compiled programs.
+
+use std::sync::Arc;
+
+use super::{Interface, Stages};
+
+/// One stage, in the forms that back ends take. The entry point is `main`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StageCode {
+    /// Which stage this is.
+    pub stage: Stages,
+    /// SPIR-V for Vulkan 1.3.
+    pub spirv: Vec<u32>,
+    /// GLSL 4.50, for a context whose clip depth is set to run from 0 to 1.
+    pub glsl_450: String,
+    /// GLSL 3.30, which moves clip depth to -1 to 1 itself. `None` if the stage needs a later version.
+    pub glsl_330: Option<String>,
+}
+
+impl StageCode {
+    /// A stage for Vulkan. Set the GLSL fields for OpenGL.
+    pub fn new(stage: Stages, spirv: Vec<u32>) -> Self {
+        Self { stage, spirv, ..Self::default() }
+    }
+}
+
+/// A linked vertex and fragment shader, or a compute shader. Plain data, cheap to clone, and tied to no device.
+#[derive(Clone, Debug)]
+pub struct Program(Arc<Parts>);
+
+#[derive(Debug)]
+struct Parts {
+    name: String,
+    stages: Vec<StageCode>,
+    interface: Interface,
+}
+
+impl Program {
+    /// For shader compilers. The code goes to the driver unchecked, so it must be valid and match `interface`.
+    pub fn new(name: impl Into<String>, stages: Vec<StageCode>, interface: Interface) -> Self {
+        Self(Arc::new(Parts { name: name.into(), stages, interface }))
+    }
+
+    /// The name that errors use.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The code of each stage.
+    pub fn stages(&self) -> &[StageCode] {
+        &self.0.stages
+    }
+
+    /// What the program takes and gives.
+    pub fn interface(&self) -> &Interface {
+        &self.0.interface
+    }
+
+    /// Whether this is a compute shader.
+    pub fn is_compute(&self) -> bool {
+        self.0.stages.iter().any(|code| code.stage == Stages::COMPUTE)
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}

@@ -1,0 +1,203 @@
+//! What lasts from frame to frame.
+
+use bumpalo::Bump;
+
+use crate::backend::{Backend, Census, DeviceFacts, FrameId, ResourceId};
+use crate::declare::{Bodies, Graph, HostBodies, Shelf};
+use crate::declared::Declared;
+use crate::execute::{Raw, Recorder, Timings};
+use crate::plan::PlanCache;
+use crate::report::{self, Report};
+use crate::resource::FrameTag;
+use crate::rewrite::Rewriter;
+use crate::store::{Graveyard, Heaps, Persistents};
+use crate::{Frame, Options, Result};
+
+/// Looking through every cache for what is no longer wanted is done once in this many frames.
+const SWEEP_INTERVAL: u64 = 16;
+
+/// Runs frames on one device, and owns the plans, memory and pipelines that they need. Back ends make it.
+///
+/// Dropping it waits for the frames that it submitted itself, and frees all that it made.
+pub struct Renderer<B: Backend> {
+    arena: Bump,
+    facts: DeviceFacts,
+    declared: Declared,
+    persistents: Persistents,
+    rewriter: Option<Box<dyn Rewriter>>,
+    engine: Engine<B>,
+}
+
+/// The part of a renderer that a frame needs only for recording.
+pub(crate) struct Engine<B: Backend> {
+    pub backend: B,
+    pub options: Options,
+    pub plans: PlanCache,
+    pub heaps: Heaps,
+    pub recorder: Recorder,
+    pub graveyard: Graveyard,
+    pub ids: Vec<ResourceId>,
+    pub raws: Vec<Raw<B>>,
+    /// Set while recording. It stays set if a closure panics.
+    pub open_frame: Option<FrameId>,
+    pub has_report: bool,
+}
+
+impl<B: Backend> Engine<B> {
+    pub fn abandon_open_frame(&mut self) {
+        if let Some(frame) = self.open_frame.take() {
+            self.backend.abandon_frame();
+            self.recorder.downloads.abandon(frame);
+        }
+    }
+}
+
+impl<B: Backend> Renderer<B> {
+    /// For back ends, whose constructors call it.
+    pub fn new(backend: B) -> Self {
+        let facts = backend.facts().clone();
+        let engine = Engine {
+            backend,
+            options: Options::default(),
+            plans: PlanCache::default(),
+            heaps: Heaps::default(),
+            recorder: Recorder::default(),
+            graveyard: Graveyard::default(),
+            ids: Vec::new(),
+            raws: Vec::new(),
+            open_frame: None,
+            has_report: false,
+        };
+        Self {
+            arena: Bump::new(),
+            facts,
+            declared: Declared::default(),
+            persistents: Persistents::default(),
+            rewriter: None,
+            engine,
+        }
+    }
+
+    /// Starts declaring a frame. `H` is the state that its closures get when it is recorded.
+    pub fn frame<H>(&mut self) -> Frame<'_, B, H> {
+        self.engine.has_report = false;
+        self.declared.clear();
+        self.arena.reset();
+        let Engine { plans, heaps, recorder, graveyard, .. } = &mut self.engine;
+        self.persistents.sweep(graveyard, false);
+        recorder.downloads.sweep(graveyard, false);
+        if graveyard.last_frame.0.is_multiple_of(SWEEP_INTERVAL) {
+            plans.sweep(graveyard.last_frame);
+            recorder.pipelines.sweep(graveyard, false);
+            heaps.sweep(graveyard.last_frame, graveyard);
+        }
+        let error = self.poll().err();
+
+        let Self { arena, facts, declared, persistents, rewriter, engine } = self;
+        let (encoders, uploads) = (Bodies::new(arena), Shelf::new_in(arena));
+        let graph =
+            Graph { tag: FrameTag::unique(), arena, facts, declared, persistents, rewriter, encoders, uploads, error };
+        Frame { graph, bodies: HostBodies::new(arena), engine }
+    }
+
+    /// Delivers the read-backs and times of the frames that have retired, frees what they held, and gives the last
+    /// of them. It never waits. Starting a frame does it too.
+    pub fn poll(&mut self) -> Result<FrameId> {
+        self.engine.abandon_open_frame();
+        let Engine { backend, recorder, graveyard, .. } = &mut self.engine;
+        let retired = backend.retired()?.min(graveyard.last_frame);
+        recorder.downloads.deliver(retired, backend)?;
+        recorder.clock.collect(retired, backend)?;
+        graveyard.destroy_retired(retired, backend);
+        Ok(retired)
+    }
+
+    /// Waits until `frame` has retired, and [polls](Self::poll). For a frame that the host submitted, it is an error
+    /// unless the host has said that it has.
+    pub fn wait(&mut self, frame: FrameId) -> Result<()> {
+        self.engine.abandon_open_frame();
+        self.engine.backend.wait(frame.min(self.engine.graveyard.last_frame))?;
+        self.poll().map(drop)
+    }
+
+    /// [Waits](Self::wait) for every frame so far.
+    pub fn finish(&mut self) -> Result<()> {
+        self.wait(self.engine.graveyard.last_frame)
+    }
+
+    /// Gives up all plans and transient memory, and all that is kept for values that were dropped.
+    /// Each object goes as soon as its frames have retired.
+    pub fn trim(&mut self) -> Result<()> {
+        self.release(false);
+        self.poll().map(drop)
+    }
+
+    fn release(&mut self, drops_all: bool) {
+        let Engine { plans, heaps, recorder, graveyard, has_report, .. } = &mut self.engine;
+        *has_report = false;
+        self.declared.clear();
+        plans.clear();
+        heaps.retain(graveyard, |_| false);
+        recorder.pipelines.sweep(graveyard, drops_all);
+        recorder.downloads.sweep(graveyard, true);
+        self.persistents.sweep(graveyard, drops_all);
+    }
+
+    /// What the device can do.
+    pub fn facts(&self) -> &DeviceFacts {
+        &self.facts
+    }
+
+    /// The back end, for what only it can do.
+    pub fn backend(&self) -> &B {
+        &self.engine.backend
+    }
+
+    /// The options, to read or change.
+    pub fn options(&mut self) -> &mut Options {
+        &mut self.engine.options
+    }
+
+    /// Sets what turns declarative passes into kernels.
+    pub fn set_rewriter(&mut self, rewriter: impl Rewriter + 'static) {
+        self.engine.has_report = false;
+        self.engine.plans.clear();
+        self.rewriter = Some(Box::new(rewriter));
+    }
+
+    /// What the planner did with the frame that was just recorded, and why. `None` once another has begun.
+    pub fn report(&self) -> Option<Report> {
+        let plan = self.engine.plans.latest().filter(|_| self.engine.has_report)?;
+        Some(report::describe(plan, &self.declared, &self.facts, self.engine.heaps.bytes_in_use))
+    }
+
+    /// The GPU times of the last frame that was [timed](Options::timing) and has retired.
+    pub fn timings(&self) -> Option<&Timings> {
+        self.engine.recorder.clock.latest.as_ref()
+    }
+
+    /// How many plans have been made. It stands still while frames repeat.
+    pub fn plans_made(&self) -> u64 {
+        self.engine.plans.plans_made
+    }
+
+    /// What the back end holds.
+    pub fn census(&self) -> Census {
+        self.engine.backend.census()
+    }
+
+    /// Takes the warnings and errors that the driver's validation has reported, if it is on.
+    pub fn take_messages(&mut self) -> Vec<String> {
+        self.engine.backend.take_messages()
+    }
+}
+
+impl<B: Backend> Drop for Renderer<B> {
+    fn drop(&mut self) {
+        // This fails if the device is lost, or if the host submitted; then it has promised to wait.
+        let _ = self.finish();
+        self.engine.recorder.downloads.give_up();
+        self.release(true);
+        self.engine.graveyard.destroy_retired(FrameId(u64::MAX), &mut self.engine.backend);
+    }
+}

@@ -1,0 +1,209 @@
+//! Puts a plan into words.
+
+use super::{BarrierReport, Fate, MemoryReport, PassReport, Report, ResourceReport, VERSION, Work};
+use crate::backend::{DeviceFacts, ResourceDesc};
+use crate::check::Size;
+use crate::declared::{Body, Declared, PassIndex, PassKind, ResourceIndex};
+use crate::options::Optimize;
+use crate::plan::{self, Plan, Separation, StepSync};
+use crate::resource::{Access, Queue};
+
+pub(crate) fn describe(plan: &Plan, declared: &Declared, facts: &DeviceFacts, bytes_allocated: u64) -> Report {
+    let batches = plan.sync.steps.iter().flat_map(|sync| {
+        [sync.barriers.range().len() + usize::from(sync.memory.is_some()), sync.releases.range().len()]
+    });
+    let spans = spans(plan, plan.order.iter().copied());
+    let resources = resources(plan, declared, &spans);
+    Report {
+        version: VERSION,
+        device: facts.name.clone(),
+        driver: facts.driver.clone(),
+        optimize: plan.graph.settings.optimize,
+        passes_declared: declared.structure.passes.len(),
+        passes_run: plan.order.len(),
+        render_passes: plan
+            .steps
+            .iter()
+            .filter_map(|step| plan.passes_of(step).first())
+            .filter(|&&pass| plan.graph[pass].kind == PassKind::Raster)
+            .count(),
+        barriers: batches.clone().sum(),
+        barrier_batches: batches.filter(|&count| count > 0).count(),
+        bytes_unaliased: resources.iter().filter_map(|resource| resource.memory).map(|memory| memory.bytes).sum(),
+        bytes_allocated,
+        bytes_lower_bound: lower_bound(plan),
+        passes: passes(plan, declared),
+        resources,
+    }
+}
+
+/// The first and last place in `order` at which each resource is used.
+fn spans(plan: &Plan, order: impl Iterator<Item = PassIndex>) -> Vec<Option<(usize, usize)>> {
+    let mut spans = vec![None; plan.graph.resources.len()];
+    for (position, pass) in order.enumerate() {
+        for usage in plan.graph.uses_of(&plan.graph[pass]) {
+            spans[usage.resource.get()].get_or_insert((position, position)).1 = position;
+        }
+    }
+    spans
+}
+
+fn lower_bound(plan: &Plan) -> u64 {
+    let mut order = plan.order.clone();
+    order.sort();
+    let mut changes = vec![0_i64; order.len() + 1];
+    for (index, span) in spans(plan, order.into_iter()).into_iter().enumerate() {
+        if let (Some((first, last)), Some(slot)) = (span, plan.placement.slot(ResourceIndex::new(index))) {
+            changes[first] += slot.bytes.cast_signed();
+            changes[last + 1] -= slot.bytes.cast_signed();
+        }
+    }
+    let live = changes.into_iter().scan(0, |live, change| {
+        *live += change;
+        Some(*live)
+    });
+    live.max().unwrap_or(0).cast_unsigned()
+}
+
+fn passes(plan: &Plan, declared: &Declared) -> Vec<PassReport> {
+    let mut passes = Vec::new();
+    for (step, sync) in plan.steps.iter().zip(&plan.sync.steps) {
+        for (position, &index) in plan.passes_of(step).iter().enumerate() {
+            let mut report = pass(plan, declared, index, if position == 0 { Fate::Ran } else { Fate::Merged });
+            if step.queue == Queue::Compute {
+                report.work = Work::AsyncCompute;
+            }
+            if position == 0 {
+                report.barriers = barriers(plan, sync);
+                report
+                    .reasons
+                    .extend(step.separation.map(|why| format!("not merged with the pass before: {}", separation(why))));
+            }
+            passes.push(report);
+        }
+    }
+    let idle = plan.culling.fates.iter().enumerate().filter(|(_, fate)| **fate != plan::Fate::Runs);
+    passes.extend(idle.map(|(index, &fate)| {
+        pass(
+            plan,
+            declared,
+            PassIndex::new(index),
+            if fate == plan::Fate::Skipped { Fate::Skipped } else { Fate::Culled },
+        )
+    }));
+    passes
+}
+
+fn pass(plan: &Plan, declared: &Declared, index: PassIndex, fate: Fate) -> PassReport {
+    let pass = &plan.graph[index];
+    let uses = plan.graph.uses_of(pass);
+    let why = match fate {
+        Fate::Ran => None,
+        Fate::Merged => Some("merged: it goes on drawing into the attachments of the pass before"),
+        Fate::Culled => Some("culled: nothing reads what it writes, and it is not marked as a side effect"),
+        Fate::Skipped => Some("skipped: a resource or viewport that it depends on is empty"),
+    };
+    let reasons = &plan.lowered.reasons;
+    let purpose = match pass.body {
+        Body::Blit { flip: true, .. } => {
+            Some("added: it flips a picture between the top-down and bottom-up conventions")
+        }
+        Body::Poison => Some("added: it poisons a transient before its first use"),
+        _ => reasons.binary_search_by_key(&pass.origin, |reason| reason.0).ok().map(|found| reasons[found].1.as_str()),
+    };
+    PassReport {
+        name: declared.names.pass(pass.origin).to_owned(),
+        work: match pass.kind {
+            PassKind::Raster => Work::Raster,
+            PassKind::Compute => Work::Compute,
+            PassKind::Copy => Work::Copy,
+        },
+        fate,
+        reasons: purpose.into_iter().chain(why).map(str::to_owned).collect(),
+        reads: uses.iter().filter(|usage| usage.contents.reads()).map(|usage| usage.resource.get()).collect(),
+        writes: uses.iter().filter(|usage| usage.contents.writes()).map(|usage| usage.resource.get()).collect(),
+        barriers: Vec::new(),
+    }
+}
+
+fn separation(why: Separation) -> &'static str {
+    match why {
+        Separation::Disabled => "merging is off",
+        Separation::OtherAttachments => "it has other attachments",
+        Separation::Clears => "it clears",
+        Separation::AfterResolve => "that one resolves",
+        Separation::OtherViewport => "it needs another render area",
+        Separation::OtherRecording => "they differ in convention, or in how they are recorded",
+        Separation::NeedsBarrier => "a barrier must come between them",
+    }
+}
+
+fn barriers(plan: &Plan, sync: &StepSync) -> Vec<BarrierReport> {
+    let words = |access: Access| {
+        access.iter_names().map(|(name, _)| name.to_lowercase().replace('_', " ")).collect::<Vec<_>>().join(" + ")
+    };
+    let memory = sync.memory.map(|memory| BarrierReport {
+        resource: None,
+        before: words(memory.before),
+        after: words(memory.after),
+    });
+    let each = plan.sync.barriers[sync.barriers.range()].iter().map(|barrier| {
+        let side = |access, layout| match plan.graph[barrier.resource].texture() {
+            Some(_) => format!("{} ({layout:?})", words(access)),
+            None => words(access),
+        };
+        BarrierReport {
+            resource: Some(barrier.resource.get()),
+            before: side(barrier.before, barrier.from),
+            after: side(barrier.after, barrier.to),
+        }
+    });
+    memory.into_iter().chain(each).collect()
+}
+
+fn resources(plan: &Plan, declared: &Declared, spans: &[Option<(usize, usize)>]) -> Vec<ResourceReport> {
+    let memories: Vec<_> = (spans.iter().enumerate())
+        .map(|(index, span)| {
+            let ((first_pass, last_pass), slot) = span.zip(plan.placement.slot(ResourceIndex::new(index)))?;
+            Some(MemoryReport { heap: slot.heap, offset: slot.offset, bytes: slot.bytes, first_pass, last_pass })
+        })
+        .collect();
+    let settings = plan.graph.settings;
+    let is_aliasing = settings.optimize != Optimize::None && !settings.debugging.no_aliasing;
+    let describe = |((resource, &memory), shares): ((&crate::declared::Resource, &Option<MemoryReport>), bool)| {
+        let reason = match (resource.external, memory) {
+            (Some(external), _) if external.exit.is_some() => Some("it is imported"),
+            (Some(_), _) => Some("it is kept from frame to frame"),
+            (None, None) => Some("no pass that runs uses it"),
+            _ if !is_aliasing => Some("aliasing is off"),
+            _ => (!shares).then_some("nothing that is live at another time needs its memory"),
+        };
+        ResourceReport {
+            name: declared.names.resource(resource.origin).to_owned(),
+            size: match resource.desc {
+                ResourceDesc::Texture(desc) => Size(desc).to_string(),
+                ResourceDesc::Buffer(bytes) => format!("{bytes} bytes"),
+            },
+            format: resource.texture().map(|desc| desc.format),
+            memory,
+            reason: reason.map(str::to_owned),
+        }
+    };
+    plan.graph.resources.iter().zip(&memories).zip(shares_memory(&memories)).map(describe).collect()
+}
+
+fn shares_memory(memories: &[Option<MemoryReport>]) -> Vec<bool> {
+    let stretch = |(index, memory): (usize, &Option<MemoryReport>)| {
+        memory.map(|at| ((at.heap, at.offset), (at.heap, at.offset + at.bytes), index))
+    };
+    let mut stretches: Vec<_> = memories.iter().enumerate().filter_map(stretch).collect();
+    stretches.sort();
+    let (mut shares, mut furthest) = (vec![false; memories.len()], None);
+    for (start, end, index) in stretches {
+        if let Some((_, other)) = furthest.filter(|&(reach, _)| start < reach) {
+            (shares[index], shares[other]) = (true, true);
+        }
+        furthest = furthest.max(Some((end, index)));
+    }
+    shares
+}

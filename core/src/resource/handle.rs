@@ -1,0 +1,188 @@
+//! Versioned handles to one frame's resources.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::{Shape, Subresources, TextureDesc};
+use crate::declared::{ResourceIndex, Version};
+
+/// Tells one frame's handles from those of every other frame, of any renderer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FrameTag(u32);
+
+impl FrameTag {
+    pub(crate) fn unique() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// What every handle holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Reference {
+    pub(crate) frame: FrameTag,
+    pub(crate) resource: ResourceIndex,
+    pub(crate) version: Version,
+    pub(crate) range: Subresources,
+}
+
+/// A [`Texture`] or a [`Buffer`].
+pub trait Handle: Copy + sealed::Parts {}
+
+pub(crate) mod sealed {
+    pub trait Parts {
+        const IS_BUFFER: bool;
+        fn reference(&self) -> super::Reference;
+        fn reference_mut(&mut self) -> &mut super::Reference;
+        /// Whether writing all of the handle leaves some of its subresources' contents in place.
+        fn is_partial(&self) -> bool;
+    }
+}
+
+/// Some mip levels and layers of a texture, as they are at one point of a frame.
+///
+/// A write returns a new handle and makes older handles to the same subresources stale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Texture {
+    pub(crate) reference: Reference,
+    pub(crate) whole: TextureDesc,
+}
+
+impl Texture {
+    /// Describes the part that this handle names.
+    pub fn desc(&self) -> TextureDesc {
+        let range = self.reference.range;
+        let [width, height, depth] = self.whole.extent(range.mip);
+        let shape = match self.whole.shape {
+            shape if u32::from(range.layers) == self.whole.layers => shape,
+            _ if range.layers == 1 => Shape::Flat,
+            _ => Shape::Array,
+        };
+        TextureDesc { width, height, depth, layers: range.layers.into(), mips: range.mips, shape, ..self.whole }
+    }
+
+    /// The width and height of its first mip level.
+    pub fn size(&self) -> [u32; 2] {
+        let [width, height, _] = self.whole.extent(self.reference.range.mip);
+        [width, height]
+    }
+
+    /// One mip level, counted from the texture's largest.
+    #[must_use]
+    pub fn mip(self, level: u8) -> Self {
+        self.mips(level..level.saturating_add(1))
+    }
+
+    /// Some mip levels, counted from the texture's largest.
+    #[must_use]
+    pub fn mips(mut self, levels: Range<u8>) -> Self {
+        self.reference.range.mip = levels.start;
+        self.reference.range.mips = levels.end.saturating_sub(levels.start);
+        self
+    }
+
+    /// One layer or cube face, counted from the texture's first.
+    #[must_use]
+    pub fn layer(self, layer: u16) -> Self {
+        self.layers(layer..layer.saturating_add(1))
+    }
+
+    /// Some layers, counted from the texture's first.
+    #[must_use]
+    pub fn layers(mut self, layers: Range<u16>) -> Self {
+        self.reference.range.layer = layers.start;
+        self.reference.range.layers = layers.end.saturating_sub(layers.start);
+        self
+    }
+
+    /// The whole texture, with every write up to the one that returned this handle.
+    #[must_use]
+    pub fn whole(mut self) -> Self {
+        self.reference.range = self.whole.whole();
+        self
+    }
+
+    /// Whether both handles name parts of one texture, in any version.
+    pub fn is_same_resource(&self, other: &Self) -> bool {
+        (self.reference.frame, self.reference.resource) == (other.reference.frame, other.reference.resource)
+    }
+}
+
+/// Some bytes of a buffer, as they are at one point of a frame. A buffer is versioned as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Buffer {
+    pub(crate) reference: Reference,
+    pub(crate) offset: u64,
+    pub(crate) bytes: u64,
+    pub(crate) whole_bytes: u64,
+}
+
+impl Buffer {
+    /// How many bytes this handle names.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Where they start in the buffer.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// Some bytes, counted from the buffer's start. Bound to a shader, they must start at a multiple of 256.
+    #[must_use]
+    pub fn slice(self, bytes: Range<u64>) -> Self {
+        Self { offset: bytes.start, bytes: bytes.end.saturating_sub(bytes.start), ..self }
+    }
+
+    /// The whole buffer.
+    #[must_use]
+    pub fn whole(self) -> Self {
+        self.slice(0..self.whole_bytes)
+    }
+
+    pub(crate) fn check_bounds(&self) -> crate::Result<()> {
+        let Self { offset, bytes, whole_bytes, .. } = *self;
+        let end = offset.saturating_add(bytes);
+        crate::error::ensure!(
+            bytes > 0 && end <= whole_bytes,
+            Invalid,
+            "it has {whole_bytes} bytes, so {offset}..{end} is no part of it"
+        );
+        Ok(())
+    }
+}
+
+impl Handle for Texture {}
+impl Handle for Buffer {}
+
+impl sealed::Parts for Texture {
+    const IS_BUFFER: bool = false;
+
+    fn reference(&self) -> Reference {
+        self.reference
+    }
+
+    fn reference_mut(&mut self) -> &mut Reference {
+        &mut self.reference
+    }
+
+    fn is_partial(&self) -> bool {
+        false
+    }
+}
+
+impl sealed::Parts for Buffer {
+    const IS_BUFFER: bool = true;
+
+    fn reference(&self) -> Reference {
+        self.reference
+    }
+
+    fn reference_mut(&mut self) -> &mut Reference {
+        &mut self.reference
+    }
+
+    fn is_partial(&self) -> bool {
+        self.bytes != self.whole_bytes
+    }
+}

@@ -1,0 +1,17 @@
+//! Textures and buffers: how they are described, named and used.
+
+mod access;
+mod desc;
+mod format;
+mod handle;
+mod persistent;
+mod sampler;
+
+pub use access::{Access, Layout, Queue, State, Usage};
+pub use desc::{Convention, Rect, Shape, Subresources, TextureDesc};
+pub use format::{Encoding, Format};
+pub use handle::{Buffer, Handle, Texture};
+pub(crate) use handle::{FrameTag, Reference};
+pub use persistent::{History, PersistentBuffer, PersistentTexture};
+pub(crate) use persistent::{Identity, IdentityKey, Watch};
+pub use sampler::{Address, Channels, Filter, Sampler};

@@ -1,0 +1,110 @@
+//! Resources that outlive a frame.
+//!
+//! Each is plain data, tied to no device. A renderer makes the GPU's copy when a frame first uses it, and frees
+//! that copy once the last clone is dropped and the GPU has finished with it.
+
+use std::sync::{Arc, Weak};
+
+use super::{TextureDesc, Usage};
+
+/// Tells long-lived values apart, and lets a renderer notice when one is gone.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Identity(Arc<()>);
+
+/// Unique for as long as its [`Identity`], or a [`Watch`] on it, exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct IdentityKey(usize);
+
+#[derive(Debug)]
+pub(crate) struct Watch(Weak<()>);
+
+impl Identity {
+    pub fn key(&self) -> IdentityKey {
+        IdentityKey(Arc::as_ptr(&self.0).addr())
+    }
+
+    pub fn watch(&self) -> Watch {
+        Watch(Arc::downgrade(&self.0))
+    }
+}
+
+impl Watch {
+    pub fn is_alive(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+}
+
+/// A texture that keeps its contents from frame to frame. Bring it into a frame with
+/// [`Graph::persistent`](crate::Graph::persistent).
+#[derive(Clone, Debug)]
+pub struct PersistentTexture {
+    pub(crate) identity: Identity,
+    pub(crate) desc: TextureDesc,
+    pub(crate) usage: Usage,
+    pub(crate) texels: Option<Arc<[u8]>>,
+}
+
+impl PersistentTexture {
+    /// A texture that holds nothing until a pass writes it.
+    pub fn new(desc: TextureDesc) -> Self {
+        Self { identity: Identity::default(), desc, usage: Usage::TEXTURE, texels: None }
+    }
+
+    /// A texture that starts with `texels`: tightly packed rows from the top, layer after layer, then mip after mip.
+    /// If they are only the first mip level, the other levels are generated.
+    pub fn with_texels(desc: TextureDesc, texels: impl Into<Arc<[u8]>>) -> Self {
+        Self { texels: Some(texels.into()), ..Self::new(desc) }
+    }
+
+    /// A texture like this one with only these usages, and copying. By default it has all that its format allows.
+    #[must_use]
+    pub fn usage(self, usage: Usage) -> Self {
+        Self { identity: Identity::default(), usage: usage & Usage::TEXTURE | Usage::COPY, ..self }
+    }
+
+    /// Its size and format.
+    pub fn desc(&self) -> TextureDesc {
+        self.desc
+    }
+}
+
+/// A buffer that keeps its contents from frame to frame. Bring it into a frame with
+/// [`Graph::persistent_buffer`](crate::Graph::persistent_buffer).
+#[derive(Clone, Debug)]
+pub struct PersistentBuffer {
+    pub(crate) identity: Identity,
+    pub(crate) bytes: u64,
+    pub(crate) contents: Option<Arc<[u8]>>,
+}
+
+impl PersistentBuffer {
+    /// A buffer that holds nothing until a pass writes it.
+    pub fn new(bytes: u64) -> Self {
+        Self { identity: Identity::default(), bytes, contents: None }
+    }
+
+    /// A buffer that starts with `contents`.
+    pub fn with_contents<T: bytemuck::NoUninit>(contents: &[T]) -> Self {
+        let contents: &[u8] = bytemuck::cast_slice(contents);
+        Self { contents: Some(contents.into()), ..Self::new(contents.len() as u64) }
+    }
+
+    /// Its size.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+}
+
+/// A pair of textures: what an earlier frame wrote, and what this one writes.
+/// Bring it into a frame with [`Graph::history`](crate::Graph::history). To forget the past, make a new one.
+#[derive(Debug, Default)]
+pub struct History {
+    pub(crate) identity: Identity,
+}
+
+impl History {
+    /// A history with no past.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}

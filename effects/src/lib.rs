@@ -1,0 +1,1 @@
+//! Built-in effects for Framewright.
