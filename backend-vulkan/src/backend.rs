@@ -1,0 +1,373 @@
+//! The back end itself: it hands each call to the part whose job it is.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use ash::vk;
+use framewright::backend::{
+    Backend, Barrier, Bound, BufferId, Census, Device, DeviceFacts, FrameId, FrameSetup, HeapId, HeapSpec, Imported,
+    Job, Launch, Memory, MemoryBarrier, MemoryNeed, NativeSetup, Object, PipelineId, PipelineSpec, Rendering,
+    ResourceId, ResourceSpec, Signal, Slice, Transfer, View,
+};
+use framewright::{IndexFormat, Queue, Rect, Result, TextureDesc, Usage};
+use slotmap::SlotMap;
+
+use crate::barrier::{Barriers, Site};
+use crate::batch::Batch;
+use crate::binding::Sources;
+use crate::debug::{Messages, with_c_name};
+use crate::frame::{Frames, Target};
+use crate::gpu::{DeviceQueue, Gpu};
+use crate::import::{BufferImport, Imports, TextureImport};
+use crate::native::{self, Context, RawTexture};
+use crate::pipeline::Pipeline;
+use crate::resources::{self, Resources};
+use crate::sampler::Samplers;
+use crate::{facts, rendering, transfer};
+
+/// What the open command buffer is known to have, so that it is not set again.
+#[derive(Default)]
+struct Known {
+    pipeline: PipelineId,
+    viewport: Option<(Rect, Rect)>,
+}
+
+/// The Vulkan back end. Its constructors return a renderer, which lends it out through `Renderer::backend`.
+pub struct Vulkan {
+    facts: DeviceFacts,
+    frames: Frames,
+    resources: Resources,
+    /// After `resources`, so that views go before the images that imports keep alive.
+    imports: Imports,
+    pipelines: SlotMap<PipelineId, Pipeline>,
+    samplers: Samplers,
+    barriers: Barriers,
+    known: Known,
+    /// The viewport and scissor that the next draw wants.
+    viewport: (Rect, Rect),
+    context: Context,
+    jobs: Vec<vk::CommandBuffer>,
+    pub(crate) gpu: Arc<Gpu>,
+}
+
+impl Vulkan {
+    pub(crate) fn new(gpu: Arc<Gpu>, frames_in_flight: usize) -> Result<Self> {
+        Ok(Self {
+            facts: facts::facts(&gpu),
+            frames: Frames::new(&gpu, frames_in_flight)?,
+            resources: Resources::default(),
+            imports: Imports::default(),
+            pipelines: SlotMap::default(),
+            samplers: Samplers::default(),
+            barriers: Barriers::default(),
+            known: Known::default(),
+            viewport: Default::default(),
+            context: Context::new(&gpu),
+            jobs: Vec::new(),
+            gpu,
+        })
+    }
+
+    /// The loader, unless the device is borrowed.
+    pub fn entry(&self) -> Option<&ash::Entry> {
+        self.gpu.own.as_ref().map(|own| &own.instance.entry)
+    }
+
+    /// The instance.
+    pub fn instance(&self) -> &ash::Instance {
+        &self.gpu.instance
+    }
+
+    /// The physical device.
+    pub fn physical_device(&self) -> vk::PhysicalDevice {
+        self.gpu.physical
+    }
+
+    /// The device. Destroy what you make on it before you drop the renderer.
+    pub fn device(&self) -> &ash::Device {
+        &self.gpu.device
+    }
+
+    /// The features of Vulkan 1.0 that are on.
+    pub fn features(&self) -> vk::PhysicalDeviceFeatures {
+        self.gpu.features
+    }
+
+    /// The queue on which work for `queue` runs. That is the main one for both, if there is no other.
+    pub fn queue(&self, queue: Queue) -> DeviceQueue {
+        self.gpu.queue(queue)
+    }
+
+    /// The validation layer's messages. There are none unless [`Settings::validate`](crate::Settings) asked for it.
+    pub fn messages(&self) -> Messages {
+        self.gpu.own.as_ref().map(|own| own.instance.messages.clone()).unwrap_or_default()
+    }
+
+    /// Makes an image that lives as long as its import, for a host that has no allocator.
+    ///
+    /// Each frame finds it empty and leaves it in [`State::ANY`](framewright::State), until it is restated.
+    pub fn allocate_texture(&self, desc: TextureDesc, usage: Usage) -> Result<TextureImport> {
+        TextureImport::allocate(&self.gpu, desc, usage)
+    }
+
+    /// Makes a buffer that lives as long as its import. Frames find and leave it in [`State::ANY`](framewright::State).
+    pub fn allocate_buffer(&self, bytes: u64, usage: Usage) -> Result<BufferImport> {
+        BufferImport::allocate(&self.gpu, bytes, usage)
+    }
+
+    /// The batches of the last frame, in the order to submit them, if it was recorded to [`Target::batches`].
+    ///
+    /// The first and the last are on the main queue, and the frame is over when the last is.
+    pub fn batches(&self) -> &[Batch] {
+        &self.frames.batcher.batches
+    }
+
+    /// Says that the GPU has finished `frame` and all before it, so that what they hold can be used again.
+    ///
+    /// # Safety
+    /// It has: the host has seen a fence or semaphore that was signalled after them.
+    pub unsafe fn retire(&self, frame: FrameId) {
+        self.frames.retire(frame);
+    }
+
+    /// The command buffer, with the viewport that draws expect.
+    #[inline]
+    fn commands_for_drawing(&mut self) -> vk::CommandBuffer {
+        let commands = self.frames.batcher.commands();
+        if self.known.viewport != Some(self.viewport) {
+            self.known.viewport = Some(self.viewport);
+            rendering::set_viewport(&self.gpu, commands, self.viewport.0, self.viewport.1);
+        }
+        commands
+    }
+}
+
+impl Drop for Vulkan {
+    fn drop(&mut self) {
+        self.frames.drain(&self.gpu);
+    }
+}
+
+impl Device for Vulkan {
+    fn facts(&self) -> &DeviceFacts {
+        &self.facts
+    }
+
+    fn memory_need(&mut self, spec: &ResourceSpec) -> Result<MemoryNeed> {
+        resources::memory_need(&self.gpu, spec)
+    }
+
+    fn create_heap(&mut self, spec: &HeapSpec) -> Result<HeapId> {
+        self.resources.create_heap(&self.gpu, spec)
+    }
+
+    fn create_resource(&mut self, name: &str, spec: &ResourceSpec, memory: Memory) -> Result<ResourceId> {
+        self.resources.create(&self.gpu, name, spec, memory)
+    }
+
+    fn create_pipeline(&mut self, spec: &PipelineSpec<'_>) -> Result<PipelineId> {
+        Ok(self.pipelines.insert(Pipeline::new(&self.gpu, spec)?))
+    }
+
+    fn destroy(&mut self, object: Object) {
+        match object {
+            Object::Heap(heap) => drop(self.resources.heaps.remove(heap)),
+            Object::Resource(resource) => self.resources.remove(resource),
+            Object::Pipeline(pipeline) => drop(self.pipelines.remove(pipeline)),
+        }
+    }
+
+    fn read_buffer(&mut self, buffer: BufferId, bytes: &mut [u8]) -> Result<()> {
+        self.resources.read(buffer, bytes)
+    }
+
+    fn retired(&mut self) -> Result<FrameId> {
+        let retired = self.frames.retired(&self.gpu)?;
+        self.imports.sweep(&mut self.resources, retired);
+        Ok(retired)
+    }
+
+    fn wait(&mut self, frame: FrameId) -> Result<()> {
+        self.frames.wait(&self.gpu, frame)
+    }
+
+    fn end_frame(&mut self) -> Result<()> {
+        self.frames.end(&self.gpu)
+    }
+
+    fn abandon_frame(&mut self) {
+        self.frames.abandon();
+    }
+
+    fn barriers(&mut self, memory: Option<MemoryBarrier>, barriers: &[Barrier]) {
+        let batcher = &mut self.frames.batcher;
+        let site = Site { commands: batcher.commands(), queue: batcher.queue, has_waited: batcher.has_waited() };
+        self.barriers.record(&self.gpu, &self.resources, site, memory, barriers);
+    }
+
+    fn begin_rendering(&mut self, pass: &Rendering<'_>) -> Result<()> {
+        self.viewport = (pass.area, pass.area);
+        rendering::begin(&self.gpu, &mut self.resources, self.frames.batcher.commands(), pass)
+    }
+
+    fn end_rendering(&mut self) {
+        // SAFETY: core has opened a render pass in this command buffer.
+        unsafe { self.gpu.device.cmd_end_rendering(self.frames.batcher.commands()) }
+    }
+
+    fn set_viewport(&mut self, viewport: Rect, scissor: Rect) {
+        self.viewport = (viewport, scissor);
+    }
+
+    fn bind_pipeline(&mut self, id: PipelineId) {
+        if std::mem::replace(&mut self.known.pipeline, id) != id {
+            let Pipeline { handle, bindings } = &self.pipelines[id];
+            // SAFETY: the command buffer is recording, on a queue that can run the pipeline.
+            unsafe {
+                self.gpu.device.cmd_bind_pipeline(self.frames.batcher.commands(), bindings.bind_point, handle.raw)
+            }
+        }
+    }
+
+    fn bind_resources(&mut self, resources: &[Bound], uniforms: &[u8]) -> Result<()> {
+        let sources = Sources {
+            gpu: &self.gpu,
+            resources: &mut self.resources,
+            samplers: &mut self.samplers,
+            uniforms: &mut self.frames.current.uniforms,
+        };
+        self.pipelines[self.known.pipeline].bindings.push(self.frames.batcher.commands(), sources, resources, uniforms)
+    }
+
+    fn bind_geometry(&mut self, vertices: &[Slice], indices: Option<(Slice, IndexFormat)>) {
+        rendering::bind_geometry(&self.gpu, &self.resources, self.frames.batcher.commands(), vertices, indices);
+    }
+
+    fn launch(&mut self, launch: &Launch) {
+        let commands = match launch {
+            Launch::Dispatch(_) | Launch::DispatchIndirect(_) => self.frames.batcher.commands(),
+            // Vulkan has no empty viewport.
+            _ if self.viewport.0.width == 0 || self.viewport.0.height == 0 => return,
+            _ => self.commands_for_drawing(),
+        };
+        rendering::launch(&self.gpu, &self.resources, commands, launch);
+    }
+
+    fn transfer(&mut self, transfer: &Transfer<'_>) -> Result<()> {
+        let commands = self.frames.batcher.commands();
+        transfer::record(&self.gpu, &self.resources, &mut self.frames.current.uploads, commands, transfer)
+    }
+
+    fn begin_label(&mut self, name: &str) {
+        if let Some(utils) = &self.gpu.debug_utils {
+            with_c_name(name, |name| {
+                let label = vk::DebugUtilsLabelEXT::default().label_name(name);
+                // SAFETY: the command buffer is recording.
+                unsafe { utils.cmd_begin_debug_utils_label(self.frames.batcher.commands(), &label) }
+            });
+        }
+    }
+
+    fn end_label(&mut self) {
+        if let Some(utils) = &self.gpu.debug_utils {
+            // SAFETY: core has opened a region in this command buffer.
+            unsafe { utils.cmd_end_debug_utils_label(self.frames.batcher.commands()) }
+        }
+    }
+
+    fn write_timestamp(&mut self, index: u32) {
+        self.frames.current.timestamps.write(&self.gpu, self.frames.batcher.commands(), index);
+    }
+
+    fn read_timestamps(&mut self, frame: FrameId, times: &mut Vec<Duration>) -> Result<()> {
+        self.frames.read_timestamps(&self.gpu, frame, times)
+    }
+
+    fn select_queue(&mut self, queue: Queue) -> Result<()> {
+        self.known = Known::default();
+        self.frames.batcher.select(&self.gpu, &mut self.frames.current.primaries, queue)
+    }
+
+    fn signal(&mut self) -> Result<()> {
+        self.known = Known::default();
+        self.frames.batcher.signal(&self.gpu, &mut self.frames.current.primaries)
+    }
+
+    fn await_signal(&mut self, signal: Signal) -> Result<()> {
+        self.known = Known::default();
+        self.frames.batcher.await_signal(&self.gpu, &mut self.frames.current.primaries, signal)
+    }
+
+    fn census(&self) -> Census {
+        let resources = self.resources.census();
+        Census::new(resources.objects + self.pipelines.len(), resources.bytes)
+    }
+
+    fn take_messages(&mut self) -> Vec<String> {
+        self.messages().take()
+    }
+}
+
+impl Backend for Vulkan {
+    type Target = Target;
+    type TextureImport = TextureImport;
+    type BufferImport = BufferImport;
+    type Context = Context;
+    type RawTexture = RawTexture;
+    type RawBuffer = vk::Buffer;
+
+    fn import_texture(&mut self, texture: &TextureImport) -> Result<Imported> {
+        self.imports.texture(&self.gpu, &mut self.resources, texture, self.frames.next())
+    }
+
+    fn import_buffer(&mut self, buffer: &BufferImport) -> Result<Imported> {
+        self.imports.buffer(&self.gpu, &mut self.resources, buffer, self.frames.next())
+    }
+
+    fn has_compute_queue(&self, target: &Target) -> bool {
+        self.gpu.compute.is_some() && target.can_span_queues()
+    }
+
+    fn begin_frame(&mut self, target: Target, setup: FrameSetup) -> Result<()> {
+        self.known = Known::default();
+        if self.samplers.len() > Samplers::CROWDED {
+            self.frames.discard(std::mem::take(&mut self.samplers));
+        }
+        self.frames.begin(&self.gpu, target, setup)
+    }
+
+    fn raw_texture(&mut self, view: View) -> Result<RawTexture> {
+        RawTexture::new(&self.gpu, &mut self.resources.textures[view.texture], view)
+    }
+
+    fn raw_buffer(&mut self, buffer: BufferId) -> vk::Buffer {
+        self.resources.buffers[buffer].raw
+    }
+
+    #[inline]
+    fn native(&mut self, setup: NativeSetup, body: impl FnOnce(&Context)) {
+        let commands = match setup.rendering {
+            Some((_, area)) => {
+                self.viewport = (area, area);
+                self.commands_for_drawing()
+            }
+            None => self.frames.batcher.commands(),
+        };
+        self.known = Known::default();
+        body(self.context.enter(commands, setup));
+    }
+
+    fn records_in_parallel(&self) -> bool {
+        true
+    }
+
+    fn record_jobs(&mut self, jobs: &mut [Job<'_, Self>], threads: usize) -> Result<()> {
+        native::record_jobs(&self.gpu, &mut self.frames.current.secondaries, jobs, threads, &mut self.jobs)
+    }
+
+    fn replay(&mut self, index: usize) {
+        self.known = Known::default();
+        // SAFETY: the job was recorded in this frame, for this queue and for the render pass that is open, if any.
+        unsafe { self.gpu.device.cmd_execute_commands(self.frames.batcher.commands(), &[self.jobs[index]]) }
+    }
+}

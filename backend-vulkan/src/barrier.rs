@@ -1,0 +1,256 @@
+//! Barriers, with the stages and accesses that each [`Access`] stands for.
+
+use ash::vk::{self, AccessFlags2 as Does, PipelineStageFlags2 as Stage};
+use framewright::backend::{Barrier, Handover, MemoryBarrier, ResourceId};
+use framewright::{Access, Layout, Queue};
+
+use crate::gpu::Gpu;
+use crate::resources::Resources;
+
+/// One side of a dependency.
+#[derive(Clone, Copy)]
+struct Scope {
+    stages: Stage,
+    accesses: Does,
+}
+
+/// The scope of each bit of [`Access`].
+const SCOPES: [Scope; Access::all().bits().count_ones() as usize] = {
+    const fn either(a: Does, b: Does) -> Does {
+        Does::from_raw(a.as_raw() | b.as_raw())
+    }
+    let tests = Stage::from_raw(Stage::EARLY_FRAGMENT_TESTS.as_raw() | Stage::LATE_FRAGMENT_TESTS.as_raw());
+    let color = either(Does::COLOR_ATTACHMENT_READ, Does::COLOR_ATTACHMENT_WRITE);
+    let depth = either(Does::DEPTH_STENCIL_ATTACHMENT_READ, Does::DEPTH_STENCIL_ATTACHMENT_WRITE);
+    let table = [
+        (Access::VERTEX_SAMPLE, Stage::VERTEX_SHADER, Does::SHADER_SAMPLED_READ),
+        (Access::FRAGMENT_SAMPLE, Stage::FRAGMENT_SHADER, Does::SHADER_SAMPLED_READ),
+        (Access::COMPUTE_SAMPLE, Stage::COMPUTE_SHADER, Does::SHADER_SAMPLED_READ),
+        (Access::VERTEX_UNIFORM, Stage::VERTEX_SHADER, Does::UNIFORM_READ),
+        (Access::FRAGMENT_UNIFORM, Stage::FRAGMENT_SHADER, Does::UNIFORM_READ),
+        (Access::COMPUTE_UNIFORM, Stage::COMPUTE_SHADER, Does::UNIFORM_READ),
+        (Access::VERTEX_READ, Stage::VERTEX_SHADER, Does::SHADER_STORAGE_READ),
+        (Access::FRAGMENT_READ, Stage::FRAGMENT_SHADER, Does::SHADER_STORAGE_READ),
+        (Access::COMPUTE_READ, Stage::COMPUTE_SHADER, Does::SHADER_STORAGE_READ),
+        (Access::VERTEX_WRITE, Stage::VERTEX_SHADER, Does::SHADER_STORAGE_WRITE),
+        (Access::FRAGMENT_WRITE, Stage::FRAGMENT_SHADER, Does::SHADER_STORAGE_WRITE),
+        (Access::COMPUTE_WRITE, Stage::COMPUTE_SHADER, Does::SHADER_STORAGE_WRITE),
+        (Access::VERTICES, Stage::VERTEX_ATTRIBUTE_INPUT, Does::VERTEX_ATTRIBUTE_READ),
+        (Access::INDICES, Stage::INDEX_INPUT, Does::INDEX_READ),
+        (Access::INDIRECT, Stage::DRAW_INDIRECT, Does::INDIRECT_COMMAND_READ),
+        (Access::COLOR_ATTACHMENT, Stage::COLOR_ATTACHMENT_OUTPUT, color),
+        (Access::DEPTH_ATTACHMENT, tests, depth),
+        (Access::DEPTH_TEST, tests, Does::DEPTH_STENCIL_ATTACHMENT_READ),
+        (Access::COPY_READ, Stage::ALL_TRANSFER, Does::TRANSFER_READ),
+        (Access::COPY_WRITE, Stage::ALL_TRANSFER, Does::TRANSFER_WRITE),
+        (Access::HOST_READ, Stage::HOST, Does::HOST_READ),
+        (Access::ANY_READ, Stage::ALL_COMMANDS, Does::MEMORY_READ),
+        (Access::ANY_WRITE, Stage::ALL_COMMANDS, either(Does::MEMORY_READ, Does::MEMORY_WRITE)),
+    ];
+    let mut scopes = [Scope::NONE; _];
+    let mut bit = 0;
+    while bit < scopes.len() {
+        let (access, stages, accesses) = table[bit];
+        assert!(access.bits() == 1 << bit, "the table must follow the order of the bits");
+        scopes[bit] = Scope { stages, accesses };
+        bit += 1;
+    }
+    scopes
+};
+
+const WRITES: Does = Does::from_raw(
+    Does::SHADER_STORAGE_WRITE.as_raw()
+        | Does::COLOR_ATTACHMENT_WRITE.as_raw()
+        | Does::DEPTH_STENCIL_ATTACHMENT_WRITE.as_raw()
+        | Does::TRANSFER_WRITE.as_raw()
+        | Does::MEMORY_WRITE.as_raw(),
+);
+
+/// What a queue without graphics can name.
+const WITHOUT_GRAPHICS: Access = Access::COMPUTE_SAMPLE
+    .union(Access::COMPUTE_UNIFORM)
+    .union(Access::COMPUTE_READ)
+    .union(Access::COMPUTE_WRITE)
+    .union(Access::INDIRECT)
+    .union(Access::COPY_READ)
+    .union(Access::COPY_WRITE)
+    .union(Access::HOST_READ)
+    .union(Access::ANY_READ)
+    .union(Access::ANY_WRITE);
+
+impl Scope {
+    const NONE: Self = Self { stages: Stage::NONE, accesses: Does::NONE };
+    /// Chains to a semaphore, which has already dealt with memory.
+    const SEMAPHORE: Self = Self { stages: Stage::ALL_COMMANDS, accesses: Does::NONE };
+
+    #[inline]
+    fn after(mut access: Access, queue: Queue) -> Self {
+        let mut scope = Self::NONE;
+        if queue == Queue::Compute && !WITHOUT_GRAPHICS.contains(access) {
+            // Those accesses are on the main queue, beyond a semaphore.
+            access &= WITHOUT_GRAPHICS;
+            scope = Self::SEMAPHORE;
+        }
+        let mut bits = access.bits() & Access::all().bits();
+        while bits != 0 {
+            let one = SCOPES[bits.trailing_zeros() as usize];
+            scope.stages |= one.stages;
+            scope.accesses |= one.accesses;
+            bits &= bits - 1;
+        }
+        scope
+    }
+
+    #[inline]
+    fn before(access: Access, queue: Queue) -> Self {
+        let scope = Self::after(access, queue);
+        Self { accesses: scope.accesses & WRITES, ..scope }
+    }
+}
+
+/// Where barriers are recorded.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    pub commands: vk::CommandBuffer,
+    pub queue: Queue,
+    /// Whether this queue has waited for the other in this frame.
+    pub has_waited: bool,
+}
+
+/// Lists that keep their capacity from one barrier command to the next.
+#[derive(Default)]
+pub(crate) struct Barriers {
+    images: Vec<vk::ImageMemoryBarrier2<'static>>,
+    buffers: Vec<vk::BufferMemoryBarrier2<'static>>,
+}
+
+impl Barriers {
+    #[inline]
+    pub fn record(
+        &mut self,
+        gpu: &Gpu,
+        resources: &Resources,
+        site: Site,
+        memory: Option<MemoryBarrier>,
+        barriers: &[Barrier],
+    ) {
+        let mut global = memory.map(|memory| global(memory.before, memory.after, site.queue));
+        // The parts of one command are not ordered among themselves, so transitions chain to these stages.
+        let mut chain = global.map_or(Stage::NONE, |global| global.src_stage_mask);
+        let transitions = |barrier: &Barrier| barrier.from != barrier.to;
+        if let Some(flush) = global.take_if(|all| !all.src_access_mask.is_empty() && barriers.iter().any(transitions)) {
+            chain = if flush.dst_stage_mask.is_empty() { chain } else { flush.dst_stage_mask };
+            emit(gpu, site.commands, &[flush.dst_stage_mask(chain)], &[], &[]);
+        }
+
+        self.images.clear();
+        self.buffers.clear();
+        let mut shows_host = false;
+        for barrier in barriers {
+            let (mut before, mut after) =
+                (Scope::before(barrier.before, site.queue), Scope::after(barrier.after, site.queue));
+            let mut families = [vk::QUEUE_FAMILY_IGNORED; 2];
+            if let Some(handover) = barrier.handover {
+                let [here, there] = [site.queue, site.queue.other()].map(|queue| gpu.queue(queue).family);
+                match handover {
+                    // Within a family the semaphore is enough, and the other half changes the layout.
+                    Handover::Release if here == there => continue,
+                    Handover::Acquire if here == there => before = Scope::SEMAPHORE,
+                    // A transfer between families cannot name the host's stage.
+                    Handover::Release => {
+                        before = Scope::before(barrier.before - Access::HOST_READ, site.queue);
+                        (after, families) = (Scope::SEMAPHORE, [here, there]);
+                    }
+                    Handover::Acquire => {
+                        shows_host |= barrier.after.contains(Access::HOST_READ);
+                        after = Scope::after(barrier.after - Access::HOST_READ, site.queue);
+                        (before, families) = (Scope::SEMAPHORE, [there, here]);
+                    }
+                }
+                if after.stages.is_empty() {
+                    after = Scope::SEMAPHORE;
+                }
+            }
+            match barrier.resource {
+                ResourceId::Texture(texture) => {
+                    if transitions(barrier) {
+                        before.stages |= chain;
+                        if before.stages.is_empty() && site.has_waited {
+                            before = Scope::SEMAPHORE;
+                        }
+                        // Whoever uses it next needs a stage to chain to.
+                        if after.stages.is_empty() && barrier.to != Layout::Present {
+                            after = Scope::SEMAPHORE;
+                        }
+                    }
+                    let texture = &resources.textures[texture];
+                    self.images.push(vk::ImageMemoryBarrier2 {
+                        src_stage_mask: before.stages,
+                        src_access_mask: before.accesses,
+                        dst_stage_mask: after.stages,
+                        dst_access_mask: after.accesses,
+                        old_layout: texture.layout(barrier.from),
+                        new_layout: texture.layout(if barrier.to == Layout::Undefined {
+                            Layout::General
+                        } else {
+                            barrier.to
+                        }),
+                        src_queue_family_index: families[0],
+                        dst_queue_family_index: families[1],
+                        image: texture.raw,
+                        subresource_range: texture.range(barrier.range),
+                        ..Default::default()
+                    });
+                }
+                ResourceId::Buffer(buffer) => self.buffers.push(vk::BufferMemoryBarrier2 {
+                    src_stage_mask: before.stages,
+                    src_access_mask: before.accesses,
+                    dst_stage_mask: after.stages,
+                    dst_access_mask: after.accesses,
+                    src_queue_family_index: families[0],
+                    dst_queue_family_index: families[1],
+                    buffer: resources.buffers[buffer].raw,
+                    size: vk::WHOLE_SIZE,
+                    ..Default::default()
+                }),
+            }
+        }
+        if global.is_some() || !self.images.is_empty() || !self.buffers.is_empty() {
+            emit(gpu, site.commands, global.as_slice(), &self.buffers, &self.images);
+        }
+        if shows_host {
+            show_host(gpu, site.commands, Access::ANY_WRITE);
+        }
+    }
+}
+
+/// Lets the CPU see what `writes` have written, once the frame has finished.
+pub(crate) fn show_host(gpu: &Gpu, commands: vk::CommandBuffer, writes: Access) {
+    emit(gpu, commands, &[global(writes, Access::HOST_READ, Queue::Main)], &[], &[]);
+}
+
+#[inline]
+fn global(before: Access, after: Access, queue: Queue) -> vk::MemoryBarrier2<'static> {
+    let (before, after) = (Scope::before(before, queue), Scope::after(after, queue));
+    vk::MemoryBarrier2::default()
+        .src_stage_mask(before.stages)
+        .src_access_mask(before.accesses)
+        .dst_stage_mask(after.stages)
+        .dst_access_mask(after.accesses)
+}
+
+#[inline]
+fn emit(
+    gpu: &Gpu,
+    commands: vk::CommandBuffer,
+    memory: &[vk::MemoryBarrier2<'_>],
+    buffers: &[vk::BufferMemoryBarrier2<'_>],
+    images: &[vk::ImageMemoryBarrier2<'_>],
+) {
+    let info = vk::DependencyInfo::default()
+        .memory_barriers(memory)
+        .buffer_memory_barriers(buffers)
+        .image_memory_barriers(images);
+    // SAFETY: the command buffer is recording outside a render pass, and the stages are ones that its queue has.
+    unsafe { gpu.device.cmd_pipeline_barrier2(commands, &info) }
+}

@@ -1,0 +1,187 @@
+//! Gives a program its resources, as push descriptors.
+
+use std::sync::Arc;
+
+use ash::vk;
+use framewright::backend::Bound;
+use framewright::program::{Binding, BindingKind, Dimension, Program, Scalar, Stages};
+use framewright::{Channels, Error, ErrorKind, Result};
+
+use crate::error::ensure;
+use crate::gpu::{Gpu, Owned};
+use crate::resources::{Resources, ViewShape};
+use crate::ring::Ring;
+use crate::sampler::Samplers;
+use crate::state::shader_stages;
+
+/// One descriptor, with room for what is bound to it.
+#[derive(Default)]
+struct Slot {
+    /// Its place among the program's bindings, or `None` for the block of loose uniforms.
+    index: Option<usize>,
+    kind: vk::DescriptorType,
+    stages: Stages,
+    view_kind: vk::ImageViewType,
+    reads_integers: bool,
+    /// The bits that must be clear in a buffer's offset.
+    misalignment: u64,
+    image: vk::DescriptorImageInfo,
+    buffer: vk::DescriptorBufferInfo,
+}
+
+impl Slot {
+    fn new(gpu: &Gpu, index: usize, binding: &Binding) -> Result<Self> {
+        let is_written = matches!(
+            binding.kind,
+            BindingKind::StorageImage { writes: true, .. } | BindingKind::StorageBuffer { writes: true, .. }
+        );
+        for (stage, is_on, feature) in [
+            (Stages::VERTEX, gpu.features.vertex_pipeline_stores_and_atomics, "vertexPipelineStoresAndAtomics"),
+            (Stages::FRAGMENT, gpu.features.fragment_stores_and_atomics, "fragmentStoresAndAtomics"),
+        ] {
+            let is_allowed = is_on == vk::TRUE || !(is_written && binding.stages.contains(stage));
+            ensure!(is_allowed, Unsupported, "writing \"{}\" needs the device feature {feature}", binding.name);
+        }
+
+        let slot = Self { index: Some(index), stages: binding.stages, ..Self::default() };
+        Ok(match binding.kind {
+            BindingKind::Sampled { dimension, scalar, .. } => Self {
+                kind: vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+                view_kind: view_kind(dimension),
+                reads_integers: scalar != Scalar::Float,
+                ..slot
+            },
+            BindingKind::StorageImage { dimension, .. } => {
+                Self { kind: vk::DescriptorType::STORAGE_IMAGE, view_kind: view_kind(dimension), ..slot }
+            }
+            BindingKind::UniformBuffer { .. } => {
+                let misalignment = gpu.limits().min_uniform_buffer_offset_alignment - 1;
+                Self { kind: vk::DescriptorType::UNIFORM_BUFFER, misalignment, ..slot }
+            }
+            BindingKind::StorageBuffer { .. } => {
+                let misalignment = gpu.limits().min_storage_buffer_offset_alignment - 1;
+                Self { kind: vk::DescriptorType::STORAGE_BUFFER, misalignment, ..slot }
+            }
+            kind => return Err(Error::new(ErrorKind::Unsupported, format!("this back end cannot bind {kind:?}"))),
+        })
+    }
+
+    fn number(&self) -> u32 {
+        self.index.map_or(0, |index| index as u32 + 1)
+    }
+}
+
+fn view_kind(dimension: Dimension) -> vk::ImageViewType {
+    match dimension {
+        Dimension::Array => vk::ImageViewType::TYPE_2D_ARRAY,
+        Dimension::Cube => vk::ImageViewType::CUBE,
+        Dimension::Volume => vk::ImageViewType::TYPE_3D,
+        _ => vk::ImageViewType::TYPE_2D,
+    }
+}
+
+/// Where the things that descriptors name come from.
+pub(crate) struct Sources<'a> {
+    pub gpu: &'a Arc<Gpu>,
+    pub resources: &'a mut Resources,
+    pub samplers: &'a mut Samplers,
+    pub uniforms: &'a mut Ring,
+}
+
+/// A program's layout, with its descriptor writes made ready.
+pub(crate) struct Bindings {
+    pub layout: Owned<vk::PipelineLayout>,
+    pub bind_point: vk::PipelineBindPoint,
+    _set_layout: Owned<vk::DescriptorSetLayout>,
+    slots: Vec<Slot>,
+    writes: Vec<vk::WriteDescriptorSet<'static>>,
+}
+
+impl Bindings {
+    pub fn new(gpu: &Arc<Gpu>, program: &Program) -> Result<Self> {
+        let interface = program.interface();
+        let used = interface.bindings.iter().enumerate().filter(|(_, binding)| !binding.stages.is_empty());
+        let mut slots = used.map(|(index, binding)| Slot::new(gpu, index, binding)).collect::<Result<Vec<_>>>()?;
+        if !interface.defaults.is_empty() {
+            let stages = program.stages().iter().map(|code| code.stage).collect();
+            slots.insert(0, Slot { kind: vk::DescriptorType::UNIFORM_BUFFER, stages, ..Slot::default() });
+        }
+        let (name, count, most) = (program.name(), slots.len(), gpu.properties.push_descriptors as usize);
+        ensure!(count <= most, Limit, "\"{name}\" uses {count} textures and buffers, and the device allows {most}");
+
+        let entry = |slot: &Slot| {
+            vk::DescriptorSetLayoutBinding::default()
+                .binding(slot.number())
+                .descriptor_type(slot.kind)
+                .descriptor_count(1)
+                .stage_flags(shader_stages(slot.stages))
+        };
+        let entries: Vec<_> = slots.iter().map(entry).collect();
+        let info = vk::DescriptorSetLayoutCreateInfo::default()
+            .flags(vk::DescriptorSetLayoutCreateFlags::PUSH_DESCRIPTOR_KHR)
+            .bindings(&entries);
+        // SAFETY: the numbers are distinct, and their count is within the limit.
+        let set_layout = gpu.own(unsafe { gpu.device.create_descriptor_set_layout(&info, None) }, "lay out a set")?;
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(std::slice::from_ref(&set_layout.raw));
+        // SAFETY: the set layout is alive, and core has checked each kind's count.
+        let layout = gpu.own(unsafe { gpu.device.create_pipeline_layout(&info, None) }, "lay out a pipeline")?;
+
+        let write = |slot: &Slot| {
+            vk::WriteDescriptorSet::default().dst_binding(slot.number()).descriptor_type(slot.kind).descriptor_count(1)
+        };
+        let bind_point =
+            if program.is_compute() { vk::PipelineBindPoint::COMPUTE } else { vk::PipelineBindPoint::GRAPHICS };
+        Ok(Self { layout, bind_point, _set_layout: set_layout, writes: slots.iter().map(write).collect(), slots })
+    }
+
+    #[inline]
+    pub fn push(
+        &mut self,
+        commands: vk::CommandBuffer,
+        from: Sources<'_>,
+        bound: &[Bound],
+        uniforms: &[u8],
+    ) -> Result<()> {
+        let gpu = from.gpu;
+        for (slot, write) in self.slots.iter_mut().zip(&mut self.writes) {
+            match slot.index.map(|index| &bound[index]) {
+                None => slot.buffer = from.uniforms.push(gpu, uniforms)?,
+                Some(&Bound::Sampled(view, sampler)) => {
+                    let texture = &mut from.resources.textures[view.texture];
+                    let shape = ViewShape::for_shaders(slot.view_kind, sampler.channels);
+                    slot.image.image_view = texture.view(gpu, view.range, shape)?;
+                    slot.image.image_layout = texture.layout(view.layout);
+                    slot.image.sampler = from.samplers.get(gpu, sampler, slot.reads_integers)?;
+                }
+                Some(&Bound::Image(view)) => {
+                    let shape = ViewShape::for_shaders(slot.view_kind, Channels::Stored);
+                    slot.image.image_view = from.resources.textures[view.texture].view(gpu, view.range, shape)?;
+                    slot.image.image_layout = vk::ImageLayout::GENERAL;
+                }
+                Some(&Bound::Buffer(slice)) => {
+                    let (offset, mask) = (slice.offset, slot.misalignment);
+                    ensure!(offset & mask == 0, Binding, "buffer offset {offset} is not a multiple of {}", mask + 1);
+                    let buffer = from.resources.buffers[slice.buffer].raw;
+                    slot.buffer = vk::DescriptorBufferInfo { buffer, offset, range: slice.bytes };
+                }
+                Some(Bound::Nothing) => return Err(Error::new(ErrorKind::Binding, "a binding in use is unbound")),
+            }
+            // Vulkan reads only the one that the descriptor's type calls for.
+            write.p_image_info = &raw const slot.image;
+            write.p_buffer_info = &raw const slot.buffer;
+        }
+        if !self.writes.is_empty() {
+            // SAFETY: the command buffer is recording, each write points at its slot, and core has checked what is bound.
+            unsafe {
+                gpu.push_descriptor.cmd_push_descriptor_set(
+                    commands,
+                    self.bind_point,
+                    self.layout.raw,
+                    0,
+                    &self.writes,
+                );
+            }
+        }
+        Ok(())
+    }
+}

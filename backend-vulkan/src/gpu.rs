@@ -1,0 +1,193 @@
+//! The device, and handles that destroy themselves.
+
+use std::mem::ManuallyDrop;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ash::prelude::VkResult;
+use ash::{ext, khr, vk};
+use framewright::{Queue, Result};
+
+use crate::allocator::{Allocator, Block, BlockRequest, Location};
+use crate::debug::with_c_name;
+use crate::error::{During, ensure};
+use crate::instance::Instance;
+
+/// A queue and its family.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DeviceQueue {
+    /// The queue.
+    pub raw: vk::Queue,
+    /// The index of its family.
+    pub family: u32,
+}
+
+/// A device that we made, with its instance.
+pub(crate) struct OwnDevice {
+    pub raw: ash::Device,
+    pub instance: Arc<Instance>,
+}
+
+impl Drop for OwnDevice {
+    fn drop(&mut self) {
+        // SAFETY: each of our objects keeps the `Gpu` alive, so none is left, and nobody else can use the queues.
+        unsafe {
+            let _ = self.raw.device_wait_idle();
+            self.raw.destroy_device(None);
+        }
+    }
+}
+
+/// What a device's driver says of it.
+pub(crate) struct Properties {
+    pub core: vk::PhysicalDeviceProperties,
+    pub driver: String,
+    pub allocation_bytes: u64,
+    pub buffer_bytes: u64,
+    pub push_descriptors: u32,
+    /// 0 unless the extension is on.
+    pub custom_borders: u32,
+    pub subgroup_stages: vk::ShaderStageFlags,
+    pub subgroup_operations: vk::SubgroupFeatureFlags,
+    /// The least among the queues in use.
+    pub timestamp_bits: u32,
+}
+
+pub(crate) struct Gpu {
+    pub instance: ash::Instance,
+    pub physical: vk::PhysicalDevice,
+    pub device: ash::Device,
+    pub push_descriptor: khr::push_descriptor::Device,
+    pub debug_utils: Option<ext::debug_utils::Device>,
+    pub main: DeviceQueue,
+    pub compute: Option<DeviceQueue>,
+    /// The features that are on.
+    pub features: vk::PhysicalDeviceFeatures,
+    pub properties: Properties,
+    /// A swapchain may be dropped on one thread while the renderer submits on another.
+    pub queue_lock: Mutex<()>,
+    pub allocator: Mutex<Box<dyn Allocator>>,
+    /// Last, so that it outlives the allocator.
+    pub own: Option<OwnDevice>,
+}
+
+impl Gpu {
+    pub fn limits(&self) -> &vk::PhysicalDeviceLimits {
+        &self.properties.core.limits
+    }
+
+    pub fn queue(&self, queue: Queue) -> DeviceQueue {
+        match queue {
+            Queue::Main => self.main,
+            Queue::Compute => self.compute.unwrap_or(self.main),
+        }
+    }
+
+    pub fn lock_queues(&self) -> MutexGuard<'_, ()> {
+        self.queue_lock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// # Safety
+    /// `work` is valid to submit to `queue`, and `fence` is null or unsignalled.
+    pub unsafe fn submit(&self, queue: Queue, work: vk::SubmitInfo2<'_>, fence: vk::Fence) -> Result<()> {
+        let _guard = self.lock_queues();
+        // SAFETY: the caller vouches for the work, and the lock keeps our other threads off the queue.
+        unsafe { self.device.queue_submit2(self.queue(queue).raw, &[work], fence) }.during("submit commands")
+    }
+
+    /// Takes charge of a handle that this device has just made.
+    pub fn own<H: Destroy>(self: &Arc<Self>, made: VkResult<H>, task: &str) -> Result<Owned<H>> {
+        Ok(Owned { raw: made.during(task)?, gpu: self.clone() })
+    }
+
+    pub fn allocate(self: &Arc<Self>, request: &BlockRequest<'_>) -> Result<Allocation> {
+        let (bytes, most) = (request.requirements.size, self.properties.allocation_bytes);
+        ensure!(bytes <= most, Limit, "it takes {bytes} bytes, and the device allocates at most {most} at once");
+        let block = self.allocator.lock().unwrap_or_else(PoisonError::into_inner).allocate(request)?;
+        let allocation = Allocation { block: ManuallyDrop::new(block), bytes, gpu: self.clone() };
+        let is_usable = request.location == Location::Device || allocation.block.mapped.is_some();
+        ensure!(is_usable, Invalid, "the allocator did not map a block that the CPU must reach");
+        Ok(allocation)
+    }
+}
+
+/// A handle that its device can destroy.
+pub(crate) trait Destroy: vk::Handle + Copy {
+    /// # Safety
+    /// `device` made it, and nothing uses it any more.
+    unsafe fn destroy(self, device: &ash::Device);
+}
+
+macro_rules! destroyed_by {
+    ($($handle:ident: $function:ident,)+) => {$(
+        impl Destroy for vk::$handle {
+            unsafe fn destroy(self, device: &ash::Device) {
+                // SAFETY: the caller's promise is the same.
+                unsafe { device.$function(self, None) }
+            }
+        }
+    )+};
+}
+
+destroyed_by! {
+    Buffer: destroy_buffer,
+    CommandPool: destroy_command_pool,
+    DescriptorSetLayout: destroy_descriptor_set_layout,
+    Fence: destroy_fence,
+    Image: destroy_image,
+    ImageView: destroy_image_view,
+    Pipeline: destroy_pipeline,
+    PipelineLayout: destroy_pipeline_layout,
+    QueryPool: destroy_query_pool,
+    Sampler: destroy_sampler,
+    Semaphore: destroy_semaphore,
+    ShaderModule: destroy_shader_module,
+}
+
+/// A handle that is destroyed when dropped, so that no failure leaks it. Keep it until the GPU is done with it.
+pub(crate) struct Owned<H: Destroy> {
+    pub raw: H,
+    gpu: Arc<Gpu>,
+}
+
+impl<H: Destroy> Owned<H> {
+    pub fn named(self, name: &str) -> Self {
+        if let Some(utils) = &self.gpu.debug_utils {
+            // A name is not worth failing a frame for.
+            let _ = with_c_name(name, |name| {
+                let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(self.raw).object_name(name);
+                // SAFETY: the handle is alive, and only this thread has it.
+                unsafe { utils.set_debug_utils_object_name(&info) }
+            });
+        }
+        self
+    }
+}
+
+impl<H: Destroy> Drop for Owned<H> {
+    fn drop(&mut self) {
+        // SAFETY: this device made it, and its holder kept it until the GPU was done.
+        unsafe { self.raw.destroy(&self.gpu.device) }
+    }
+}
+
+/// A block that is freed when dropped. Keep it until the GPU is done with it.
+pub(crate) struct Allocation {
+    pub block: ManuallyDrop<Block>,
+    pub bytes: u64,
+    gpu: Arc<Gpu>,
+}
+
+impl Allocation {
+    /// Its first byte. `Gpu::allocate` has checked that there is one, unless the location is the device.
+    pub fn mapped(&self) -> *mut u8 {
+        self.block.mapped.map_or(std::ptr::null_mut(), |start| start.as_ptr())
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        let mut allocator = self.gpu.allocator.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: the block is taken only here. It is this allocator's, and its holder kept it until the GPU was done.
+        unsafe { allocator.free(ManuallyDrop::take(&mut self.block)) }
+    }
+}

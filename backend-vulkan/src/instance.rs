@@ -1,0 +1,116 @@
+//! An instance of our own.
+
+use std::ffi::{CStr, c_char};
+
+use ash::{ext, vk};
+use framewright::{Error, ErrorKind, Result};
+
+use crate::debug::Messages;
+use crate::error::{During, ensure, failure};
+use crate::requirements::{API_VERSION, has_extension};
+use crate::settings::Settings;
+
+const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+
+pub(crate) struct Instance {
+    pub raw: ash::Instance,
+    pub has_debug_utils: bool,
+    pub messages: Messages,
+    messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+    /// Keeps the loader's library in memory.
+    pub entry: ash::Entry,
+}
+
+pub(crate) fn no_driver(cause: impl std::fmt::Display) -> Error {
+    let advice = "install a Vulkan 1.3 driver (on Debian and Ubuntu, mesa-vulkan-drivers has one that needs no GPU)";
+    Error::new(ErrorKind::NoDriver, format!("{cause}; {advice}"))
+}
+
+pub(crate) fn load_entry() -> Result<ash::Entry> {
+    // SAFETY: this loads the system's Vulkan loader, which `Instance` keeps for as long as it is used.
+    unsafe { ash::Entry::load() }.map_err(|error| no_driver(format_args!("the Vulkan loader is missing ({error})")))
+}
+
+impl Instance {
+    pub fn new(entry: ash::Entry, settings: &Settings, extensions: &[*const c_char]) -> Result<Self> {
+        // SAFETY: these queries take no handle.
+        let (version, offered) =
+            unsafe { (entry.try_enumerate_instance_version(), entry.enumerate_instance_extension_properties(None)) };
+        if version.during("tell its version")?.is_none_or(|version| version < API_VERSION) {
+            return Err(no_driver("the Vulkan loader is older than 1.3"));
+        }
+        let offered = offered.during("list its extensions")?;
+        let has_debug_utils = settings.validate || (settings.labels && has_extension(&offered, ext::debug_utils::NAME));
+        let mut extensions = extensions.to_vec();
+        extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
+
+        let messages = Messages::default();
+        let mut messenger_info = messages.messenger_info();
+        let layers = [VALIDATION_LAYER.as_ptr()];
+        let switches = [c"validate_sync", c"syncval_shader_accesses_heuristic"].map(switch_on);
+        let mut layer_settings = vk::LayerSettingsCreateInfoEXT::default().settings(&switches);
+        let mut old_layer_settings = vk::ValidationFeaturesEXT::default()
+            .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION]);
+        let application = vk::ApplicationInfo::default().engine_name(c"Framewright").api_version(API_VERSION);
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        if settings.validate {
+            info = info.enabled_layer_names(&layers).push_next(&mut messenger_info);
+            if has_extension(&validation_extensions(&entry)?, ext::layer_settings::NAME) {
+                extensions.push(ext::layer_settings::NAME.as_ptr());
+                info = info.push_next(&mut layer_settings);
+            } else {
+                extensions.push(ext::validation_features::NAME.as_ptr());
+                info = info.push_next(&mut old_layer_settings);
+            }
+        }
+        // SAFETY: all that `info` points to is alive, and `messages` moves into the value that owns the instance.
+        let raw = unsafe { entry.create_instance(&info.enabled_extension_names(&extensions), None) };
+        let raw = raw.map_err(|code| match code {
+            vk::Result::ERROR_INCOMPATIBLE_DRIVER => no_driver("the Vulkan loader found no driver"),
+            vk::Result::ERROR_EXTENSION_NOT_PRESENT => no_driver("no Vulkan driver supports this window system"),
+            vk::Result::ERROR_LAYER_NOT_PRESENT => {
+                Error::new(ErrorKind::Unsupported, "the Vulkan validation layer is installed, but does not load")
+            }
+            _ => failure(code, "start"),
+        })?;
+
+        let mut instance = Self { raw, has_debug_utils, messages, messenger: None, entry };
+        if settings.validate {
+            let utils = ext::debug_utils::Instance::new(&instance.entry, &instance.raw);
+            // SAFETY: the extension is on, and `drop` destroys the messenger before the messages.
+            let messenger = unsafe { utils.create_debug_utils_messenger(&instance.messages.messenger_info(), None) };
+            instance.messenger = Some((utils, messenger.during("listen to validation")?));
+        }
+        Ok(instance)
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: devices and surfaces keep their instance alive, so none is left.
+        unsafe {
+            if let Some((utils, messenger)) = &self.messenger {
+                utils.destroy_debug_utils_messenger(*messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}
+
+fn validation_extensions(entry: &ash::Entry) -> Result<Vec<vk::ExtensionProperties>> {
+    // SAFETY: the query takes no handle.
+    let layers = unsafe { entry.enumerate_instance_layer_properties() }.during("list its layers")?;
+    ensure!(
+        layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)),
+        Unsupported,
+        "validation needs the Khronos validation layer; on Debian and Ubuntu, install vulkan-validationlayers"
+    );
+    // SAFETY: the layer exists.
+    unsafe { entry.enumerate_instance_extension_properties(Some(VALIDATION_LAYER)) }.during("list its extensions")
+}
+
+fn switch_on(name: &'static CStr) -> vk::LayerSettingEXT<'static> {
+    static ON: vk::Bool32 = vk::TRUE;
+    let setting = vk::LayerSettingEXT { value_count: 1, p_values: (&raw const ON).cast(), ..Default::default() };
+    setting.layer_name(VALIDATION_LAYER).setting_name(name).ty(vk::LayerSettingTypeEXT::BOOL32)
+}

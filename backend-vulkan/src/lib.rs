@@ -1,0 +1,62 @@
+//! Runs Framewright frames on Vulkan 1.3.
+//!
+//! There are three ways to start, and each returns a [`Renderer`](framewright::Renderer):
+//!
+//! - [`Vulkan::headless`] makes its own device, and needs no display.
+//! - `Vulkan::windowed` also makes a swapchain. It needs the `window` feature, which is on by default.
+//! - [`Vulkan::borrow`] uses the device of an engine that already has one. See [`requirements`] and [`Target`].
+//!
+//! ```
+//! use framewright_vulkan::{Settings, Vulkan};
+//!
+//! let mut renderer = Vulkan::headless(&Settings::new())?;
+//! renderer.frame().submit(&mut ())?;
+//! # Ok::<(), framewright::Error>(())
+//! ```
+
+mod allocator;
+mod backend;
+mod barrier;
+mod batch;
+mod binding;
+mod commands;
+mod debug;
+mod error;
+mod facts;
+mod format;
+mod frame;
+mod gpu;
+mod guest;
+mod headless;
+mod import;
+mod instance;
+mod native;
+mod pipeline;
+mod rendering;
+mod requirements;
+mod resources;
+mod ring;
+mod sampler;
+mod settings;
+mod state;
+mod storage;
+mod timing;
+mod transfer;
+#[cfg(feature = "window")]
+mod window;
+
+pub use allocator::{Allocator, Block, BlockRequest, Location};
+pub use ash;
+pub use backend::Vulkan;
+pub use batch::Batch;
+pub use debug::Messages;
+pub use format::{format_from_vk, format_to_vk};
+pub use frame::Target;
+pub use gpu::DeviceQueue;
+pub use guest::HostDevice;
+pub use import::{BufferImport, TextureImport};
+pub use native::{Context, RawTexture};
+pub use requirements::{Requirements, requirements};
+pub use settings::Settings;
+#[cfg(feature = "window")]
+pub use window::Swapchain;

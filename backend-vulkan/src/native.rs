@@ -1,0 +1,162 @@
+//! What native passes record with, on this thread or on several.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use ash::vk;
+use framewright::backend::{Backend, Job, NativeSetup, View};
+use framewright::{Channels, Layout, Queue, Result, Shape, TargetFormats, Usage};
+use smallvec::SmallVec;
+
+use crate::commands::{self, CommandPools};
+use crate::format::{depth_stencil_formats, extent, format_to_vk, rect, sample_count};
+use crate::gpu::Gpu;
+use crate::rendering::set_viewport;
+use crate::resources::{Texture, ViewShape};
+
+/// What a native pass records with.
+///
+/// In a raster pass the render pass is open, and the dynamic viewport and scissor are set to its area.
+pub struct Context {
+    gpu: Arc<Gpu>,
+    commands: vk::CommandBuffer,
+    setup: Option<NativeSetup>,
+}
+
+impl Context {
+    pub(crate) fn new(gpu: &Arc<Gpu>) -> Self {
+        Self { gpu: gpu.clone(), commands: vk::CommandBuffer::null(), setup: None }
+    }
+
+    #[inline]
+    pub(crate) fn enter(&mut self, commands: vk::CommandBuffer, setup: NativeSetup) -> &Self {
+        (self.commands, self.setup) = (commands, Some(setup));
+        self
+    }
+
+    /// The command buffer, which is recording. The pass may leave any state bound.
+    #[inline]
+    pub fn command_buffer(&self) -> vk::CommandBuffer {
+        self.commands
+    }
+
+    /// The device.
+    #[inline]
+    pub fn device(&self) -> &ash::Device {
+        &self.gpu.device
+    }
+
+    /// The queue that the commands will run on.
+    pub fn queue(&self) -> Queue {
+        self.setup.map_or(Queue::Main, |setup| setup.queue)
+    }
+
+    /// The area of the render pass that is open, if one is.
+    pub fn render_area(&self) -> Option<vk::Rect2D> {
+        self.setup?.rendering.map(|(_, area)| rect(area))
+    }
+}
+
+/// A texture as a native pass sees it. The handles are valid for the commands of this frame.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RawTexture {
+    /// The image.
+    pub image: vk::Image,
+    /// A view of the declared part, or null if the image is only ever copied. Shaders see depth without stencil.
+    pub view: vk::ImageView,
+    /// The layout that the part is in, and must be left in.
+    pub layout: vk::ImageLayout,
+    /// Its format.
+    pub format: vk::Format,
+    /// The size of the part's first mip level.
+    pub extent: vk::Extent3D,
+    /// The declared part.
+    pub range: vk::ImageSubresourceRange,
+}
+
+impl RawTexture {
+    pub(crate) fn new(gpu: &Arc<Gpu>, texture: &mut Texture, View { range, layout, .. }: View) -> Result<Self> {
+        let is_whole = u32::from(range.layers) == texture.desc.layers;
+        let kind = match texture.desc.shape {
+            Shape::Volume => vk::ImageViewType::TYPE_3D,
+            Shape::Cube if is_whole && layout != Layout::Attachment => vk::ImageViewType::CUBE,
+            Shape::Array if is_whole => vk::ImageViewType::TYPE_2D_ARRAY,
+            _ if range.layers > 1 => vk::ImageViewType::TYPE_2D_ARRAY,
+            _ => vk::ImageViewType::TYPE_2D,
+        };
+        let with_stencil = layout == Layout::Attachment || !texture.usage.contains(Usage::SAMPLED);
+        let view = match texture.usage.intersects(Usage::TEXTURE - Usage::COPY) {
+            true => texture.view(gpu, range, ViewShape { kind, channels: Channels::Stored, with_stencil })?,
+            false => vk::ImageView::null(),
+        };
+        Ok(Self {
+            image: texture.raw,
+            view,
+            layout: texture.layout(layout),
+            format: format_to_vk(texture.desc.format),
+            extent: extent(texture.desc.extent(range.mip)),
+            range: texture.range(range),
+        })
+    }
+}
+
+/// Records each job into a secondary command buffer, on this thread and up to `threads - 1` others.
+pub(crate) fn record_jobs<B: Backend<Context = Context>>(
+    gpu: &Arc<Gpu>,
+    pools: &mut Vec<CommandPools>,
+    jobs: &mut [Job<'_, B>],
+    threads: usize,
+    recorded: &mut Vec<vk::CommandBuffer>,
+) -> Result<()> {
+    let threads = threads.min(jobs.len()).max(1);
+    if pools.len() < threads {
+        pools.resize_with(threads, CommandPools::default);
+    }
+    recorded.clear();
+    recorded.resize(jobs.len(), vk::CommandBuffer::null());
+
+    let queue = Mutex::new(jobs.iter_mut().zip(recorded));
+    let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = |pools: &mut CommandPools| {
+        let mut context = Context::new(gpu);
+        std::iter::from_fn(take).try_for_each(|(job, commands)| {
+            *commands = begin_secondary(gpu, pools, job.setup)?;
+            (job.body)(context.enter(*commands, job.setup));
+            commands::end(gpu, *commands)
+        })
+    };
+    let (ours, others) = pools[..threads].split_at_mut(1);
+    std::thread::scope(|scope| {
+        // If a thread cannot start, the rest take its share.
+        let spawn = |pools| std::thread::Builder::new().spawn_scoped(scope, || work(pools)).ok();
+        let workers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
+        let outcome = work(&mut ours[0]);
+        let joined =
+            workers.into_iter().map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        joined.fold(outcome, Result::and)
+    })
+}
+
+fn begin_secondary(gpu: &Arc<Gpu>, pools: &mut CommandPools, setup: NativeSetup) -> Result<vk::CommandBuffer> {
+    let mut flags = vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT;
+    let mut inheritance = vk::CommandBufferInheritanceInfo::default();
+    let colors: SmallVec<[_; TargetFormats::MOST_COLORS]>;
+    let mut rendering;
+    if let Some((formats, _)) = setup.rendering {
+        colors = formats.colors().iter().copied().map(format_to_vk).collect();
+        let [depth, stencil] = depth_stencil_formats(formats.depth());
+        rendering = vk::CommandBufferInheritanceRenderingInfo::default()
+            .color_attachment_formats(&colors)
+            .depth_attachment_format(depth)
+            .stencil_attachment_format(stencil)
+            .rasterization_samples(sample_count(formats.samples()));
+        inheritance = inheritance.push_next(&mut rendering);
+        flags |= vk::CommandBufferUsageFlags::RENDER_PASS_CONTINUE;
+    }
+    let info = vk::CommandBufferBeginInfo::default().flags(flags).inheritance_info(&inheritance);
+    let commands = pools.begin(gpu, setup.queue, vk::CommandBufferLevel::SECONDARY, &info)?;
+    if let Some((_, area)) = setup.rendering {
+        set_viewport(gpu, commands, area, area);
+    }
+    Ok(commands)
+}

@@ -1,0 +1,177 @@
+//! Builds pipelines.
+
+use std::sync::Arc;
+
+use ash::vk;
+use framewright::backend::PipelineSpec;
+use framewright::program::{StageCode, Stages};
+use framewright::{Error, ErrorKind, Result};
+
+use crate::binding::Bindings;
+use crate::error::ensure;
+use crate::format::{depth_stencil_formats, format_to_vk, sample_count};
+use crate::gpu::{Gpu, Owned};
+use crate::state;
+
+pub(crate) struct Pipeline {
+    pub handle: Owned<vk::Pipeline>,
+    pub bindings: Bindings,
+}
+
+impl Pipeline {
+    pub fn new(gpu: &Arc<Gpu>, spec: &PipelineSpec<'_>) -> Result<Self> {
+        let program = spec.program;
+        let bindings = Bindings::new(gpu, program)?;
+        let modules = program.stages().iter().map(|code| create_module(gpu, program.name(), code));
+        let modules = modules.collect::<Result<Vec<_>>>()?;
+        let stage = |(code, module): (&StageCode, &Owned<vk::ShaderModule>)| {
+            let stage = state::shader_stages(code.stage);
+            vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.raw).name(c"main")
+        };
+        let stages: Vec<_> = program.stages().iter().zip(&modules).map(stage).collect();
+
+        let made = if program.is_compute() {
+            let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(bindings.layout.raw);
+            // SAFETY: the layout was made from the interface of this code, whose limits core has checked.
+            unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
+        } else {
+            create_raster(gpu, spec, &stages, bindings.layout.raw)?
+        };
+        let made = made.map(|pipelines| pipelines[0]).map_err(|(_, code)| code);
+        let handle = gpu.own(made, &format!("build a pipeline for \"{}\"", program.name()))?.named(program.name());
+        Ok(Self { handle, bindings })
+    }
+}
+
+type Made = Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
+
+fn create_raster(
+    gpu: &Gpu,
+    spec: &PipelineSpec<'_>,
+    stages: &[vk::PipelineShaderStageCreateInfo<'_>],
+    layout: vk::PipelineLayout,
+) -> Result<Made> {
+    let (slots, attributes) = vertex_input(gpu.limits(), spec)?;
+    let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
+        .vertex_binding_descriptions(&slots)
+        .vertex_attribute_descriptions(&attributes);
+    let input_assembly = state::input_assembly(&spec.state);
+    let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+        .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+    let rasterization = state::rasterization(&spec.state);
+    let depth_stencil = state::depth_stencil(&spec.state);
+
+    let is_written = |location| spec.program.interface().outputs.iter().any(|port| port.location == location);
+    let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+        .rasterization_samples(sample_count(spec.target.samples()))
+        .alpha_to_coverage_enable(spec.state.alpha_to_coverage && is_written(0));
+    let outputs = (0..).zip(spec.target.colors()).map(|(location, format)| match is_written(location) {
+        true => state::color_output(&spec.state, !format.is_integer()),
+        false => vk::PipelineColorBlendAttachmentState::default(),
+    });
+    let outputs: Vec<_> = outputs.collect();
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&outputs);
+
+    let colors: Vec<_> = spec.target.colors().iter().copied().map(format_to_vk).collect();
+    let [depth, stencil] = depth_stencil_formats(spec.target.depth());
+    let mut target = vk::PipelineRenderingCreateInfo::default()
+        .color_attachment_formats(&colors)
+        .depth_attachment_format(depth)
+        .stencil_attachment_format(stencil);
+    let info = vk::GraphicsPipelineCreateInfo::default()
+        .stages(stages)
+        .vertex_input_state(&vertex_input)
+        .input_assembly_state(&input_assembly)
+        .viewport_state(&viewport)
+        .rasterization_state(&rasterization)
+        .multisample_state(&multisample)
+        .depth_stencil_state(&depth_stencil)
+        .color_blend_state(&blend)
+        .dynamic_state(&dynamic)
+        .layout(layout)
+        .push_next(&mut target);
+    // SAFETY: the layout was made from the interface of this code, and core has checked the state against the target.
+    Ok(unsafe { gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
+}
+
+fn vertex_input(
+    limits: &vk::PhysicalDeviceLimits,
+    spec: &PipelineSpec<'_>,
+) -> Result<(Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>)> {
+    let at_most = |what: &str, value: u32, most: u32| {
+        ensure!(value <= most, Limit, "{what} of {value} is past the device's limit of {most}");
+        Ok(())
+    };
+    let slots = (0..).zip(spec.slots).map(|(binding, slot)| {
+        at_most("a vertex buffer count", binding + 1, limits.max_vertex_input_bindings)?;
+        at_most("a vertex stride", slot.stride, limits.max_vertex_input_binding_stride)?;
+        let input_rate = if slot.per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };
+        Ok(vk::VertexInputBindingDescription { binding, stride: slot.stride, input_rate })
+    });
+    let attributes = spec.attributes.iter().map(|attribute| {
+        let (location, offset) = (attribute.location, attribute.offset);
+        at_most("a vertex input location", location, limits.max_vertex_input_attributes - 1)?;
+        at_most("a vertex attribute offset", offset, limits.max_vertex_input_attribute_offset)?;
+        let format = state::vertex_format(attribute.format)
+            .ok_or_else(|| Error::new(ErrorKind::UnsupportedFormat, format!("no {:?} vertices", attribute.format)))?;
+        Ok(vk::VertexInputAttributeDescription { location, binding: attribute.slot, format, offset })
+    });
+    Ok((slots.collect::<Result<_>>()?, attributes.collect::<Result<_>>()?))
+}
+
+fn create_module(gpu: &Arc<Gpu>, name: &str, code: &StageCode) -> Result<Owned<vk::ShaderModule>> {
+    const HEADER_WORDS: usize = 5;
+    const OP_CAPABILITY: u32 = 2 << 16 | 17;
+    ensure!(code.spirv.len() > HEADER_WORDS, Shader, "\"{name}\" has no SPIR-V");
+    for declaration in code.spirv[HEADER_WORDS..].chunks_exact(2).take_while(|words| words[0] == OP_CAPABILITY) {
+        let capability = declaration[1];
+        ensure!(
+            has_capability(gpu, code.stage, capability),
+            Unsupported,
+            "\"{name}\" needs SPIR-V capability {capability}, whose feature is not enabled on this device"
+        );
+    }
+    let info = vk::ShaderModuleCreateInfo::default().code(&code.spirv);
+    // SAFETY: a program's compiler vouches for its code, and the device has what that asks for.
+    gpu.own(unsafe { gpu.device.create_shader_module(&info, None) }, "load a shader")
+}
+
+/// Drivers need not refuse code that uses a feature which is off.
+fn has_capability(gpu: &Gpu, stage: Stages, capability: u32) -> bool {
+    const MATRIX: u32 = 0;
+    const SHADER: u32 = 1;
+    const GEOMETRY: u32 = 2;
+    const FLOAT_64: u32 = 10;
+    const INT_64: u32 = 11;
+    const IMAGE_GATHER_EXTENDED: u32 = 25;
+    const CLIP_DISTANCE: u32 = 32;
+    const CULL_DISTANCE: u32 = 33;
+    const SAMPLE_RATE_SHADING: u32 = 35;
+    const STORAGE_IMAGE_EXTENDED_FORMATS: u32 = 49;
+    const IMAGE_QUERY: u32 = 50;
+    const DERIVATIVE_CONTROL: u32 = 51;
+    const INTERPOLATION_FUNCTION: u32 = 52;
+    // These run in the order of the bits of `VkSubgroupFeatureFlags`.
+    const FIRST_SUBGROUP: u32 = 61;
+    const LAST_SUBGROUP: u32 = 68;
+    const DEMOTE_TO_HELPER: u32 = 5379;
+
+    let (features, properties) = (&gpu.features, &gpu.properties);
+    match capability {
+        MATRIX | SHADER | STORAGE_IMAGE_EXTENDED_FORMATS | IMAGE_QUERY | DERIVATIVE_CONTROL | DEMOTE_TO_HELPER => true,
+        GEOMETRY => features.geometry_shader == vk::TRUE,
+        FLOAT_64 => features.shader_float64 == vk::TRUE,
+        INT_64 => features.shader_int64 == vk::TRUE,
+        IMAGE_GATHER_EXTENDED => features.shader_image_gather_extended == vk::TRUE,
+        CLIP_DISTANCE => features.shader_clip_distance == vk::TRUE,
+        CULL_DISTANCE => features.shader_cull_distance == vk::TRUE,
+        SAMPLE_RATE_SHADING | INTERPOLATION_FUNCTION => features.sample_rate_shading == vk::TRUE,
+        FIRST_SUBGROUP..=LAST_SUBGROUP => {
+            let operation = vk::SubgroupFeatureFlags::from_raw(1 << (capability - FIRST_SUBGROUP));
+            properties.subgroup_operations.contains(operation)
+                && properties.subgroup_stages.contains(state::shader_stages(stage))
+        }
+        _ => false,
+    }
+}

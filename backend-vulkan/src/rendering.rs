@@ -1,0 +1,155 @@
+//! Render passes, draws and dispatches.
+
+use std::sync::Arc;
+
+use ash::vk;
+use framewright::backend::{Launch, Load, Rendering, Slice, View};
+use framewright::{IndexFormat, Layout, Rect, Result, TargetFormats};
+use smallvec::SmallVec;
+
+use crate::format::{clear_color, clear_depth, flags_where, rect};
+use crate::gpu::Gpu;
+use crate::resources::{Resources, ViewShape};
+
+#[inline]
+pub(crate) fn begin(
+    gpu: &Arc<Gpu>,
+    resources: &mut Resources,
+    commands: vk::CommandBuffer,
+    pass: &Rendering<'_>,
+) -> Result<()> {
+    let mut attach = |view: View| -> Result<_> {
+        let texture = &mut resources.textures[view.texture];
+        let raw = texture.view(gpu, view.range, ViewShape::ATTACHMENT)?;
+        Ok(vk::RenderingAttachmentInfo::default().image_view(raw).image_layout(texture.layout(view.layout)))
+    };
+
+    let mut colors = SmallVec::<[_; TargetFormats::MOST_COLORS]>::new();
+    for (color, &format) in pass.colors.iter().zip(pass.formats.colors()) {
+        let mut info = attach(color.view)?.load_op(load_op(color.load)).store_op(store_op(color.store));
+        if let Load::Clear(value) = color.load {
+            info.clear_value.color = clear_color(format, value);
+        }
+        if let Some(resolve) = color.resolve {
+            let target = attach(resolve)?;
+            let mode =
+                if format.is_integer() { vk::ResolveModeFlags::SAMPLE_ZERO } else { vk::ResolveModeFlags::AVERAGE };
+            info =
+                info.resolve_mode(mode).resolve_image_view(target.image_view).resolve_image_layout(target.image_layout);
+        }
+        colors.push(info);
+    }
+
+    let mut info = vk::RenderingInfo::default()
+        .flags(flags_where([(pass.replays, vk::RenderingFlags::CONTENTS_SECONDARY_COMMAND_BUFFERS)]))
+        .render_area(rect(pass.area))
+        .layer_count(1)
+        .color_attachments(&colors);
+    let (depth_info, stencil_info);
+    if let Some(depth) = pass.depth {
+        // Any other store counts as a write, which would race with sampling.
+        let store =
+            if depth.view.layout == Layout::ReadOnly { vk::AttachmentStoreOp::NONE } else { store_op(depth.store) };
+        let depth_stencil = clear_depth(clear_value(depth.depth), clear_value(depth.stencil));
+        let both = attach(depth.view)?.store_op(store).clear_value(vk::ClearValue { depth_stencil });
+        let load = |op| if depth.view.layout == Layout::ReadOnly { vk::AttachmentLoadOp::LOAD } else { op };
+        (depth_info, stencil_info) =
+            (both.load_op(load(load_op(depth.depth))), both.load_op(load(load_op(depth.stencil))));
+        info = info.depth_attachment(&depth_info);
+        if pass.formats.depth().is_some_and(|format| format.has_stencil()) {
+            info = info.stencil_attachment(&stencil_info);
+        }
+    }
+    // SAFETY: the command buffer is recording outside a render pass, and core has checked the attachments.
+    unsafe { gpu.device.cmd_begin_rendering(commands, &info) };
+    Ok(())
+}
+
+fn load_op<T>(load: Load<T>) -> vk::AttachmentLoadOp {
+    match load {
+        Load::Clear(_) => vk::AttachmentLoadOp::CLEAR,
+        Load::Keep => vk::AttachmentLoadOp::LOAD,
+        Load::Overwrite => vk::AttachmentLoadOp::DONT_CARE,
+    }
+}
+
+fn clear_value<T: Default>(load: Load<T>) -> T {
+    if let Load::Clear(value) = load { value } else { T::default() }
+}
+
+fn store_op(store: bool) -> vk::AttachmentStoreOp {
+    if store { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::DONT_CARE }
+}
+
+pub(crate) fn set_viewport(gpu: &Gpu, commands: vk::CommandBuffer, viewport: Rect, scissor: Rect) {
+    let [x, y, width, height] = [viewport.x, viewport.y, viewport.width, viewport.height].map(|value| value as f32);
+    // SAFETY: the command buffer is recording, and core has checked both rectangles against the target.
+    unsafe {
+        gpu.device.cmd_set_viewport(
+            commands,
+            0,
+            &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }],
+        );
+        gpu.device.cmd_set_scissor(commands, 0, &[rect(scissor)]);
+    }
+}
+
+pub(crate) fn bind_geometry(
+    gpu: &Gpu,
+    resources: &Resources,
+    commands: vk::CommandBuffer,
+    vertices: &[Slice],
+    indices: Option<(Slice, IndexFormat)>,
+) {
+    for (slot, slice) in (0..).zip(vertices) {
+        let buffer = resources.buffers[slice.buffer].raw;
+        // SAFETY: the command buffer is recording, and core has checked the slice and its usage.
+        unsafe { gpu.device.cmd_bind_vertex_buffers(commands, slot, &[buffer], &[slice.offset]) };
+    }
+    if let Some((slice, format)) = indices {
+        let kind = match format {
+            IndexFormat::U16 => vk::IndexType::UINT16,
+            IndexFormat::U32 => vk::IndexType::UINT32,
+        };
+        // SAFETY: as above.
+        unsafe { gpu.device.cmd_bind_index_buffer(commands, resources.buffers[slice.buffer].raw, slice.offset, kind) };
+    }
+}
+
+#[inline]
+pub(crate) fn launch(gpu: &Gpu, resources: &Resources, commands: vk::CommandBuffer, launch: &Launch) {
+    let device = &gpu.device;
+    let raw = |slice: &Slice| resources.buffers[slice.buffer].raw;
+    // SAFETY: the command buffer is recording, and core has bound all that the pipeline uses and checked the counts.
+    unsafe {
+        match launch {
+            Launch::Draw { vertices, instances } => {
+                device.cmd_draw(commands, vertices.len() as u32, *instances, vertices.start, 0);
+            }
+            Launch::DrawIndexed { indices, base_vertex, instances } => {
+                device.cmd_draw_indexed(commands, indices.len() as u32, *instances, indices.start, *base_vertex, 0);
+            }
+            Launch::DrawIndirect(slice) => {
+                for (offset, count, stride) in indirect_runs::<vk::DrawIndirectCommand>(gpu, slice) {
+                    device.cmd_draw_indirect(commands, raw(slice), offset, count, stride);
+                }
+            }
+            Launch::DrawIndexedIndirect(slice) => {
+                for (offset, count, stride) in indirect_runs::<vk::DrawIndexedIndirectCommand>(gpu, slice) {
+                    device.cmd_draw_indexed_indirect(commands, raw(slice), offset, count, stride);
+                }
+            }
+            &Launch::Dispatch([x, y, z]) => device.cmd_dispatch(commands, x, y, z),
+            Launch::DispatchIndirect(slice) => device.cmd_dispatch_indirect(commands, raw(slice), slice.offset),
+        }
+    }
+}
+
+/// Cuts a slice of arguments into the runs that one command can take: offset, count and stride.
+fn indirect_runs<Arguments>(gpu: &Gpu, slice: &Slice) -> impl Iterator<Item = (u64, u32, u32)> {
+    let most = if gpu.features.multi_draw_indirect == vk::TRUE { gpu.limits().max_draw_indirect_count } else { 1 };
+    let stride = size_of::<Arguments>() as u64;
+    let (start, draws) = (slice.offset, slice.bytes / stride);
+    let run = move |first| (start + first * stride, u64::from(most).min(draws - first) as u32, stride as u32);
+    (0..draws).step_by(most as usize).map(run)
+}

@@ -1,0 +1,143 @@
+//! Makes images and buffers, and binds them to memory.
+
+use std::sync::Arc;
+
+use ash::vk;
+use framewright::{Result, Shape, TextureDesc, Usage};
+
+use crate::allocator::{BlockRequest, Location};
+use crate::error::{During, ensure};
+use crate::facts::image_limits;
+use crate::format::{buffer_usage, extent, flags_where, format_to_vk, image_usage, sample_count};
+use crate::gpu::{Allocation, Destroy, Gpu, Owned};
+
+/// Where a new image or buffer lies.
+#[derive(Clone, Copy)]
+pub(crate) enum Place<'a> {
+    Own(Location),
+    Heap(&'a Allocation, u64),
+}
+
+/// An image or a buffer, with its memory unless it lies in a heap.
+pub(crate) struct Stored<H: Destroy> {
+    pub handle: Owned<H>,
+    pub memory: Option<Allocation>,
+}
+
+impl<H: Destroy> Stored<H> {
+    pub fn own_bytes(&self) -> u64 {
+        self.memory.as_ref().map_or(0, |memory| memory.bytes)
+    }
+
+    /// Its first byte, or null unless it has memory of its own that the CPU can reach.
+    pub fn mapped(&self) -> *mut u8 {
+        self.memory.as_ref().map_or(std::ptr::null_mut(), Allocation::mapped)
+    }
+}
+
+/// Describes an image, if the device can make it.
+pub(crate) fn image_info(gpu: &Gpu, desc: &TextureDesc, usage: Usage) -> Result<vk::ImageCreateInfo<'static>> {
+    let &TextureDesc { width, height, depth, layers, mips, samples, format, shape, .. } = desc;
+    let is_shaped = match shape {
+        Shape::Flat => depth == 1 && layers == 1,
+        Shape::Cube => depth == 1 && layers == 6 && width == height && samples == 1,
+        Shape::Volume => layers == 1 && samples == 1,
+        _ => depth == 1,
+    };
+    let has_texels = ![width, height, depth, layers, mips.into()].contains(&0);
+    let has_levels = mips <= desc.all_mips().mips && samples.is_power_of_two() && (samples == 1 || mips == 1);
+    ensure!(is_shaped && has_texels && has_levels, Invalid, "no image can be {desc:?}");
+
+    let usage = if usage.intersects(Usage::TEXTURE) { usage } else { Usage::COPY_DESTINATION };
+    let info = vk::ImageCreateInfo::default()
+        .flags(flags_where([(shape == Shape::Cube, vk::ImageCreateFlags::CUBE_COMPATIBLE)]))
+        .image_type(if shape == Shape::Volume { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D })
+        .format(format_to_vk(format))
+        .extent(extent([width, height, depth]))
+        .mip_levels(mips.into())
+        .array_layers(layers)
+        .samples(sample_count(samples))
+        .usage(image_usage(usage, format));
+    let limits = image_limits(gpu, &info).during(&format!("make a {shape:?} {format:?} image for {usage:?}"))?;
+    ensure!(
+        limits.sample_counts.contains(info.samples) && (samples == 1 || !usage.contains(Usage::STORAGE)),
+        UnsupportedFormat,
+        "the device has no {format:?} image of {samples} samples for {usage:?}"
+    );
+    let most = limits.max_extent;
+    let fits = width <= most.width && height <= most.height && depth <= most.depth;
+    ensure!(
+        fits && layers <= limits.max_array_layers
+            && info.mip_levels <= limits.max_mip_levels
+            && desc.packed_bytes(desc.whole()).saturating_mul(samples.into()) <= limits.max_resource_size,
+        Limit,
+        "{width}x{height}x{} in {format:?} is more than the device allows in one image",
+        depth.max(layers)
+    );
+    Ok(info)
+}
+
+/// Describes a buffer, if the device can make it.
+pub(crate) fn buffer_info(gpu: &Gpu, bytes: u64, usage: Usage) -> Result<vk::BufferCreateInfo<'static>> {
+    let most = gpu.properties.buffer_bytes;
+    ensure!(bytes <= most, Limit, "a buffer of {bytes} bytes is larger than the device's limit of {most}");
+    let usage = if usage.intersects(Usage::BUFFER) { usage } else { Usage::COPY_DESTINATION };
+    Ok(vk::BufferCreateInfo::default().size(bytes.max(1)).usage(buffer_usage(usage)))
+}
+
+pub(crate) fn create_image(
+    gpu: &Arc<Gpu>,
+    name: &str,
+    desc: &TextureDesc,
+    usage: Usage,
+    place: Place<'_>,
+) -> Result<Stored<vk::Image>> {
+    let info = image_info(gpu, desc, usage)?;
+    // SAFETY: `image_info` has checked the description, and the memory meets the image's requirements.
+    unsafe {
+        let handle = gpu.own(gpu.device.create_image(&info, None), "make an image")?.named(name);
+        let requirements = gpu.device.get_image_memory_requirements(handle.raw);
+        let (raw, offset, memory) = find_memory(gpu, name, requirements, false, place)?;
+        gpu.device.bind_image_memory(handle.raw, raw, offset).during("give an image its memory")?;
+        Ok(Stored { handle, memory })
+    }
+}
+
+pub(crate) fn create_buffer(
+    gpu: &Arc<Gpu>,
+    name: &str,
+    bytes: u64,
+    usage: Usage,
+    place: Place<'_>,
+) -> Result<Stored<vk::Buffer>> {
+    let info = buffer_info(gpu, bytes, usage)?;
+    // SAFETY: `buffer_info` has checked the description, and the memory meets the buffer's requirements.
+    unsafe {
+        let handle = gpu.own(gpu.device.create_buffer(&info, None), "make a buffer")?.named(name);
+        let requirements = gpu.device.get_buffer_memory_requirements(handle.raw);
+        let (raw, offset, memory) = find_memory(gpu, name, requirements, true, place)?;
+        gpu.device.bind_buffer_memory(handle.raw, raw, offset).during("give a buffer its memory")?;
+        Ok(Stored { handle, memory })
+    }
+}
+
+fn find_memory(
+    gpu: &Arc<Gpu>,
+    name: &str,
+    requirements: vk::MemoryRequirements,
+    linear: bool,
+    place: Place<'_>,
+) -> Result<(vk::DeviceMemory, u64, Option<Allocation>)> {
+    match place {
+        Place::Own(location) => {
+            let own = gpu.allocate(&BlockRequest { name, requirements, location, linear, exact: false })?;
+            Ok((own.block.memory, own.block.offset, Some(own)))
+        }
+        Place::Heap(heap, offset) => {
+            let start = heap.block.offset + offset;
+            let fits = offset + requirements.size <= heap.bytes && start.is_multiple_of(requirements.alignment);
+            ensure!(fits, Driver, "the driver wants other memory for \"{name}\" than it said it would");
+            Ok((heap.block.memory, start, None))
+        }
+    }
+}
