@@ -1,12 +1,10 @@
 //! Records a frame's parallel passes on several threads, before its first command.
 
-use bumpalo::Bump;
-
 use super::site::{Resolved, Site};
-use super::{Native, Raw};
+use super::{Closures, Native, Raw};
 use crate::Result;
 use crate::backend::{Backend, Job};
-use crate::declare::{HostBodies, Shelf};
+use crate::declare::Shelf;
 use crate::declared::Body;
 use crate::plan::Plan;
 
@@ -14,13 +12,12 @@ use crate::plan::Plan;
 pub(super) fn record<B: Backend, H>(
     plan: &Plan,
     frame: &Resolved<'_>,
-    bodies: &mut HostBodies<'_, B, H>,
-    host: &H,
-    arena: &Bump,
+    closures: &mut Closures<'_, '_, B, H>,
     threads: usize,
     backend: &mut B,
     raws: &mut Vec<Raw<B>>,
 ) -> Result<()> {
+    let (bodies, host, arena) = (&mut *closures.hosted, &*closures.host, closures.arena);
     let mut sites = Shelf::new_in(arena);
     raws.clear();
     for step in &plan.steps {

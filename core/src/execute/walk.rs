@@ -62,8 +62,7 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
         let plan = self.plan;
         let frame = Resolved { tag, graph: &plan.graph, names: &self.declared.names, ids };
         if plan.graph.settings.records_in_parallel {
-            let Closures { hosted, host, arena, .. } = &mut self.closures;
-            parallel::record(plan, &frame, hosted, host, arena, threads, self.backend, self.raws)?;
+            parallel::record(plan, &frame, &mut self.closures, threads, self.backend, self.raws)?;
         }
         self.recorder.clock.mark_frame(false, self.backend);
         if opening.is_some() {

@@ -1,0 +1,8 @@
+//! The graph, with no GPU: what it decides, and what it refuses.
+
+mod chains;
+mod closures;
+mod decisions;
+mod log;
+mod misuse;
+mod support;
