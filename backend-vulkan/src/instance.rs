@@ -56,7 +56,7 @@ impl Instance {
         if settings.validate {
             info = info.enabled_layer_names(&layers).push_next(&mut messenger_info);
             if has_extension(&validation_extensions(&entry)?, ext::layer_settings::NAME) {
-                extensions.push(ext::layer_settings::NAME.as_ptr());
+                // Older loaders refuse this extension's name, and the layer reads its settings without it.
                 info = info.push_next(&mut layer_settings);
             } else {
                 extensions.push(ext::validation_features::NAME.as_ptr());

@@ -1,24 +1,24 @@
 //! A swapchain, for those who have none.
 
-use std::any::Any;
+mod images;
+mod surface;
+
 use std::sync::Arc;
 
 use ash::{khr, vk};
-use framewright::{Access, Error, ErrorKind, Format, Layout, Queue, Renderer, Result, State, TextureDesc, Usage};
+use framewright::{Error, ErrorKind, Format, Renderer, Result, TextureDesc, Usage};
 use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
 
+use self::images::Images;
+use self::surface::{Chain, Surface};
 use crate::backend::Vulkan;
-use crate::commands::{self, CommandPools};
-use crate::error::{During, ensure, failure};
+use crate::error::{During, ensure};
 use crate::format::{flags_where, format_to_vk, image_usage};
-use crate::gpu::{Gpu, Owned};
+use crate::gpu::Gpu;
 use crate::headless;
-use crate::import::{Owner, TextureImport};
+use crate::import::TextureImport;
 use crate::instance::{Instance, load_entry};
 use crate::settings::Settings;
-
-/// The stage at which the queue waits for an acquired image.
-const FIRST_USE: vk::PipelineStageFlags2 = vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT;
 
 impl Vulkan {
     /// Starts a device of its own that can draw into `window`, whose inner size in pixels is `size`.
@@ -61,37 +61,18 @@ impl Vulkan {
         let wanted = Wanted { size, format: formats[0], vsync: true };
         Ok((
             renderer,
-            Swapchain { images: None, unretired: None, held: None, is_stale: false, wanted, formats, surface, gpu },
+            Swapchain {
+                images: None,
+                unretired: None,
+                held: None,
+                is_stale: false,
+                made_for: None,
+                wanted,
+                formats,
+                surface,
+                gpu,
+            },
         ))
-    }
-}
-
-struct Surface {
-    raw: vk::SurfaceKHR,
-    api: khr::surface::Instance,
-    _instance: Arc<Instance>,
-    _window: Arc<dyn Any + Send + Sync>,
-}
-
-impl Drop for Surface {
-    fn drop(&mut self) {
-        // SAFETY: each chain keeps its surface alive, so none is left.
-        unsafe { self.api.destroy_surface(self.raw, None) }
-    }
-}
-
-/// A `VkSwapchainKHR`. Imports of its images keep it alive.
-struct Chain {
-    raw: vk::SwapchainKHR,
-    api: khr::swapchain::Device,
-    _surface: Arc<Surface>,
-    _gpu: Arc<Gpu>,
-}
-
-impl Drop for Chain {
-    fn drop(&mut self) {
-        // SAFETY: `Images` has waited for the presents, and the renderer keeps an import until its frames retire.
-        unsafe { self.api.destroy_swapchain(self.raw, None) }
     }
 }
 
@@ -102,34 +83,6 @@ struct Wanted {
     vsync: bool,
 }
 
-struct Image {
-    import: TextureImport,
-    /// Makes the image fit to present, in case no frame touches it.
-    prepare: vk::CommandBuffer,
-    prepared: Owned<vk::Fence>,
-    acquired: Owned<vk::Semaphore>,
-    drawn: Owned<vk::Semaphore>,
-}
-
-struct Images {
-    each: Vec<Image>,
-    /// For the next acquire, which does not know its image yet.
-    spare: Owned<vk::Semaphore>,
-    pools: CommandPools,
-    chain: Arc<Chain>,
-    made_for: Wanted,
-    gpu: Arc<Gpu>,
-}
-
-impl Drop for Images {
-    fn drop(&mut self) {
-        let _guard = self.gpu.lock_queues();
-        // Vulkan 1.3 has no other way to learn that a present is done with its semaphore.
-        // SAFETY: the lock keeps the renderer off the queue.
-        let _ = unsafe { self.gpu.device.queue_wait_idle(self.gpu.main.raw) };
-    }
-}
-
 /// A window's images. Acquire one, import it into a frame, submit the frame, and present.
 pub struct Swapchain {
     images: Option<Images>,
@@ -138,6 +91,8 @@ pub struct Swapchain {
     /// The image that has been acquired and not yet presented.
     held: Option<u32>,
     is_stale: bool,
+    /// What was wanted when the images were made, and the size that the surface gave.
+    made_for: Option<(Wanted, vk::Extent2D)>,
     wanted: Wanted,
     /// Those that the window offers, sRGB first.
     formats: Vec<Format>,
@@ -178,8 +133,10 @@ impl Swapchain {
             if self.wanted.size.contains(&0) {
                 break;
             }
-            if self.is_stale || self.images.as_ref().is_none_or(|images| images.made_for != self.wanted) {
-                self.rebuild()?;
+            let offers = self.surface.offers(&self.gpu)?;
+            // Not every driver reports a swapchain that no longer fits its window.
+            if self.is_stale || self.made_for != Some((self.wanted, offers.current_extent)) {
+                self.rebuild(&offers)?;
             }
             let Some(images) = &mut self.images else { break };
             if self.held.is_none() {
@@ -210,14 +167,11 @@ impl Swapchain {
         Ok(())
     }
 
-    fn rebuild(&mut self) -> Result<()> {
+    fn rebuild(&mut self, offers: &vk::SurfaceCapabilitiesKHR) -> Result<()> {
         let (gpu, surface) = (&self.gpu, &self.surface);
         // SAFETY: the device can present to the surface.
-        let (offers, modes) = unsafe {
-            let offers = surface.api.get_physical_device_surface_capabilities(gpu.physical, surface.raw);
-            let modes = surface.api.get_physical_device_surface_present_modes(gpu.physical, surface.raw);
-            (offers.during("measure the window")?, modes.during("list the window's present modes")?)
-        };
+        let modes = unsafe { surface.api.get_physical_device_surface_present_modes(gpu.physical, surface.raw) };
+        let modes = modes.during("list the window's present modes")?;
         let (least, most, [width, height]) = (offers.min_image_extent, offers.max_image_extent, self.wanted.size);
         let extent = match offers.current_extent {
             vk::Extent2D { width: u32::MAX, .. } => vk::Extent2D {
@@ -228,7 +182,7 @@ impl Swapchain {
         };
 
         let mut old = self.images.take();
-        self.held = None;
+        (self.held, self.made_for) = (None, None);
         old.iter_mut().flat_map(|old| &mut old.each).for_each(|image| image.import.end_turn());
         let desc = TextureDesc::new(extent.width, extent.height, self.wanted.format);
         if desc.is_empty() {
@@ -265,102 +219,9 @@ impl Swapchain {
         let raw = unsafe { api.create_swapchain(&info, None) }.during("make a swapchain")?;
         let chain = Arc::new(Chain { raw, api, _surface: surface.clone(), _gpu: gpu.clone() });
         self.unretired = Some(chain.clone());
-        self.images = Some(Images::new(gpu, chain, desc, usage, self.wanted)?);
+        self.images = Some(Images::new(gpu, chain, desc, usage)?);
+        self.made_for = Some((self.wanted, offers.current_extent));
         self.is_stale = false;
         Ok(())
     }
-}
-
-impl Images {
-    fn new(gpu: &Arc<Gpu>, chain: Arc<Chain>, desc: TextureDesc, usage: Usage, made_for: Wanted) -> Result<Self> {
-        // SAFETY: the default description is valid.
-        let semaphore =
-            || gpu.own(unsafe { gpu.device.create_semaphore(&Default::default(), None) }, "make a semaphore");
-        let signalled = vk::FenceCreateInfo::default().flags(vk::FenceCreateFlags::SIGNALED);
-        // SAFETY: the chain is alive.
-        let raws = unsafe { chain.api.get_swapchain_images(chain.raw) }.during("list a swapchain's images")?;
-        let (spare, pools) = (semaphore()?, CommandPools::default());
-        let mut images = Self { each: Vec::new(), spare, pools, chain, made_for, gpu: gpu.clone() };
-        for raw in raws {
-            // Ending where it starts, a frame can be followed by another before the present.
-            let exit = State::new(Access::COLOR_ATTACHMENT, Layout::Present);
-            // SAFETY: the image is as described, its owner keeps it alive, and its turn lasts only while it is acquired.
-            let import = unsafe { TextureImport::new(raw, desc, usage, State::ACQUIRED, exit) };
-            let image = Image {
-                import: import.owned_by(Owner { gpu: gpu.clone(), _keep: images.chain.clone() }),
-                prepare: record_prepare(gpu, &mut images.pools, raw)?,
-                // SAFETY: the description is valid.
-                prepared: gpu.own(unsafe { gpu.device.create_fence(&signalled, None) }, "make a fence")?,
-                acquired: semaphore()?,
-                drawn: semaphore()?,
-            };
-            images.each.push(image);
-        }
-        Ok(images)
-    }
-
-    /// Acquires an image and makes the queue wait for it, unless the chain is out of date.
-    ///
-    /// A submission of its own consumes the semaphore, so nothing depends on a frame coming.
-    fn acquire(&mut self) -> Result<Option<u32>> {
-        let (gpu, chain) = (&self.gpu, &self.chain);
-        // SAFETY: no other image is acquired, and the spare semaphore's last wait is over.
-        let index =
-            match unsafe { chain.api.acquire_next_image(chain.raw, u64::MAX, self.spare.raw, vk::Fence::null()) } {
-                Ok((index, _is_suboptimal)) => index,
-                Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => return Ok(None),
-                Err(code) => return Err(failure(code, "acquire an image")),
-            };
-        let image = &mut self.each[index as usize];
-        let waits = [vk::SemaphoreSubmitInfo::default().semaphore(self.spare.raw).stage_mask(FIRST_USE)];
-        let commands = [vk::CommandBufferSubmitInfo::default().command_buffer(image.prepare)];
-        let work = vk::SubmitInfo2::default().wait_semaphore_infos(&waits).command_buffer_infos(&commands);
-        // SAFETY: once the fence is signalled, this image's commands and old semaphore are free.
-        unsafe {
-            gpu.device.wait_for_fences(&[image.prepared.raw], true, u64::MAX).during("wait for an image")?;
-            gpu.device.reset_fences(&[image.prepared.raw]).during("reset a fence")?;
-            gpu.submit(Queue::Main, work, image.prepared.raw)?;
-        }
-        std::mem::swap(&mut self.spare, &mut image.acquired);
-        Ok(Some(index))
-    }
-
-    /// Returns whether the chain still suits the window.
-    fn present(&mut self, index: u32) -> Result<bool> {
-        let (gpu, image) = (&self.gpu, &mut self.each[index as usize]);
-        image.import.end_turn();
-        let (drawn, chains, indices) = ([image.drawn.raw], [self.chain.raw], [index]);
-        let signal =
-            vk::SemaphoreSubmitInfo::default().semaphore(drawn[0]).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS);
-        let info = vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&chains).image_indices(&indices);
-        // SAFETY: the image has been acquired since its semaphore was last awaited, and is in the layout to present.
-        let outcome = unsafe {
-            gpu.submit(Queue::Main, vk::SubmitInfo2::default().signal_semaphore_infos(&[signal]), vk::Fence::null())?;
-            let _guard = gpu.lock_queues();
-            self.chain.api.queue_present(gpu.main.raw, &info)
-        };
-        match outcome {
-            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => Ok(false),
-            outcome => outcome.map(|is_suboptimal| !is_suboptimal).during("present"),
-        }
-    }
-}
-
-fn record_prepare(gpu: &Arc<Gpu>, pools: &mut CommandPools, image: vk::Image) -> Result<vk::CommandBuffer> {
-    let whole =
-        vk::ImageSubresourceRange::default().aspect_mask(vk::ImageAspectFlags::COLOR).level_count(1).layer_count(1);
-    let barriers = [vk::ImageMemoryBarrier2::default()
-        .src_stage_mask(FIRST_USE)
-        .dst_stage_mask(FIRST_USE)
-        .new_layout(vk::ImageLayout::PRESENT_SRC_KHR)
-        .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-        .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
-        .image(image)
-        .subresource_range(whole)];
-    let commands = pools.begin(gpu, Queue::Main, vk::CommandBufferLevel::PRIMARY, &Default::default())?;
-    // SAFETY: the command buffer is recording, and the image is alive.
-    unsafe {
-        gpu.device.cmd_pipeline_barrier2(commands, &vk::DependencyInfo::default().image_memory_barriers(&barriers))
-    };
-    commands::end(gpu, commands).map(|()| commands)
 }

@@ -1,0 +1,11 @@
+//! Tests of what is particular to Vulkan. Each runs under validation, which must stay silent to the very end.
+
+mod common;
+mod drawing;
+mod guest;
+mod host;
+mod imports;
+mod queues;
+mod start;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;
