@@ -1,0 +1,213 @@
+//! One context's functions, and which of them it has.
+//!
+//! The `unsafe` blocks of this crate share two premises, which their comments call "the context is current":
+//! every entry from `core` first makes an owned context current (a guest's host has promised that its own is),
+//! and a function from after GL 3.3 is called only under the [`Features`] flag that vouches for it.
+
+use std::ffi::{CStr, c_void};
+use std::ops::Deref;
+
+use framewright::{Error, ErrorKind, Result};
+use glow::HasContext;
+
+use crate::sys::{self, GLenum, GLint, GLuint};
+
+/// The name of a GL object. 0 is none, or the window's framebuffer.
+pub(crate) type Name = GLuint;
+
+/// What a context has beyond GL 3.3 core.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Features {
+    /// All of GL 4.5. Earlier versions run as 3.3, but the flags below tell what state a host may have set in them.
+    pub full: bool,
+    pub clip_control: bool,
+    pub debug: bool,
+    pub indexed_blend: bool,
+    pub sample_shading: bool,
+    pub viewport_array: bool,
+    pub fixed_restart: bool,
+    pub query_buffer: bool,
+    pub compatibility: bool,
+    /// Whether a debugger has said that it is watching, or the context is a debug context.
+    pub is_watched: bool,
+    /// The greatest anisotropy; 1 without the extension.
+    pub anisotropy: f32,
+}
+
+/// How many binding points there are of each kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Slots {
+    pub textures: u32,
+    pub images: u32,
+    pub uniform_buffers: u32,
+    pub storage_buffers: u32,
+}
+
+impl Slots {
+    /// The most that are used, tracked and restored, however many the driver has.
+    pub const MOST: Self = Self { textures: 32, images: 8, uniform_buffers: 16, storage_buffers: 16 };
+}
+
+/// The functions of one context.
+pub(crate) struct Api {
+    functions: sys::Gl,
+    pub features: Features,
+    pub slots: Slots,
+}
+
+impl Deref for Api {
+    type Target = sys::Gl;
+
+    fn deref(&self) -> &sys::Gl {
+        &self.functions
+    }
+}
+
+impl Api {
+    /// Loads the functions twice: for this crate, and as glow for native passes.
+    ///
+    /// # Safety
+    /// `loader` gives the functions of a context that is current now, and whenever the result is used.
+    pub unsafe fn load(mut loader: impl FnMut(&CStr) -> *const c_void) -> Result<(Box<Self>, glow::Context)> {
+        let functions = sys::Gl::load_with(|name| {
+            std::ffi::CString::new(name).map_or(std::ptr::null(), |name| loader(name.as_c_str()))
+        });
+        // SAFETY: the function is loaded, and answers null if no context is current.
+        if !functions.GetString.is_loaded() || unsafe { functions.GetString(sys::VERSION) }.is_null() {
+            return Err(Error::new(ErrorKind::NoDriver, "no OpenGL context is current on this thread"));
+        }
+        // SAFETY: the caller vouches for the loader, and a context is current.
+        let glow = unsafe { glow::Context::from_loader_function_cstr(loader) };
+        let version = glow.version();
+        let number = (version.major, version.minor);
+        if version.is_embedded || number < (3, 3) {
+            let api = if version.is_embedded { "OpenGL ES" } else { "OpenGL" };
+            let message = format!("this context has {api} {}.{}; OpenGL 3.3 or later is needed", number.0, number.1);
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        let has = |since, extension: &str| number >= since || glow.supported_extensions().contains(extension);
+        let features = Features {
+            full: number >= (4, 5),
+            clip_control: has((4, 5), "GL_ARB_clip_control"),
+            debug: has((4, 3), "GL_KHR_debug"),
+            indexed_blend: number >= (4, 0),
+            sample_shading: has((4, 0), "GL_ARB_sample_shading"),
+            viewport_array: has((4, 1), "GL_ARB_viewport_array"),
+            fixed_restart: number >= (4, 3),
+            query_buffer: has((4, 4), "GL_ARB_query_buffer_object"),
+            compatibility: false,
+            is_watched: glow.supported_extensions().contains("GL_EXT_debug_tool"),
+            anisotropy: 1.0,
+        };
+        let mut api = Box::new(Self { functions, features, slots: Slots::default() });
+        api.features.compatibility = api.count(sys::CONTEXT_PROFILE_MASK) & sys::CONTEXT_CORE_PROFILE_BIT == 0;
+        api.features.is_watched |= api.count(sys::CONTEXT_FLAGS) & sys::CONTEXT_FLAG_DEBUG_BIT != 0;
+        if has((4, 6), "GL_EXT_texture_filter_anisotropic") {
+            [api.features.anisotropy] = api.floats(sys::MAX_TEXTURE_MAX_ANISOTROPY_EXT);
+        }
+        let if_full = |name| if features.full { api.count(name) } else { 0 };
+        api.slots = Slots {
+            textures: api.count(sys::MAX_TEXTURE_IMAGE_UNITS).min(Slots::MOST.textures),
+            images: if_full(sys::MAX_IMAGE_UNITS).min(Slots::MOST.images),
+            uniform_buffers: api.count(sys::MAX_UNIFORM_BUFFER_BINDINGS).min(Slots::MOST.uniform_buffers),
+            storage_buffers: if_full(sys::MAX_SHADER_STORAGE_BUFFER_BINDINGS).min(Slots::MOST.storage_buffers),
+        };
+        Ok((api, glow))
+    }
+
+    /// State of up to four integers.
+    pub fn integers<const N: usize>(&self, name: GLenum) -> [GLint; N] {
+        // SAFETY: the context is current, and nothing that this crate asks for has more than four values.
+        first_of_four(|values| unsafe { self.GetIntegerv(name, values) })
+    }
+
+    /// Indexed state of up to four integers.
+    pub fn integers_at<const N: usize>(&self, name: GLenum, index: u32) -> [GLint; N] {
+        // SAFETY: as for `integers`.
+        first_of_four(|values| unsafe { self.GetIntegeri_v(name, index, values) })
+    }
+
+    /// State of up to four floats.
+    pub fn floats<const N: usize>(&self, name: GLenum) -> [f32; N] {
+        // SAFETY: as for `integers`.
+        first_of_four(|values| unsafe { self.GetFloatv(name, values) })
+    }
+
+    /// A limit, a name or an enumerant.
+    pub fn count(&self, name: GLenum) -> u32 {
+        self.integers::<1>(name)[0] as u32
+    }
+
+    /// An indexed limit, name or enumerant.
+    pub fn count_at(&self, name: GLenum, index: u32) -> u32 {
+        self.integers_at::<1>(name, index)[0] as u32
+    }
+
+    pub fn string(&self, name: GLenum) -> String {
+        // SAFETY: the context is current, and GL's strings are static and end in a zero.
+        unsafe {
+            let text = self.GetString(name);
+            if text.is_null() { String::new() } else { CStr::from_ptr(text.cast()).to_string_lossy().into_owned() }
+        }
+    }
+
+    pub fn switch(&self, capability: GLenum, on: bool) {
+        // SAFETY: the context is current.
+        unsafe { if on { self.Enable(capability) } else { self.Disable(capability) } }
+    }
+
+    /// Runs `make` and turns the error that it raises, if any, into ours. `what` is a noun: "a texture".
+    pub fn checked(&self, what: &str, make: impl FnOnce()) -> Result<()> {
+        // Errors that the host left are not ours to report.
+        if self.take_error() != sys::CONTEXT_LOST {
+            make();
+        }
+        match self.take_error() {
+            sys::NO_ERROR => self.check_reset(),
+            sys::OUT_OF_MEMORY => {
+                Err(Error::new(ErrorKind::OutOfMemory, format!("there is no memory left for {what}")))
+            }
+            sys::CONTEXT_LOST => Err(lost()),
+            code => Err(Error::new(ErrorKind::Driver, format!("OpenGL refused to make {what} (error {code:#06x})"))),
+        }
+    }
+
+    /// Fails if the GPU was reset under this context.
+    pub fn check_reset(&self) -> Result<()> {
+        // SAFETY: the context is current.
+        let was_reset = self.features.full && unsafe { self.GetGraphicsResetStatus() } != sys::NO_ERROR;
+        if was_reset { Err(lost()) } else { Ok(()) }
+    }
+
+    /// Clears the error flags, and returns the gravest.
+    fn take_error(&self) -> GLenum {
+        // There is one flag for each kind of error, but a lost context may repeat its own for ever.
+        const KINDS: usize = 8;
+        // SAFETY: the context is current.
+        let flags = std::iter::repeat_with(|| unsafe { self.GetError() }).take(KINDS);
+        let gravity = |code: &GLenum| (*code == sys::CONTEXT_LOST, *code == sys::OUT_OF_MEMORY);
+        flags.take_while(|&code| code != sys::NO_ERROR).max_by_key(gravity).unwrap_or(sys::NO_ERROR)
+    }
+}
+
+pub(crate) fn lost() -> Error {
+    Error::new(ErrorKind::DeviceLost, "the OpenGL context is lost")
+}
+
+/// Lets `get` write up to four values, and returns the first `N`.
+pub(crate) fn first_of_four<T: Copy + Default, const N: usize>(get: impl FnOnce(*mut T)) -> [T; N] {
+    let mut values = [T::default(); 4];
+    get(values.as_mut_ptr());
+    std::array::from_fn(|index| values[index])
+}
+
+/// The name that a `glGen*` function writes.
+pub(crate) fn generated(generate: impl FnOnce(*mut Name)) -> Name {
+    let [name] = first_of_four(generate);
+    name
+}
+
+/// An offset into the bound buffer, as GL's older functions take it.
+pub(crate) fn offset_pointer(offset: u64) -> *mut c_void {
+    std::ptr::without_provenance_mut(offset as usize)
+}

@@ -1,0 +1,146 @@
+//! Barriers as `glMemoryBarrier` bits. GL orders everything by itself, except what shaders write to storage.
+
+use framewright::Access;
+use framewright::backend::{Barrier, MemoryBarrier, ResourceId};
+
+use crate::api::Api;
+use crate::sys::{self, GLbitfield};
+
+const SAMPLES: Access = Access::VERTEX_SAMPLE.union(Access::FRAGMENT_SAMPLE).union(Access::COMPUTE_SAMPLE);
+const UNIFORMS: Access = Access::VERTEX_UNIFORM.union(Access::FRAGMENT_UNIFORM).union(Access::COMPUTE_UNIFORM);
+const STORAGE: Access =
+    Access::VERTEX_READ.union(Access::FRAGMENT_READ).union(Access::COMPUTE_READ).union(Access::STORAGE_WRITES);
+const ATTACHMENTS: Access = Access::COLOR_ATTACHMENT.union(Access::DEPTH_ATTACHMENT).union(Access::DEPTH_TEST);
+const COPIES: Access = Access::COPY_READ.union(Access::COPY_WRITE);
+
+const STORAGE_BITS: GLbitfield = sys::SHADER_IMAGE_ACCESS_BARRIER_BIT | sys::SHADER_STORAGE_BARRIER_BIT;
+const TEXTURE_BITS: GLbitfield = sys::TEXTURE_FETCH_BARRIER_BIT
+    | sys::SHADER_IMAGE_ACCESS_BARRIER_BIT
+    | sys::TEXTURE_UPDATE_BARRIER_BIT
+    | sys::FRAMEBUFFER_BARRIER_BIT;
+const BUFFER_BITS: GLbitfield = sys::VERTEX_ATTRIB_ARRAY_BARRIER_BIT
+    | sys::ELEMENT_ARRAY_BARRIER_BIT
+    | sys::UNIFORM_BARRIER_BIT
+    | sys::COMMAND_BARRIER_BIT
+    | sys::PIXEL_BUFFER_BARRIER_BIT
+    | sys::BUFFER_UPDATE_BARRIER_BIT
+    | sys::CLIENT_MAPPED_BUFFER_BARRIER_BIT
+    | sys::SHADER_STORAGE_BARRIER_BIT;
+/// A transfer may be a texture call, a buffer call, a pixel transfer or a blit.
+pub(crate) const TRANSFER_BITS: GLbitfield = sys::TEXTURE_UPDATE_BARRIER_BIT
+    | sys::BUFFER_UPDATE_BARRIER_BIT
+    | sys::PIXEL_BUFFER_BARRIER_BIT
+    | sys::FRAMEBUFFER_BARRIER_BIT;
+
+/// The bits that let these accesses see earlier writes to storage.
+fn bits_for(access: Access) -> GLbitfield {
+    const BITS: [(Access, GLbitfield); 10] = [
+        (SAMPLES, sys::TEXTURE_FETCH_BARRIER_BIT),
+        (UNIFORMS, sys::UNIFORM_BARRIER_BIT),
+        (STORAGE, STORAGE_BITS),
+        (Access::VERTICES, sys::VERTEX_ATTRIB_ARRAY_BARRIER_BIT),
+        (Access::INDICES, sys::ELEMENT_ARRAY_BARRIER_BIT),
+        (Access::INDIRECT, sys::COMMAND_BARRIER_BIT),
+        (ATTACHMENTS, sys::FRAMEBUFFER_BARRIER_BIT),
+        (COPIES, TRANSFER_BITS),
+        (Access::HOST_READ, sys::BUFFER_UPDATE_BARRIER_BIT | sys::CLIENT_MAPPED_BUFFER_BARRIER_BIT),
+        (Access::ANY_READ.union(Access::ANY_WRITE), sys::ALL_BARRIER_BITS),
+    ];
+    BITS.into_iter().filter(|(kinds, _)| access.intersects(*kinds)).fold(0, |all, (_, bits)| all | bits)
+}
+
+/// The kinds of access that cannot yet see all earlier writes to storage.
+///
+/// A GL barrier covers all memory, but only the kinds of access that it names. So the debt is kept for the whole
+/// context and across frames, and each kind pays when it first comes up, whichever resource or view that is for.
+#[derive(Default)]
+pub(crate) struct Visibility {
+    owed: GLbitfield,
+}
+
+impl Visibility {
+    /// Notes that a shader writes storage.
+    pub fn note_write(&mut self) {
+        self.owed = sys::ALL_BARRIER_BITS;
+    }
+
+    pub fn barriers(&mut self, gl: &Api, memory: Option<MemoryBarrier>, barriers: &[Barrier]) {
+        if gl.features.full {
+            issue(gl, self.bits_due(memory, barriers));
+        }
+    }
+
+    /// For the accesses that this back end makes on its own account, such as copying a texture that is sampled.
+    pub fn require(&mut self, gl: &Api, bits: GLbitfield) {
+        issue(gl, self.pay(bits));
+    }
+
+    fn pay(&mut self, bits: GLbitfield) -> GLbitfield {
+        let due = self.owed & bits;
+        self.owed &= !bits;
+        // GL takes all bits or known ones, but not all less a few.
+        if due == sys::ALL_BARRIER_BITS { due } else { due & (TEXTURE_BITS | BUFFER_BITS) }
+    }
+
+    fn bits_due(&mut self, memory: Option<MemoryBarrier>, barriers: &[Barrier]) -> GLbitfield {
+        let on_resources = barriers.iter().map(|barrier| match barrier.resource {
+            ResourceId::Texture(_) => (barrier.before, barrier.after, TEXTURE_BITS),
+            ResourceId::Buffer(_) => (barrier.before, barrier.after, BUFFER_BITS),
+        });
+        let on_memory = memory.map(|memory| (memory.before, memory.after, sys::ALL_BARRIER_BITS));
+        let mut wanted = 0;
+        for (before, after, relevant) in on_resources.chain(on_memory) {
+            if before.intersects(Access::STORAGE_WRITES | Access::ANY_WRITE) {
+                self.note_write();
+            } else if after.intersects(Access::STORAGE_WRITES) && !before.is_empty() {
+                // Without these bits, a store may overtake an earlier read.
+                self.owed |= STORAGE_BITS & relevant;
+            }
+            wanted |= bits_for(after) & relevant;
+        }
+        self.pay(wanted)
+    }
+}
+
+fn issue(gl: &Api, bits: GLbitfield) {
+    if bits != 0 {
+        // SAFETY: the context is current, and nothing is ever owed without GL 4.5.
+        unsafe { gl.MemoryBarrier(bits) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn due(visibility: &mut Visibility, before: Access, after: Access) -> GLbitfield {
+        visibility.bits_due(Some(MemoryBarrier { before, after }), &[])
+    }
+
+    #[test]
+    fn attachments_and_samples_need_no_barrier() {
+        assert_eq!(due(&mut Visibility::default(), Access::COLOR_ATTACHMENT, Access::FRAGMENT_SAMPLE), 0);
+    }
+
+    #[test]
+    fn a_storage_write_reaches_each_later_kind_of_access_once() {
+        let visibility = &mut Visibility::default();
+        assert_eq!(due(visibility, Access::COMPUTE_WRITE, Access::FRAGMENT_SAMPLE), sys::TEXTURE_FETCH_BARRIER_BIT);
+        assert_eq!(due(visibility, Access::FRAGMENT_SAMPLE, Access::INDIRECT), sys::COMMAND_BARRIER_BIT);
+        assert_eq!(due(visibility, Access::INDIRECT, Access::COPY_READ), TRANSFER_BITS);
+        assert_eq!(due(visibility, Access::COPY_READ, Access::COMPUTE_SAMPLE), 0);
+    }
+
+    #[test]
+    fn a_store_waits_for_earlier_reads() {
+        assert_eq!(due(&mut Visibility::default(), Access::FRAGMENT_SAMPLE, Access::COMPUTE_WRITE), STORAGE_BITS);
+    }
+
+    #[test]
+    fn what_is_left_of_all_bits_holds_no_unknown_bit() {
+        let visibility = &mut Visibility::default();
+        due(visibility, Access::COMPUTE_WRITE, Access::FRAGMENT_SAMPLE);
+        let rest = due(visibility, Access::FRAGMENT_SAMPLE, Access::ANY_READ);
+        assert_eq!(rest, (TEXTURE_BITS | BUFFER_BITS) & !sys::TEXTURE_FETCH_BARRIER_BIT);
+    }
+}

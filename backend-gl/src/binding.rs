@@ -1,0 +1,187 @@
+//! Binding pipelines and their resources, and launching them.
+//!
+//! Part of a texture is shown to a shader in the first of three ways that works: as a texture view; by narrowing the
+//! texture's own levels and setting its swizzle; or as a copy.
+
+use framewright::backend::{Bound, Launch, PipelineId, View};
+use framewright::{Channels, Error, ErrorKind, Result, Sampler, Subresources};
+
+use crate::api::{Name, Slots};
+use crate::barrier::TRANSFER_BITS;
+use crate::baseline::Dialect;
+use crate::device::Gl;
+use crate::format::{Target, known_texel};
+use crate::image::{ImageKey, Origin, Plane};
+use crate::pipeline::{LOOSE_UNIFORMS, Place};
+use crate::sampler::SamplerKey;
+use crate::shadow::{BufferRange, ImageUnit};
+use crate::sys::{self, GLenum};
+use crate::texture::{Parameters, Sight};
+use crate::transfer::Blit;
+
+impl Gl {
+    #[inline]
+    pub(crate) fn use_pipeline(&mut self, id: PipelineId) {
+        let (gl, pipeline) = (&*self.api, &self.pipelines[id]);
+        self.pipeline = id;
+        if let Some(snapshot) = &mut self.snapshot {
+            snapshot.cover(gl, pipeline.slots);
+        }
+        self.shadow.speak(gl, Dialect::Portable);
+        self.shadow.program(gl, pipeline.program);
+        if let Some(draw) = &pipeline.draw {
+            self.shadow.raster(gl, &draw.raster);
+            self.shadow.masks(gl, &draw.masks);
+            self.geometry.bind(gl, &mut self.shadow, &draw.attributes);
+            self.resume_pass();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn use_resources(&mut self, resources: &[Bound], uniforms: &[u8]) -> Result<()> {
+        if !uniforms.is_empty() {
+            let range = self.uniforms.write(&self.api, &mut self.shadow, uniforms)?;
+            self.shadow.uniform_buffer(&self.api, LOOSE_UNIFORMS, range);
+        }
+        for (index, &bound) in resources.iter().enumerate() {
+            match (self.pipelines[self.pipeline].places[index], bound) {
+                (Place::Texture { unit, target }, Bound::Sampled(view, sampler)) => {
+                    self.bind_sampled(unit, target, view, sampler, resources)?;
+                }
+                (Place::Image { unit, target, access }, Bound::Image(view)) => {
+                    self.bind_image(unit, target, access, view)?;
+                }
+                (Place::UniformBuffer(index), Bound::Buffer(slice)) => {
+                    self.shadow.uniform_buffer(&self.api, index, self.resources.block_range(slice));
+                }
+                (Place::StorageBuffer(index), Bound::Buffer(slice)) => {
+                    // The exact size, since it sets the length of an unsized array.
+                    let range = BufferRange { bytes: slice.bytes, ..self.resources.block_range(slice) };
+                    self.shadow.storage_buffer(&self.api, index, range);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn bind_sampled(&mut self, unit: u32, target: Target, view: View, sampler: Sampler, all: &[Bound]) -> Result<()> {
+        let texture = self.resources.textures[view.texture];
+        let sight = Sight { range: view.range, target, channels: sampler.channels };
+        let image = &mut self.resources.images[texture.image];
+        let name = if image.can_have_views(&self.api) {
+            image.view(&self.api, sight)?
+        } else if self.can_narrow(texture.image, sight) && !self.is_contested(view, sampler.channels, all) {
+            self.set_parameters(unit, texture.image, Parameters::new(view.range.mip, view.range.mips, sight.channels))
+        } else {
+            self.copy_of(unit, texture.image, sight)?
+        };
+        self.shadow.texture(&self.api, unit, target, name);
+        let key = SamplerKey::new(sampler, view.range.mips > 1, texture.format.is_integer());
+        self.shadow.sampler(&self.api, unit, self.samplers.get(&self.api, unit, key));
+        Ok(())
+    }
+
+    /// Whether the texture's own parameters can show `sight`.
+    pub(crate) fn can_narrow(&self, key: ImageKey, sight: Sight) -> bool {
+        let image = &self.resources.images[key];
+        // Before GL 4.5 it is undefined to sample a level that is attached, even one that nothing writes.
+        let is_sampled = |plane: &Plane| plane.image == key && sight.range.mip_levels().contains(&plane.mip);
+        let is_loop = !self.api.features.full && self.pass.is_open && self.pass.planes.all().iter().any(is_sampled);
+        image.origin != Origin::Window
+            && sight.target == image.target()
+            && u32::from(sight.range.layers) == image.desc.layers
+            && !is_loop
+    }
+
+    /// Whether another binding has first claim on the texture's one set of parameters.
+    fn is_contested(&self, view: View, channels: Channels, all: &[Bound]) -> bool {
+        let is_stored_to = |bound: &Bound| matches!(bound, Bound::Image(other) if other.texture == view.texture);
+        let first = all.iter().find_map(|bound| match bound {
+            Bound::Sampled(other, sampler) if other.texture == view.texture => Some((other.range, sampler.channels)),
+            _ => None,
+        });
+        first != Some((view.range, channels)) || all.iter().any(is_stored_to)
+    }
+
+    /// Gives a texture these parameters, by way of `unit`, and returns its name.
+    pub(crate) fn set_parameters(&mut self, unit: u32, key: ImageKey, wanted: Parameters) -> Name {
+        let (gl, image) = (&*self.api, &mut self.resources.images[key]);
+        if image.parameters != Some(wanted) {
+            let target = image.target();
+            self.shadow.edit_texture(gl, unit, target, image.name);
+            let old = image.parameters.unwrap_or_else(|| Parameters::read(gl, target));
+            if image.origin == Origin::Host && image.hosts_parameters.is_none() {
+                image.hosts_parameters = Some(old);
+                self.altered.push(key);
+            }
+            wanted.apply(gl, target, Some(&old));
+            image.parameters = Some(wanted);
+        }
+        image.name
+    }
+
+    /// A texture that holds what `sight` shows of an image at this moment.
+    pub(crate) fn copy_of(&mut self, unit: u32, key: ImageKey, sight: Sight) -> Result<Name> {
+        let stand_in = self.resources.images.stand_in(&self.api, key, sight)?;
+        let copy = stand_in.image;
+        if stand_in.filled.replace(self.moment) != Some(self.moment) {
+            self.visibility.require(&self.api, sys::FRAMEBUFFER_BARRIER_BIT);
+            for (mip, from_mip) in (0..).zip(sight.range.mip_levels()) {
+                let level = Subresources { mip: from_mip, ..sight.range };
+                for (layer, from_layer) in (0..).zip(self.resources.images[key].layers(level)) {
+                    let from = Plane { image: key, mip: from_mip, layer: from_layer };
+                    self.blit_planes(from, Plane { image: copy, mip, layer }, Blit::EXACT)?;
+                }
+            }
+            self.resume_pass();
+        }
+        Ok(self.set_parameters(unit, copy, Parameters::new(0, sight.range.mips, sight.channels)))
+    }
+
+    fn bind_image(&mut self, unit: u32, target: Target, access: GLenum, view: View) -> Result<()> {
+        let key = self.resources.textures[view.texture].image;
+        let (gl, image) = (&*self.api, &mut self.resources.images[key]);
+        let is_layered = !matches!(target, Target::Flat | Target::Multisampled);
+        let is_whole_level = target == image.target() && u32::from(view.range.layers) == image.desc.layers;
+        let format = known_texel(image.desc.format).internal;
+        let (level, layer) = (view.range.mip.into(), view.range.layer.into());
+        let direct = ImageUnit { texture: image.name, level, is_layered, layer, access, format };
+        let binding = if image.is_ours() && (is_whole_level || !is_layered) {
+            direct
+        } else if image.can_have_views(gl) {
+            let texture = image.view(gl, Sight { range: view.range, target, channels: Channels::Stored })?;
+            ImageUnit { texture, level: 0, layer: 0, ..direct }
+        } else if is_whole_level || !is_layered {
+            // An image must be a level of a complete texture. Unit 0 may already hold a texture of this draw.
+            let plain = Parameters::plain(&image.desc);
+            let spare_unit = self.pipelines[self.pipeline].slots.textures.min(gl.slots.textures - 1);
+            if let Some(snapshot) = &mut self.snapshot {
+                snapshot.cover(gl, Slots { textures: spare_unit + 1, ..Default::default() });
+            }
+            self.set_parameters(spare_unit, key, plain);
+            direct
+        } else {
+            let message = "some layers of a texture can be a storage image only if it was made with glTexStorage";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        };
+        self.shadow.image(&self.api, unit, binding);
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn draw_or_dispatch(&mut self, launch: &Launch) -> Result<()> {
+        let (gl, pipeline) = (&*self.api, &self.pipelines[self.pipeline]);
+        if self.geometry.rebases(launch) {
+            self.visibility.require(gl, TRANSFER_BITS);
+            self.geometry.rebase(gl, &mut self.shadow)?;
+        }
+        let topology = pipeline.draw.as_ref().map_or(sys::NONE, |draw| draw.topology);
+        self.geometry.launch(gl, &mut self.shadow, &self.resources, topology, launch);
+        if pipeline.writes_storage {
+            self.visibility.note_write();
+        }
+        Ok(())
+    }
+}

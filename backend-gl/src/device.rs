@@ -1,0 +1,294 @@
+//! The back end's state, and the edges of a frame.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use framewright::backend::{DeviceFacts, FrameSetup, PipelineId};
+use framewright::{Convention, Error, Rect, Result, TargetFormats};
+
+use crate::api::{Api, Name};
+use crate::barrier::Visibility;
+use crate::baseline::Dialect;
+use crate::debug::{Labels, Validation};
+use crate::frame::Flight;
+use crate::geometry::Geometry;
+use crate::image::{ImageKey, Moment, Plane};
+use crate::import::Imports;
+use crate::pipeline::Pipelines;
+use crate::raster::{Masks, Raster};
+use crate::resources::Resources;
+use crate::sampler::Samplers;
+use crate::settings::{HostState, Settings};
+use crate::shadow::Shadow;
+use crate::snapshot::Snapshot;
+use crate::sys::GLenum;
+use crate::timing::Timestamps;
+use crate::uniforms::UniformRing;
+
+/// A context that the back end made, and so must make current.
+pub(crate) trait OwnContext {
+    /// Makes it current for some work.
+    fn enter(&self) -> Result<()>;
+    /// Ends that work. It stays current, unless it displaced a context that someone is relying on.
+    fn leave(&self) {}
+    /// Makes it current for the user's own calls.
+    fn lend(&self) -> Result<()> {
+        self.enter()
+    }
+}
+
+/// A few values, in order, with no heap allocation.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Few<T> {
+    items: [T; TargetFormats::MOST_COLORS + 1],
+    count: usize,
+}
+
+impl<T> Few<T> {
+    pub fn push(&mut self, item: T) {
+        self.items[self.count] = item;
+        self.count += 1;
+    }
+
+    pub fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    pub fn all(&self) -> &[T] {
+        &self.items[..self.count]
+    }
+}
+
+/// The render pass that is open, or was last.
+#[derive(Default)]
+pub(crate) struct Pass {
+    pub is_open: bool,
+    pub framebuffer: Name,
+    pub size: [u32; 2],
+    pub area: Rect,
+    pub viewport: Rect,
+    pub scissor: Rect,
+    pub encodes_srgb: bool,
+    pub has_read_only_depth: bool,
+    pub planes: Few<Plane>,
+    /// Resolves, and stand-ins that go back to the window: from where to where.
+    pub blits: Few<[Plane; 2]>,
+    pub discards: Few<GLenum>,
+}
+
+/// The OpenGL back end. It stays on the thread that made it.
+pub struct Gl {
+    pub(crate) api: Box<Api>,
+    pub(crate) glow: Arc<glow::Context>,
+    pub(crate) facts: DeviceFacts,
+    pub(crate) labels: Labels,
+    pub(crate) validation: Option<Validation>,
+    pub(crate) resources: Resources,
+    pub(crate) imports: Imports,
+    pub(crate) pipelines: Pipelines,
+    pub(crate) samplers: Samplers,
+    pub(crate) geometry: Geometry,
+    pub(crate) uniforms: UniformRing,
+    pub(crate) timestamps: Timestamps,
+    pub(crate) flight: Flight,
+    pub(crate) visibility: Visibility,
+    pub(crate) shadow: Shadow,
+    /// Present under [`HostState::Restore`].
+    pub(crate) snapshot: Option<Snapshot>,
+    pub(crate) pass: Pass,
+    pub(crate) pipeline: PipelineId,
+    pub(crate) moment: Moment,
+    /// The host's textures whose parameters are changed at present.
+    pub(crate) altered: Vec<ImageKey>,
+    /// The first failure of a command that cannot report one. It fails the frame.
+    pub(crate) failure: Option<Error>,
+    /// Whether other code uses the context between frames.
+    is_shared: Cell<bool>,
+    is_in_frame: bool,
+    /// `None` for a guest.
+    own_context: Option<Rc<dyn OwnContext>>,
+}
+
+impl Gl {
+    /// The context must be current.
+    pub(crate) fn new(
+        (api, glow): (Box<Api>, glow::Context),
+        own_context: Option<Rc<dyn OwnContext>>,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let is_guest = own_context.is_none();
+        Ok(Self {
+            validation: settings.validate.then(|| Validation::install(&api)).transpose()?,
+            facts: crate::facts::gather(&api),
+            labels: Labels::new(&api, settings.labels || settings.validate),
+            uniforms: UniformRing::new(&api),
+            snapshot: (is_guest && settings.host_state == HostState::Restore).then(Snapshot::default),
+            resources: Resources::default(),
+            imports: Imports::default(),
+            pipelines: Pipelines::default(),
+            samplers: Samplers::default(),
+            geometry: Geometry::default(),
+            timestamps: Timestamps::default(),
+            flight: Flight::default(),
+            visibility: Visibility::default(),
+            shadow: Shadow::default(),
+            pass: Pass::default(),
+            pipeline: PipelineId::default(),
+            moment: Moment::default(),
+            altered: Vec::new(),
+            failure: None,
+            is_shared: Cell::new(is_guest),
+            is_in_frame: false,
+            glow: Arc::new(glow),
+            api,
+            own_context,
+        })
+    }
+
+    /// The context, for making objects of your own between frames. If the back end made it, this makes it current,
+    /// and frames treat its state as under [`HostState::Reset`] from then on.
+    pub fn glow(&self) -> Result<&Arc<glow::Context>> {
+        self.is_shared.set(true);
+        self.own_context.as_ref().map_or(Ok(()), |context| context.lend())?;
+        Ok(&self.glow)
+    }
+
+    /// Runs `work` with the context current.
+    pub(crate) fn while_current<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.is_in_frame {
+            return work(self);
+        }
+        self.enter()?;
+        let result = work(self);
+        self.leave();
+        result
+    }
+
+    fn enter(&self) -> Result<()> {
+        self.own_context.as_ref().map_or(Ok(()), |context| context.enter())
+    }
+
+    fn leave(&self) {
+        self.own_context.iter().for_each(|context| context.leave());
+    }
+
+    pub(crate) fn open_frame(&mut self, setup: FrameSetup) -> Result<()> {
+        // A pass that panicked has left its frame open.
+        self.close_frame().ok();
+        self.enter()?;
+        self.flight.begin(&self.api, setup.id).inspect_err(|_| self.leave())?;
+        self.is_in_frame = true;
+        if let Some(snapshot) = &mut self.snapshot {
+            snapshot.take(&self.api);
+        }
+        if self.is_shared.get() {
+            self.shadow.forget();
+        }
+        if self.imports.take_rebound_buffers() {
+            self.geometry.release_buffers(&self.api);
+            self.shadow.forget_names();
+        }
+        self.uniforms.begin(setup.id);
+        self.timestamps.begin(&self.api, setup);
+        self.moment.advance();
+        Ok(())
+    }
+
+    /// Gives the context back to its host, whether the frame is whole or not.
+    pub(crate) fn close_frame(&mut self) -> Result<()> {
+        if !self.is_in_frame {
+            return Ok(());
+        }
+        self.pass.is_open = false;
+        self.restore_parameters();
+        if self.imports.sweep(&self.api, &mut self.resources) {
+            self.geometry.release_buffers(&self.api);
+            self.shadow.forget_names();
+        }
+        match &mut self.snapshot {
+            Some(snapshot) => snapshot.restore(&self.api),
+            None if self.is_shared.get() => {
+                self.shadow.vertex_array(&self.api, 0);
+                self.set_native_state(Convention::BottomUp);
+            }
+            None => {}
+        }
+        let fenced = self.flight.fence(&self.api);
+        self.is_in_frame = false;
+        self.leave();
+        self.failure.take().map_or(fenced, Err)
+    }
+
+    /// Sets the state that [`Context`](crate::Context) promises.
+    pub(crate) fn set_native_state(&mut self, convention: Convention) {
+        let (gl, shadow) = (&*self.api, &mut self.shadow);
+        shadow.speak(gl, Dialect::Native(convention));
+        shadow.raster(gl, &Raster::DEFAULT);
+        let is_locked = self.pass.is_open && self.pass.has_read_only_depth;
+        shadow.masks(gl, &if is_locked { Masks { depth: false, stencil: 0, ..Masks::ALL } } else { Masks::ALL });
+        shadow.unbind(gl);
+        if self.pass.is_open {
+            (self.pass.viewport, self.pass.scissor) = (self.pass.area, self.pass.area);
+            shadow.read_framebuffer(gl, self.pass.framebuffer);
+            shadow.scissor_box(gl, self.pass.area);
+            self.resume_pass();
+        } else {
+            shadow.draw_framebuffer(gl, 0);
+            shadow.read_framebuffer(gl, 0);
+            shadow.scissor(gl, None);
+            shadow.encode_srgb(gl, false);
+        }
+    }
+
+    /// Aims at the open render pass again, after anything that may have aimed elsewhere.
+    #[inline]
+    pub(crate) fn resume_pass(&mut self) {
+        let (gl, shadow, pass) = (&*self.api, &mut self.shadow, &self.pass);
+        if pass.is_open {
+            let whole = Rect::new(0, 0, pass.size[0], pass.size[1]);
+            shadow.draw_framebuffer(gl, pass.framebuffer);
+            shadow.viewport(gl, pass.viewport);
+            shadow.scissor(gl, (pass.scissor != whole).then_some(pass.scissor));
+            shadow.encode_srgb(gl, pass.encodes_srgb);
+        }
+    }
+
+    /// Gives the host's textures back the parameters that they had.
+    pub(crate) fn restore_parameters(&mut self) {
+        for key in self.altered.drain(..) {
+            let image = &mut self.resources.images[key];
+            if let Some(hosts) = image.hosts_parameters.take() {
+                self.shadow.edit_texture(&self.api, 0, image.target(), image.name);
+                hosts.apply(&self.api, image.target(), image.parameters.as_ref());
+                // Only the restoring policy pays to read them anew.
+                image.parameters = self.snapshot.is_none().then_some(hosts);
+            }
+        }
+    }
+
+    pub(crate) fn note(&mut self, result: Result<()>) {
+        if let Err(error) = result {
+            self.failure.get_or_insert(error);
+        }
+    }
+}
+
+impl Drop for Gl {
+    fn drop(&mut self) {
+        self.close_frame().ok();
+        // A context that cannot be made current takes its objects with it.
+        let _ = self.while_current(|this| {
+            let gl = &*this.api;
+            this.geometry.destroy(gl);
+            this.resources.destroy_all(gl);
+            this.pipelines.destroy_all(gl);
+            this.samplers.destroy(gl);
+            this.uniforms.destroy(gl);
+            this.timestamps.destroy(gl);
+            this.flight.destroy(gl);
+            this.validation.take().into_iter().for_each(|validation| validation.remove(gl));
+            Ok(())
+        });
+    }
+}

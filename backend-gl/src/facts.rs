@@ -1,0 +1,74 @@
+//! What the context can do, for the planner.
+
+use framewright::backend::{DeviceFacts, FormatSupport, Sharing};
+use framewright::{Format, TargetFormats, Usage};
+
+use crate::api::Api;
+use crate::format::texel;
+use crate::sys::{self, GLenum};
+
+pub(crate) fn is_software(renderer: &str) -> bool {
+    let renderer = renderer.to_lowercase();
+    ["llvmpipe", "softpipe", "swiftshader", "software", "basic render"].iter().any(|name| renderer.contains(name))
+}
+
+pub(crate) fn gather(gl: &Api) -> DeviceFacts {
+    let mut facts = DeviceFacts::new(gl.string(sys::RENDERER), Sharing::Whole, |format| support(gl, format));
+    facts.driver = format!("OpenGL {}", gl.string(sys::VERSION));
+    facts.is_software = is_software(&facts.name);
+    facts.compute = gl.features.full;
+    facts.indirect = gl.features.full;
+
+    let least = |names: &[GLenum], most: u32| names.iter().map(|&name| gl.count(name)).fold(most, u32::min);
+    let limits = &mut facts.limits;
+    limits.texture_size =
+        least(&[sys::MAX_TEXTURE_SIZE, sys::MAX_CUBE_MAP_TEXTURE_SIZE, sys::MAX_VIEWPORT_DIMS], u32::MAX);
+    limits.volume_size = gl.count(sys::MAX_3D_TEXTURE_SIZE);
+    limits.layers = gl.count(sys::MAX_ARRAY_TEXTURE_LAYERS);
+    limits.color_attachments =
+        least(&[sys::MAX_COLOR_ATTACHMENTS, sys::MAX_DRAW_BUFFERS], TargetFormats::MOST_COLORS as u32);
+    limits.sampled_textures = gl.slots.textures;
+    limits.storage_images = gl.slots.images;
+    limits.storage_buffers = gl.slots.storage_buffers;
+    limits.uniform_buffers =
+        least(&[sys::MAX_VERTEX_UNIFORM_BLOCKS, sys::MAX_FRAGMENT_UNIFORM_BLOCKS], gl.slots.uniform_buffers - 1);
+    limits.uniform_bytes = gl.count(sys::MAX_UNIFORM_BLOCK_SIZE).into();
+    // GL states no such limit: a driver answers GL_OUT_OF_MEMORY.
+    limits.heap_bytes = isize::MAX as u64;
+    if gl.features.full {
+        limits.storage_bytes = gl.count(sys::MAX_SHADER_STORAGE_BLOCK_SIZE).into();
+        limits.shared_bytes = gl.count(sys::MAX_COMPUTE_SHARED_MEMORY_SIZE);
+        limits.group_invocations = gl.count(sys::MAX_COMPUTE_WORK_GROUP_INVOCATIONS);
+        limits.group_size = [0, 1, 2].map(|axis| gl.count_at(sys::MAX_COMPUTE_WORK_GROUP_SIZE, axis));
+        limits.group_count = [0, 1, 2].map(|axis| gl.count_at(sys::MAX_COMPUTE_WORK_GROUP_COUNT, axis));
+    }
+    facts
+}
+
+/// GL 3.3 requires that each of our formats can be sampled and rendered to.
+fn support(gl: &Api, format: Format) -> FormatSupport {
+    let mut support = FormatSupport::default();
+    let Some(texel) = texel(format) else { return support };
+    support.usage = Usage::TEXTURE;
+    support.usage.set(Usage::STORAGE, gl.features.full && format.image_qualifier().is_some());
+    support.filters = !format.is_integer();
+    support.blends = !format.is_integer() && !format.is_depth();
+    support.blits = true;
+
+    let mut counts = [0; 16];
+    if gl.features.full {
+        let (target, room) = (sys::TEXTURE_2D_MULTISAMPLE, counts.len() as i32);
+        // SAFETY: the context is current, and it is told how much room there is.
+        unsafe { gl.GetInternalformativ(target, texel.internal, sys::SAMPLES, room, counts.as_mut_ptr()) };
+    } else {
+        let [most] = gl.integers(match format {
+            _ if format.is_depth() => sys::MAX_DEPTH_TEXTURE_SAMPLES,
+            _ if format.is_integer() => sys::MAX_INTEGER_SAMPLES,
+            _ => sys::MAX_COLOR_TEXTURE_SAMPLES,
+        });
+        counts = std::array::from_fn(|power| Some(1 << power).filter(|&count| count <= most).unwrap_or(0));
+    }
+    let counts = counts.into_iter().filter_map(|count| u8::try_from(count).ok());
+    support.samples = counts.filter(|count| *count > 1 && count.is_power_of_two()).fold(0, |all, count| all | count);
+    support
+}

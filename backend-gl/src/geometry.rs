@@ -1,0 +1,198 @@
+//! The one vertex array that all portable draws use, and the draws themselves.
+
+use framewright::backend::{Launch, Slice, VertexAttribute, VertexSlot};
+use framewright::program::Scalar;
+use framewright::{IndexFormat, Result, VertexFormat};
+
+use crate::api::{Api, Name, generated, offset_pointer};
+use crate::buffer::{self, Traffic};
+use crate::resources::Resources;
+use crate::shadow::{BufferRange, BufferTarget, Shadow};
+use crate::sys::{self, GLenum};
+
+/// Where an attribute is fetched from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Pointer {
+    buffer: Name,
+    offset: u64,
+    slot: VertexSlot,
+    format: VertexFormat,
+}
+
+#[derive(Default)]
+pub(crate) struct Geometry {
+    vertex_array: Name,
+    /// By location; `None` is disabled.
+    pointers: Vec<Option<Pointer>>,
+    element_buffer: Name,
+    indices: Option<(BufferRange, IndexFormat)>,
+    /// Holds indices for indirect draws, which cannot start at an offset of ours.
+    rebased: Option<BufferRange>,
+}
+
+impl Geometry {
+    /// Binds the vertex array, with nothing enabled that these attributes do not use.
+    #[inline]
+    pub fn bind(&mut self, gl: &Api, shadow: &mut Shadow, attributes: &[(VertexAttribute, VertexSlot)]) {
+        if self.vertex_array == 0 {
+            // SAFETY: the context is current, and writes one name.
+            self.vertex_array = generated(|name| unsafe { gl.GenVertexArrays(1, name) });
+        }
+        shadow.vertex_array(gl, self.vertex_array);
+        for (location, pointer) in (0..).zip(&mut self.pointers) {
+            if pointer.take_if(|_| !attributes.iter().any(|(input, _)| input.location == location)).is_some() {
+                // SAFETY: the context is current.
+                unsafe { gl.DisableVertexAttribArray(location) };
+            }
+        }
+    }
+
+    pub fn point(
+        &mut self,
+        gl: &Api,
+        shadow: &mut Shadow,
+        resources: &Resources,
+        attributes: &[(VertexAttribute, VertexSlot)],
+        vertices: &[Slice],
+    ) {
+        for &(input, slot) in attributes {
+            let (slice, location) = (vertices[input.slot as usize], input.location as usize);
+            let (buffer, offset) = (resources.buffers[slice.buffer].name, slice.offset + u64::from(input.offset));
+            let pointer = Pointer { buffer, offset, slot, format: input.format };
+            if self.pointers.len() <= location {
+                self.pointers.resize(location + 1, None);
+            }
+            let old = self.pointers[location].replace(pointer);
+            if old != Some(pointer) {
+                shadow.buffer(gl, BufferTarget::Vertices, buffer);
+                pointer.apply(gl, input.location, old);
+            }
+        }
+    }
+
+    pub fn set_indices(&mut self, resources: &Resources, indices: Option<(Slice, IndexFormat)>) {
+        self.indices = indices.map(|(Slice { buffer, offset, bytes, .. }, format)| {
+            (BufferRange { buffer: resources.buffers[buffer].name, offset, bytes }, format)
+        });
+    }
+
+    fn bind_elements(&mut self, gl: &Api, buffer: Name) {
+        if std::mem::replace(&mut self.element_buffer, buffer) != buffer {
+            // SAFETY: the context is current.
+            unsafe { gl.BindBuffer(sys::ELEMENT_ARRAY_BUFFER, buffer) };
+        }
+    }
+
+    /// Whether an indirect draw would first copy its indices.
+    pub fn rebases(&self, launch: &Launch) -> bool {
+        matches!(launch, Launch::DrawIndexedIndirect(_)) && self.indices.is_some_and(|(range, _)| range.offset != 0)
+    }
+
+    /// Copies the indices to the start of a buffer of our own.
+    pub fn rebase(&mut self, gl: &Api, shadow: &mut Shadow) -> Result<()> {
+        let Some((from, format)) = self.indices else { return Ok(()) };
+        let to = match self.rebased.filter(|rebased| rebased.bytes >= from.bytes) {
+            Some(rebased) => rebased,
+            None => {
+                let bytes = from.bytes.next_power_of_two();
+                let larger = BufferRange { buffer: buffer::create(gl, bytes, Traffic::Uploads)?, offset: 0, bytes };
+                self.bind_elements(gl, 0);
+                self.rebased.replace(larger).into_iter().for_each(|smaller| buffer::delete(gl, smaller.buffer));
+                shadow.forget_buffers();
+                larger
+            }
+        };
+        shadow.copy_buffer(gl, from, to.buffer, 0);
+        self.indices = Some((BufferRange { bytes: from.bytes, ..to }, format));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn launch(&mut self, gl: &Api, shadow: &mut Shadow, resources: &Resources, mode: GLenum, launch: &Launch) {
+        let mut arguments = |target, slice: &Slice| {
+            shadow.buffer(gl, target, resources.buffers[slice.buffer].name);
+            offset_pointer(slice.offset)
+        };
+        let kind = |format| if format == IndexFormat::U16 { sys::UNSIGNED_SHORT } else { sys::UNSIGNED_INT };
+        // SAFETY: the context is current. Each pointer is an offset into a buffer that is bound just before, and
+        // `core` has checked the ranges against the buffers.
+        unsafe {
+            match (launch, self.indices) {
+                (Launch::Draw { vertices, instances: 1 }, _) => {
+                    gl.DrawArrays(mode, vertices.start as i32, vertices.len() as i32);
+                }
+                (Launch::Draw { vertices, instances }, _) => {
+                    gl.DrawArraysInstanced(mode, vertices.start as i32, vertices.len() as i32, *instances as i32);
+                }
+                (Launch::DrawIndexed { indices, base_vertex, instances }, Some((range, format))) => {
+                    self.bind_elements(gl, range.buffer);
+                    let first = offset_pointer(range.offset + u64::from(indices.start) * u64::from(format.bytes()));
+                    let (count, instances) = (indices.len() as i32, *instances as i32);
+                    gl.DrawElementsInstancedBaseVertex(mode, count, kind(format), first, instances, *base_vertex);
+                }
+                (Launch::DrawIndirect(slice), _) => {
+                    gl.MultiDrawArraysIndirect(
+                        mode,
+                        arguments(BufferTarget::Draw, slice),
+                        (slice.bytes / 16) as i32,
+                        0,
+                    );
+                }
+                (Launch::DrawIndexedIndirect(slice), Some((range, format))) => {
+                    self.bind_elements(gl, range.buffer);
+                    let first = arguments(BufferTarget::Draw, slice);
+                    gl.MultiDrawElementsIndirect(mode, kind(format), first, (slice.bytes / 20) as i32, 0);
+                }
+                (Launch::DrawIndexed { .. } | Launch::DrawIndexedIndirect(_), None) => {}
+                (&Launch::Dispatch([x, y, z]), _) => gl.DispatchCompute(x, y, z),
+                (Launch::DispatchIndirect(slice), _) => {
+                    gl.DispatchComputeIndirect(arguments(BufferTarget::Dispatch, slice).addr() as isize);
+                }
+            }
+        }
+    }
+
+    /// Lets go of all buffers. A vertex array would keep a deleted one alive, under a name that GL hands out again.
+    pub fn release_buffers(&mut self, gl: &Api) {
+        if !self.pointers.is_empty() || self.element_buffer != 0 {
+            self.delete_vertex_array(gl);
+        }
+    }
+
+    fn delete_vertex_array(&mut self, gl: &Api) {
+        // SAFETY: the context is current, and reads one name.
+        unsafe { gl.DeleteVertexArrays(1, &self.vertex_array) };
+        self.pointers.clear();
+        (self.vertex_array, self.element_buffer) = (0, 0);
+    }
+
+    pub fn destroy(&mut self, gl: &Api) {
+        self.delete_vertex_array(gl);
+        self.rebased.take().into_iter().for_each(|rebased| buffer::delete(gl, rebased.buffer));
+    }
+}
+
+impl Pointer {
+    /// Its buffer must be bound.
+    fn apply(self, gl: &Api, location: u32, old: Option<Self>) {
+        let (component, bytes) = match (self.format, self.format.scalar()) {
+            (VertexFormat::Unorm8x4 | VertexFormat::Uint8x4, _) => (sys::UNSIGNED_BYTE, 1),
+            (_, Scalar::Uint) => (sys::UNSIGNED_INT, 4),
+            (_, Scalar::Int) => (sys::INT, 4),
+            _ => (sys::FLOAT, 4),
+        };
+        let (count, stride) = ((self.format.bytes() / bytes) as i32, self.slot.stride as i32);
+        let (offset, normalizes) = (offset_pointer(self.offset), self.format == VertexFormat::Unorm8x4);
+        // SAFETY: the context is current, and with a buffer bound the pointer is an offset.
+        unsafe {
+            match self.format.scalar() {
+                Scalar::Float => gl.VertexAttribPointer(location, count, component, normalizes.into(), stride, offset),
+                _ => gl.VertexAttribIPointer(location, count, component, stride, offset),
+            }
+            if old.is_none_or(|old| old.slot.per_instance != self.slot.per_instance) {
+                gl.VertexAttribDivisor(location, self.slot.per_instance.into());
+                gl.EnableVertexAttribArray(location);
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Runs Framewright frames on OpenGL 4.5, or on 3.3 core where they need no compute.
+//!
+//! There are three ways to start, and each gives a [`Renderer`](framewright::Renderer):
+//!
+//! - [`Gl::borrow`] is a guest in your context, and assumes nothing about its state.
+//! - `Gl::windowed` makes a context for a window (feature `window`).
+//! - `Gl::headless` makes one with no display, through EGL (feature `headless`).
+//!
+//! Your textures, buffers and framebuffer 0 enter a frame as a [`TextureImport`] or [`BufferImport`], and your draw
+//! code runs in native passes, with a [`Context`].
+
+mod api;
+mod backend;
+mod barrier;
+mod baseline;
+mod binding;
+mod buffer;
+mod debug;
+mod device;
+#[cfg(feature = "headless")]
+mod egl;
+mod facts;
+mod format;
+mod frame;
+mod geometry;
+mod guest;
+#[cfg(feature = "headless")]
+mod headless;
+mod image;
+mod import;
+mod native;
+mod pipeline;
+mod raster;
+mod rendering;
+mod resources;
+mod sampler;
+mod settings;
+mod shadow;
+mod snapshot;
+mod sys;
+mod texture;
+mod timing;
+mod transfer;
+mod uniforms;
+#[cfg(feature = "window")]
+mod window;
+
+pub use device::Gl;
+pub use glow;
+#[cfg(feature = "headless")]
+pub use headless::HeadlessContext;
+pub use import::{BufferImport, TextureImport};
+pub use native::{Context, RawTexture};
+pub use settings::{HostState, Settings};
+#[cfg(feature = "window")]
+pub use window::Swapchain;

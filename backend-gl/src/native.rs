@@ -1,0 +1,141 @@
+//! What native passes record with.
+
+use std::cell::Cell;
+use std::num::NonZeroU32;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use framewright::backend::{NativeSetup, View};
+use framewright::{Channels, Error, ErrorKind, Layout, Rect, Result, Subresources};
+
+use crate::baseline::Dialect;
+use crate::device::Gl;
+use crate::image::Origin;
+use crate::texture::{Parameters, Sight};
+
+/// The GL context inside a native pass. It derefs to [`glow::Context`].
+///
+/// The pass starts in the state of a new context, with these exceptions:
+///
+/// - In a raster pass, its framebuffer is bound for drawing and reading, and the viewport and the scissor box are its
+///   area. The scissor test is on if that is less than the whole, `GL_FRAMEBUFFER_SRGB` is on if an attachment is
+///   sRGB, and the depth and stencil masks are closed if depth is read-only. Elsewhere framebuffer 0 is bound, and the
+///   viewport and scissor box are unspecified.
+/// - Dithering is off.
+/// - In a top-down pass, clip depth runs from 0 to 1 if the context has clip control.
+/// - Which program, vertex array, textures, images and buffers are bound is unspecified. But unit 0 is active, and no
+///   sampler object or pixel buffer is bound.
+/// - The values that belong to switches which are off (the logic operation, the restart index, the sample coverage and
+///   mask) are unspecified, as is the size of patches.
+///
+/// It may leave any state behind, but no query, conditional render, transform feedback or debug group that it began.
+/// Of the graph's own objects it may change only the filters and wraps of textures.
+pub struct Context {
+    glow: Arc<glow::Context>,
+    framebuffer: Option<glow::Framebuffer>,
+    area: Option<Rect>,
+    has_zero_to_one_depth: bool,
+    keeps_state: Cell<bool>,
+}
+
+impl Context {
+    /// The context's functions.
+    pub fn gl(&self) -> &Arc<glow::Context> {
+        &self.glow
+    }
+
+    /// The framebuffer that the pass started with, to bind again after another. `None` is framebuffer 0.
+    pub fn framebuffer(&self) -> Option<glow::Framebuffer> {
+        self.framebuffer
+    }
+
+    /// The texels that a raster pass may change, as `glViewport` takes them.
+    pub fn render_area(&self) -> Option<Rect> {
+        self.area
+    }
+
+    /// Whether clip depth runs from 0 to 1, and not from -1 to 1.
+    pub fn has_zero_to_one_depth(&self) -> bool {
+        self.has_zero_to_one_depth
+    }
+
+    /// Spares the next pass the ninety or so calls that set all state anew.
+    ///
+    /// # Safety
+    /// The pass ends in the state in which it began, except for the program, the vertex array, the active unit, and
+    /// the bindings of textures, images, and vertex, indirect, uniform and storage buffers.
+    pub unsafe fn keep_state(&self) {
+        self.keeps_state.set(true);
+    }
+}
+
+impl Deref for Context {
+    type Target = glow::Context;
+
+    fn deref(&self) -> &glow::Context {
+        &self.glow
+    }
+}
+
+/// A texture as a native pass sees it. One of the graph's own filters linearly if it can, and clamps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RawTexture {
+    /// The texture. Its name may differ from frame to frame.
+    pub texture: glow::Texture,
+    /// The target to bind it to, such as [`glow::TEXTURE_2D`].
+    pub target: u32,
+    /// The levels and layers of `texture` that the pass declared. What is declared for sampling is all that a shader
+    /// sees; for other uses, a texture that cannot have views is given whole.
+    pub range: Subresources,
+}
+
+impl Gl {
+    pub(crate) fn begin_native(&mut self, setup: NativeSetup) -> Context {
+        if let Some(snapshot) = &mut self.snapshot {
+            snapshot.cover(&self.api, self.api.slots);
+        }
+        self.restore_parameters();
+        self.set_native_state(setup.convention);
+        let framebuffer = NonZeroU32::new(self.pass.framebuffer).filter(|_| self.pass.is_open);
+        Context {
+            glow: Arc::clone(&self.glow),
+            framebuffer: framebuffer.map(glow::NativeFramebuffer),
+            area: self.pass.is_open.then_some(self.pass.area),
+            has_zero_to_one_depth: Dialect::Native(setup.convention).has_zero_to_one_depth(&self.api),
+            keeps_state: Cell::new(false),
+        }
+    }
+
+    pub(crate) fn end_native(&mut self, context: &Context) {
+        if context.keeps_state.get() { self.shadow.forget_bindings() } else { self.shadow.forget() }
+    }
+
+    pub(crate) fn lend_texture(&mut self, view: View) -> Result<RawTexture> {
+        let key = self.resources.textures[view.texture].image;
+        let image = &mut self.resources.images[key];
+        let (name, target, origin, desc) = (image.name, image.target(), image.origin, image.desc);
+        let sight = Sight { range: view.range, target: target.narrowed(view.range.layers), channels: Channels::Stored };
+        let rebased = Subresources { mip: 0, layer: 0, ..view.range };
+        let is_sampled = view.layout == Layout::ReadOnly;
+        let has_views = image.can_have_views(&self.api);
+        // The pass may hold several parts of one texture at once, which its one set of parameters cannot show.
+        let is_usable = view.range == desc.whole() && self.can_narrow(key, sight);
+        let (name, target, range) = if has_views && !(is_usable && origin == Origin::Host) {
+            (self.resources.images[key].view(&self.api, sight)?, sight.target, rebased)
+        } else if is_sampled && !is_usable {
+            self.shadow.speak(&self.api, Dialect::Portable);
+            (self.copy_of(0, key, sight)?, sight.target, rebased)
+        } else if origin == Origin::Storage {
+            (self.set_parameters(0, key, Parameters::plain(&desc)), target, view.range)
+        } else {
+            (name, target, view.range)
+        };
+        let no_texture = || Error::new(ErrorKind::Unsupported, "framebuffer 0 is no texture; attach or sample it");
+        Ok(RawTexture {
+            texture: glow::NativeTexture(NonZeroU32::new(name).ok_or_else(no_texture)?),
+            target: target.raw(),
+            range,
+        })
+    }
+}

@@ -1,0 +1,242 @@
+//! Programs, and the state that goes with them.
+
+use std::ffi::CString;
+
+use framewright::backend::{PipelineId, PipelineSpec, VertexAttribute, VertexSlot};
+use framewright::program::{BindingKind, Interface, Program, StageCode, Stages};
+use framewright::{Error, ErrorKind, Result, Topology};
+use rustc_hash::FxHashMap;
+use slotmap::SlotMap;
+
+use crate::api::{Api, Name, Slots};
+use crate::debug::Labels;
+use crate::format::Target;
+use crate::raster::{Masks, Raster};
+use crate::sys::{self, GLchar, GLenum, GLint, GLsizei};
+
+/// The block of loose uniforms takes this uniform buffer binding.
+pub(crate) const LOOSE_UNIFORMS: u32 = 0;
+
+/// Where one of a program's bindings goes.
+#[derive(Clone, Copy)]
+pub(crate) enum Place {
+    Unused,
+    Texture { unit: u32, target: Target },
+    Image { unit: u32, target: Target, access: GLenum },
+    UniformBuffer(u32),
+    StorageBuffer(u32),
+}
+
+pub(crate) struct Pipeline {
+    /// Kept so that the address of its interface stays its own.
+    source: Program,
+    pub program: Name,
+    pub places: Box<[Place]>,
+    pub slots: Slots,
+    pub writes_storage: bool,
+    /// `None` for compute.
+    pub draw: Option<DrawState>,
+}
+
+pub(crate) struct DrawState {
+    pub raster: Raster,
+    pub masks: Masks,
+    pub topology: GLenum,
+    pub attributes: Box<[(VertexAttribute, VertexSlot)]>,
+}
+
+/// A program is linked once, however many states and targets it is used with.
+struct Linked {
+    program: Name,
+    users: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Pipelines {
+    pipelines: SlotMap<PipelineId, Pipeline>,
+    linked: FxHashMap<*const Interface, Linked>,
+}
+
+impl std::ops::Index<PipelineId> for Pipelines {
+    type Output = Pipeline;
+
+    fn index(&self, id: PipelineId) -> &Pipeline {
+        &self.pipelines[id]
+    }
+}
+
+impl Pipelines {
+    pub fn create(&mut self, gl: &Api, labels: Labels, spec: &PipelineSpec<'_>) -> Result<PipelineId> {
+        let source = spec.program;
+        let interface = source.interface();
+        let (places, slots) = assign_places(gl, source)?;
+        let program = match self.linked.get(&std::ptr::from_ref(interface)) {
+            Some(linked) => linked.program,
+            None => {
+                let program = link(gl, source)?;
+                connect(gl, program, &places);
+                labels.name(gl, sys::PROGRAM, program, source.name());
+                program
+            }
+        };
+        self.linked.entry(interface).or_insert(Linked { program, users: 0 }).users += 1;
+        let writes_storage = interface.bindings.iter().any(|binding| {
+            use BindingKind::{StorageBuffer, StorageImage};
+            matches!(binding.kind, StorageImage { writes: true, .. } | StorageBuffer { writes: true, .. })
+        });
+        let draw = (!source.is_compute()).then(|| DrawState {
+            raster: Raster::new(spec),
+            masks: Masks::new(spec),
+            topology: topology(spec.state.topology),
+            attributes: spec.attributes.iter().map(|&input| (input, spec.slots[input.slot as usize])).collect(),
+        });
+        Ok(self.pipelines.insert(Pipeline { source: source.clone(), program, places, slots, writes_storage, draw }))
+    }
+
+    pub fn destroy(&mut self, gl: &Api, id: PipelineId) {
+        let Some(pipeline) = self.pipelines.remove(id) else { return };
+        let key = std::ptr::from_ref(pipeline.source.interface());
+        self.linked.entry(key).and_modify(|linked| linked.users -= 1);
+        if self.linked[&key].users == 0 {
+            self.linked.remove(&key);
+            // SAFETY: the context is current.
+            unsafe { gl.DeleteProgram(pipeline.program) };
+        }
+    }
+
+    pub fn destroy_all(&mut self, gl: &Api) {
+        self.pipelines.keys().collect::<Vec<_>>().into_iter().for_each(|id| self.destroy(gl, id));
+    }
+
+    pub fn len(&self) -> usize {
+        self.pipelines.len()
+    }
+}
+
+fn topology(topology: Topology) -> GLenum {
+    match topology {
+        Topology::TriangleStrip => sys::TRIANGLE_STRIP,
+        Topology::Lines => sys::LINES,
+        Topology::LineStrip => sys::LINE_STRIP,
+        Topology::Points => sys::POINTS,
+        _ => sys::TRIANGLES,
+    }
+}
+
+/// Numbers the bindings of each kind from 0, so that as few as can be are touched.
+fn assign_places(gl: &Api, program: &Program) -> Result<(Box<[Place]>, Slots)> {
+    let mut used = Slots { uniform_buffers: LOOSE_UNIFORMS + 1, ..Slots::default() };
+    let next = |count: &mut u32| std::mem::replace(count, *count + 1);
+    let places = program.interface().bindings.iter().map(|binding| match binding.kind {
+        _ if binding.stages.is_empty() => Place::Unused,
+        BindingKind::Sampled { dimension, .. } => {
+            Place::Texture { unit: next(&mut used.textures), target: Target::seen_as(dimension) }
+        }
+        BindingKind::StorageImage { dimension, reads, writes, .. } => {
+            let access = match (reads, writes) {
+                (true, true) => sys::READ_WRITE,
+                (false, true) => sys::WRITE_ONLY,
+                (_, false) => sys::READ_ONLY,
+            };
+            Place::Image { unit: next(&mut used.images), target: Target::seen_as(dimension), access }
+        }
+        BindingKind::UniformBuffer { .. } => Place::UniformBuffer(next(&mut used.uniform_buffers)),
+        BindingKind::StorageBuffer { .. } => Place::StorageBuffer(next(&mut used.storage_buffers)),
+        _ => Place::Unused,
+    });
+    let places = places.collect();
+    let counts = |slots: Slots| [slots.textures, slots.images, slots.uniform_buffers, slots.storage_buffers];
+    if counts(used).into_iter().zip(counts(gl.slots)).any(|(used, most)| used > most) {
+        let message = format!("\"{}\" binds more textures or buffers than this context has room for", program.name());
+        return Err(Error::new(if gl.features.full { ErrorKind::Limit } else { ErrorKind::Unsupported }, message));
+    }
+    Ok((places, used))
+}
+
+fn link(gl: &Api, source: &Program) -> Result<Name> {
+    // SAFETY: the context is current.
+    let program = unsafe { gl.CreateProgram() };
+    let built = source.stages().iter().try_for_each(|code| attach(gl, program, source.name(), code)).and_then(|()| {
+        let mut is_linked = 0;
+        // SAFETY: the context is current, and writes one status and no more of the log than there is room for.
+        unsafe {
+            gl.checked("a program", || gl.LinkProgram(program))?;
+            gl.GetProgramiv(program, sys::LINK_STATUS, &mut is_linked);
+            let get_log = |room, length, text| gl.GetProgramInfoLog(program, room, length, text);
+            if is_linked == 0 { Err(refusal(source.name(), get_log)) } else { Ok(()) }
+        }
+    });
+    // SAFETY: the context is current.
+    built.inspect_err(|_| unsafe { gl.DeleteProgram(program) }).map(|()| program)
+}
+
+fn attach(gl: &Api, program: Name, name: &str, code: &StageCode) -> Result<()> {
+    let text = if gl.features.full { Some(&code.glsl_450) } else { code.glsl_330.as_ref() };
+    let text = text.filter(|text| !text.is_empty()).ok_or_else(|| {
+        let message = match gl.features.full {
+            true => format!("\"{name}\" was compiled without GLSL for OpenGL"),
+            false => format!("\"{name}\" needs OpenGL 4.5, and this context has {}", gl.string(sys::VERSION)),
+        };
+        Error::new(ErrorKind::Unsupported, message)
+    })?;
+    let kind = match code.stage {
+        Stages::VERTEX => sys::VERTEX_SHADER,
+        Stages::FRAGMENT => sys::FRAGMENT_SHADER,
+        _ => sys::COMPUTE_SHADER,
+    };
+    let mut is_compiled = 0;
+    // SAFETY: the context is current, reads the text by its length, and writes one status and a bounded log.
+    unsafe {
+        let shader = gl.CreateShader(kind);
+        gl.ShaderSource(shader, 1, &text.as_ptr().cast(), &(text.len() as GLint));
+        gl.CompileShader(shader);
+        gl.GetShaderiv(shader, sys::COMPILE_STATUS, &mut is_compiled);
+        let get_log = |room, length, text| gl.GetShaderInfoLog(shader, room, length, text);
+        let result = if is_compiled == 0 { gl.check_reset().and(Err(refusal(name, get_log))) } else { Ok(()) };
+        gl.AttachShader(program, shader);
+        // It lives on for as long as it is attached.
+        gl.DeleteShader(shader);
+        result
+    }
+}
+
+fn refusal(name: &str, get_log: impl FnOnce(GLsizei, *mut GLsizei, *mut GLchar)) -> Error {
+    let (mut log, mut length) = (vec![0_u8; 8192], 0);
+    get_log(log.len() as GLsizei, &raw mut length, log.as_mut_ptr().cast());
+    log.truncate(length as usize);
+    let message = format!("the OpenGL driver refused \"{name}\":\n{}", String::from_utf8_lossy(&log).trim_end());
+    Error::new(ErrorKind::Shader, message)
+}
+
+/// Tells the program where its bindings are. The driver may have dropped any of them.
+fn connect(gl: &Api, program: Name, places: &[Place]) {
+    let earlier = gl.count(sys::CURRENT_PROGRAM);
+    let names = (0..).map(|index| CString::new(format!("fw_binding_{index}")).unwrap_or_default());
+    let loose = (c"fw_uniforms".to_owned(), &Place::UniformBuffer(LOOSE_UNIFORMS));
+    let exists = |block: &u32| *block != sys::INVALID_INDEX;
+    // SAFETY: the context is current, and each name ends in a zero.
+    unsafe {
+        gl.UseProgram(program);
+        for (name, &place) in names.zip(places).chain([loose]) {
+            let name = name.as_ptr();
+            match place {
+                Place::Unused => {}
+                Place::Texture { unit, .. } | Place::Image { unit, .. } => {
+                    gl.Uniform1i(gl.GetUniformLocation(program, name), unit as GLint);
+                }
+                Place::UniformBuffer(index) => {
+                    if let Some(block) = Some(gl.GetUniformBlockIndex(program, name)).filter(exists) {
+                        gl.UniformBlockBinding(program, block, index);
+                    }
+                }
+                Place::StorageBuffer(index) => {
+                    let block = gl.GetProgramResourceIndex(program, sys::SHADER_STORAGE_BLOCK, name);
+                    if exists(&block) {
+                        gl.ShaderStorageBlockBinding(program, block, index);
+                    }
+                }
+            }
+        }
+        gl.UseProgram(if gl.IsProgram(earlier) != 0 { earlier } else { 0 });
+    }
+}

@@ -1,0 +1,252 @@
+//! Fixed-function state in GL's words.
+
+use framewright::backend::PipelineSpec;
+use framewright::{BlendFactor, BlendOp, Compare, Cull, Fill, StencilFace, StencilOp, TargetFormats, Winding};
+
+use crate::api::Api;
+use crate::sys::{self, GLenum, GLint};
+
+/// The test and the three operations of one face.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Face {
+    pub compare: GLenum,
+    pub reference: GLint,
+    pub read_mask: u32,
+    pub operations: [GLenum; 3],
+}
+
+impl Face {
+    pub fn apply(&self, gl: &Api, side: GLenum) {
+        let [fail, depth_fail, pass] = self.operations;
+        // SAFETY: the context is current.
+        unsafe {
+            gl.StencilFuncSeparate(side, self.compare, self.reference, self.read_mask);
+            gl.StencilOpSeparate(side, fail, depth_fail, pass);
+        }
+    }
+}
+
+/// All that a pipeline fixes, apart from its write masks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Raster {
+    /// One bit for each of `SWITCHES`.
+    switches: u8,
+    cull: GLenum,
+    front: GLenum,
+    fill: GLenum,
+    depth: GLenum,
+    /// The slope's factor, then the steps.
+    bias: [f32; 2],
+    stencil: [Face; 2],
+    factors: [GLenum; 4],
+    equations: [GLenum; 2],
+}
+
+impl Raster {
+    pub const SWITCHES: [GLenum; 8] = [
+        sys::CULL_FACE,
+        sys::DEPTH_TEST,
+        sys::STENCIL_TEST,
+        sys::BLEND,
+        sys::SAMPLE_ALPHA_TO_COVERAGE,
+        sys::POLYGON_OFFSET_FILL,
+        sys::POLYGON_OFFSET_LINE,
+        sys::POLYGON_OFFSET_POINT,
+    ];
+
+    /// As in a new context.
+    pub const DEFAULT: Self = Self {
+        switches: 0,
+        cull: sys::BACK,
+        front: sys::CCW,
+        fill: sys::FILL,
+        depth: sys::LESS,
+        bias: [0.0; 2],
+        stencil: [Face { compare: sys::ALWAYS, reference: 0, read_mask: u32::MAX, operations: [sys::KEEP; 3] }; 2],
+        factors: [sys::ONE, sys::ZERO, sys::ONE, sys::ZERO],
+        equations: [sys::FUNC_ADD; 2],
+    };
+
+    pub fn new(spec: &PipelineSpec<'_>) -> Self {
+        let state = &spec.state;
+        let mut raster = Self::DEFAULT;
+        let tests_depth = state.depth_write || state.depth_compare != Compare::Always;
+        raster.bias = [state.depth_slope_bias, state.depth_bias];
+        let is_biased = raster.bias != [0.0; 2];
+        let switches = [
+            state.cull != Cull::None,
+            tests_depth,
+            state.stencil.is_some(),
+            state.blend.is_some(),
+            state.alpha_to_coverage,
+            is_biased,
+            is_biased,
+            is_biased,
+        ];
+        raster.switches = switches.into_iter().rfold(0, |bits, on| bits << 1 | u8::from(on));
+        raster.cull = if state.cull == Cull::Front { sys::FRONT } else { sys::BACK };
+        // GL judges winding with row 0 at the bottom, and we with row 0 at the top.
+        raster.front = if state.front == Winding::CounterClockwise { sys::CW } else { sys::CCW };
+        raster.fill = match state.fill {
+            Fill::Solid => sys::FILL,
+            Fill::Lines => sys::LINE,
+            Fill::Points => sys::POINT,
+        };
+        if tests_depth {
+            raster.depth = compare(state.depth_compare);
+        }
+        if let Some(stencil) = state.stencil {
+            raster.stencil = [stencil.front, stencil.back].map(|face: StencilFace| Face {
+                compare: compare(face.compare),
+                reference: stencil.reference.into(),
+                read_mask: stencil.read_mask.into(),
+                operations: [face.fail, face.depth_fail, face.pass].map(stencil_op),
+            });
+        }
+        if let Some(framewright::Blend { color, alpha }) = state.blend {
+            raster.factors = [color.source, color.destination, alpha.source, alpha.destination].map(blend_factor);
+            raster.equations = [color.op, alpha.op].map(blend_op);
+        }
+        raster
+    }
+
+    /// Sets what differs from `old`, or everything.
+    pub fn apply(&self, gl: &Api, old: Option<&Self>) {
+        macro_rules! differs {
+            ($field:ident) => {
+                old.is_none_or(|old| old.$field != self.$field)
+            };
+        }
+        let flipped = old.map_or(u8::MAX, |old| old.switches ^ self.switches);
+        for (bit, switch) in Self::SWITCHES.into_iter().enumerate().filter(|(bit, _)| flipped >> bit & 1 != 0) {
+            gl.switch(switch, self.switches >> bit & 1 != 0);
+        }
+        if differs!(stencil) {
+            self.stencil[0].apply(gl, sys::FRONT);
+            self.stencil[1].apply(gl, sys::BACK);
+        }
+        // SAFETY: the context is current.
+        unsafe {
+            if differs!(cull) {
+                gl.CullFace(self.cull);
+            }
+            if differs!(front) {
+                gl.FrontFace(self.front);
+            }
+            if differs!(fill) {
+                gl.PolygonMode(sys::FRONT_AND_BACK, self.fill);
+            }
+            if differs!(depth) {
+                gl.DepthFunc(self.depth);
+            }
+            if differs!(bias) {
+                gl.PolygonOffset(self.bias[0], self.bias[1]);
+            }
+            if differs!(factors) {
+                gl.BlendFuncSeparate(self.factors[0], self.factors[1], self.factors[2], self.factors[3]);
+            }
+            if differs!(equations) {
+                gl.BlendEquationSeparate(self.equations[0], self.equations[1]);
+            }
+        }
+    }
+}
+
+/// What draws and clears may write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Masks {
+    /// Four bits for each attachment, red lowest.
+    pub colors: [u8; TargetFormats::MOST_COLORS],
+    pub depth: bool,
+    pub stencil: u32,
+}
+
+impl Masks {
+    pub const ALL: Self = Self { colors: [0b1111; TargetFormats::MOST_COLORS], depth: true, stencil: u32::MAX };
+
+    pub fn new(spec: &PipelineSpec<'_>) -> Self {
+        let channels = spec.state.write_mask.into_iter().rfold(0, |bits, on| bits << 1 | u8::from(on));
+        let outputs = &spec.program.interface().outputs;
+        // GL writes undefined values to an attachment for which the shader has no output.
+        let is_spared = |location: usize| {
+            location < spec.target.colors().len() && !outputs.iter().any(|output| output.location as usize == location)
+        };
+        // The depth and stencil masks stay open while their tests are off, so that a clear need not change them.
+        Self {
+            colors: std::array::from_fn(|location| if is_spared(location) { 0 } else { channels }),
+            depth: spec.state.depth_write || spec.state.depth_compare == Compare::Always,
+            stencil: spec.state.stencil.map_or(u32::MAX, |stencil| stencil.write_mask.into()),
+        }
+    }
+
+    /// Sets what differs from `old`, or everything.
+    pub fn apply(&self, gl: &Api, old: Option<&Self>) {
+        // SAFETY: the context is current, and GL 3.3 has eight draw buffers.
+        unsafe {
+            if old.is_none_or(|old| old.colors != self.colors) {
+                let first = self.colors[0];
+                gl.ColorMask(first & 1, first >> 1 & 1, first >> 2 & 1, first >> 3 & 1);
+                for (location, mask) in (0..).zip(self.colors).filter(|&(_, mask)| mask != first) {
+                    gl.ColorMaski(location, mask & 1, mask >> 1 & 1, mask >> 2 & 1, mask >> 3 & 1);
+                }
+            }
+            if old.is_none_or(|old| old.depth != self.depth) {
+                gl.DepthMask(self.depth.into());
+            }
+            if old.is_none_or(|old| old.stencil != self.stencil) {
+                gl.StencilMask(self.stencil);
+            }
+        }
+    }
+}
+
+pub(crate) fn compare(compare: Compare) -> GLenum {
+    match compare {
+        Compare::Never => sys::NEVER,
+        Compare::Less => sys::LESS,
+        Compare::Equal => sys::EQUAL,
+        Compare::LessOrEqual => sys::LEQUAL,
+        Compare::Greater => sys::GREATER,
+        Compare::NotEqual => sys::NOTEQUAL,
+        Compare::GreaterOrEqual => sys::GEQUAL,
+        Compare::Always => sys::ALWAYS,
+    }
+}
+
+fn stencil_op(op: StencilOp) -> GLenum {
+    match op {
+        StencilOp::Keep => sys::KEEP,
+        StencilOp::Zero => sys::ZERO,
+        StencilOp::Replace => sys::REPLACE,
+        StencilOp::Increment => sys::INCR,
+        StencilOp::Decrement => sys::DECR,
+        StencilOp::IncrementWrap => sys::INCR_WRAP,
+        StencilOp::DecrementWrap => sys::DECR_WRAP,
+        StencilOp::Invert => sys::INVERT,
+    }
+}
+
+fn blend_factor(factor: BlendFactor) -> GLenum {
+    match factor {
+        BlendFactor::Zero => sys::ZERO,
+        BlendFactor::SourceColor => sys::SRC_COLOR,
+        BlendFactor::OneMinusSourceColor => sys::ONE_MINUS_SRC_COLOR,
+        BlendFactor::SourceAlpha => sys::SRC_ALPHA,
+        BlendFactor::OneMinusSourceAlpha => sys::ONE_MINUS_SRC_ALPHA,
+        BlendFactor::DestinationColor => sys::DST_COLOR,
+        BlendFactor::OneMinusDestinationColor => sys::ONE_MINUS_DST_COLOR,
+        BlendFactor::DestinationAlpha => sys::DST_ALPHA,
+        BlendFactor::OneMinusDestinationAlpha => sys::ONE_MINUS_DST_ALPHA,
+        _ => sys::ONE,
+    }
+}
+
+fn blend_op(op: BlendOp) -> GLenum {
+    match op {
+        BlendOp::Subtract => sys::FUNC_SUBTRACT,
+        BlendOp::ReverseSubtract => sys::FUNC_REVERSE_SUBTRACT,
+        BlendOp::Min => sys::MIN,
+        BlendOp::Max => sys::MAX,
+        _ => sys::FUNC_ADD,
+    }
+}

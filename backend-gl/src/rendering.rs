@@ -1,0 +1,150 @@
+//! Render passes: their framebuffers, clears and resolves.
+
+use framewright::backend::{DepthAttachment, Load, Rendering, View};
+use framewright::{Channels, Encoding, Format, Layout, Rect, Result, Subresources};
+
+use crate::api::Api;
+use crate::baseline::Dialect;
+use crate::device::Gl;
+use crate::format::{attachment_point, is_srgb};
+use crate::image::{Origin, Plane};
+use crate::raster::Masks;
+use crate::sys;
+use crate::texture::Sight;
+use crate::transfer::Blit;
+
+impl Gl {
+    pub(crate) fn plane(&self, view: View) -> Plane {
+        Plane { image: self.resources.textures[view.texture].image, mip: view.range.mip, layer: view.range.layer }
+    }
+
+    pub(crate) fn is_window(&self, plane: Plane) -> bool {
+        self.resources.images[plane.image].origin == Origin::Window
+    }
+
+    /// A texture like a plane of the window, with any contents.
+    pub(crate) fn window_stand_in(&mut self, plane: Plane) -> Result<Plane> {
+        let target = self.resources.images[plane.image].target();
+        let sight = Sight { range: Subresources::FIRST, target, channels: Channels::Stored };
+        let stand_in = self.resources.images.stand_in(&self.api, plane.image, sight)?;
+        stand_in.filled = None;
+        Ok(Plane { image: stand_in.image, ..plane })
+    }
+
+    pub(crate) fn open_pass(&mut self, rendering: &Rendering<'_>) -> Result<()> {
+        self.moment.advance();
+        self.shadow.speak(&self.api, Dialect::Portable);
+        self.visibility.require(&self.api, sys::FRAMEBUFFER_BARRIER_BIT);
+        self.pass.planes.clear();
+        self.pass.blits.clear();
+        self.pass.discards.clear();
+
+        let is_read_only = |depth: &DepthAttachment| depth.view.layout == Layout::ReadOnly;
+        let colors = rendering.colors.iter().map(|color| (color.view, color.load == Load::Keep, color.store));
+        let depth = rendering.depth.iter().map(|depth| (depth.view, true, depth.store || is_read_only(depth)));
+        // Framebuffer 0 takes no textures, and cannot lose its colour: in such company its planes have stand-ins.
+        let is_direct = rendering.colors.len() == 1
+            && colors.clone().chain(depth.clone()).all(|(view, ..)| self.is_window(self.plane(view)));
+        for (location, (view, keeps, stores)) in colors.chain(depth).enumerate() {
+            let (mut plane, format) = (self.plane(view), self.resources.textures[view.texture].format);
+            if self.is_window(plane) && !is_direct {
+                let window = plane;
+                plane = self.window_stand_in(window)?;
+                if keeps {
+                    self.blit_planes(window, plane, Blit::within(rendering.area))?;
+                }
+                if stores && view.layout != Layout::ReadOnly {
+                    self.pass.blits.push([plane, window]);
+                }
+            } else if !stores && !is_direct && self.api.features.full {
+                self.pass.discards.push(attachment_point(format, location));
+            }
+            if let Some(resolve) = rendering.colors.get(location).and_then(|color| color.resolve) {
+                self.pass.blits.push([plane, self.plane(resolve)]);
+            }
+            self.pass.planes.push(plane);
+        }
+
+        let pass = &mut self.pass;
+        pass.framebuffer = self.resources.images.framebuffer(&self.api, pass.planes.all())?;
+        (pass.size, pass.area) = (rendering.size, rendering.area);
+        (pass.viewport, pass.scissor) = (rendering.area, rendering.area);
+        pass.encodes_srgb = rendering.formats.colors().iter().copied().any(is_srgb);
+        pass.has_read_only_depth = rendering.depth.as_ref().is_some_and(is_read_only);
+        pass.is_open = true;
+        self.resume_pass();
+        self.clear_attachments(rendering);
+        Ok(())
+    }
+
+    fn clear_attachments(&mut self, rendering: &Rendering<'_>) {
+        for ((location, color), &format) in (0..).zip(rendering.colors).zip(rendering.formats.colors()) {
+            if let Load::Clear(value) = color.load {
+                self.shadow.masks(&self.api, &Masks::ALL);
+                clear_color(&self.api, location, format, value);
+            }
+        }
+        if let Some((attachment, format)) = rendering.depth.zip(rendering.formats.depth()) {
+            let (depth, stencil) = (cleared(attachment.depth), cleared(attachment.stencil));
+            let stencil = stencil.filter(|_| format.has_stencil());
+            if depth.is_some() || stencil.is_some() {
+                self.shadow.masks(&self.api, &Masks::ALL);
+                clear_depth(&self.api, depth, stencil);
+            }
+        }
+    }
+
+    pub(crate) fn close_pass(&mut self) -> Result<()> {
+        self.pass.is_open = false;
+        self.moment.advance();
+        if !self.pass.blits.all().is_empty() {
+            let blits = self.pass.blits;
+            self.shadow.speak(&self.api, Dialect::Portable);
+            for &[from, to] in blits.all() {
+                // Samples are averaged as linear colour.
+                let from_desc = self.resources.images[from.image].desc;
+                let converts = is_srgb(from_desc.format) && from_desc.samples > 1;
+                self.blit_planes(from, to, Blit { converts, ..Blit::within(self.pass.area) })?;
+            }
+        }
+        let discards = self.pass.discards.all();
+        if !discards.is_empty() {
+            let Rect { x, y, width, height } = self.pass.area;
+            let [x, y, width, height] = [x, y, width, height].map(|number| number as i32);
+            let (count, points) = (discards.len() as i32, discards.as_ptr());
+            self.shadow.draw_framebuffer(&self.api, self.pass.framebuffer);
+            // SAFETY: the context is current, and reads `count` attachment points.
+            unsafe { self.api.InvalidateSubFramebuffer(sys::DRAW_FRAMEBUFFER, count, points, x, y, width, height) };
+        }
+        Ok(())
+    }
+}
+
+fn cleared<T>(load: Load<T>) -> Option<T> {
+    if let Load::Clear(value) = load { Some(value) } else { None }
+}
+
+/// Clears one colour attachment of the draw framebuffer, through the masks and the scissor.
+pub(crate) fn clear_color(gl: &Api, location: i32, format: Format, value: [f32; 4]) {
+    // SAFETY: the context is current, and reads four values.
+    unsafe {
+        match format.encoding() {
+            Encoding::Uint => gl.ClearBufferuiv(sys::COLOR, location, value.map(|part| part as u32).as_ptr()),
+            Encoding::Sint => gl.ClearBufferiv(sys::COLOR, location, value.map(|part| part as i32).as_ptr()),
+            _ => gl.ClearBufferfv(sys::COLOR, location, value.as_ptr()),
+        }
+    }
+}
+
+/// Likewise for depth and stencil.
+pub(crate) fn clear_depth(gl: &Api, depth: Option<f32>, stencil: Option<u8>) {
+    // SAFETY: the context is current, and reads one value.
+    unsafe {
+        match (depth, stencil.map(i32::from)) {
+            (Some(depth), Some(stencil)) => gl.ClearBufferfi(sys::DEPTH_STENCIL, 0, depth, stencil),
+            (Some(depth), None) => gl.ClearBufferfv(sys::DEPTH, 0, &depth),
+            (None, Some(stencil)) => gl.ClearBufferiv(sys::STENCIL, 0, &stencil),
+            (None, None) => {}
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Choices made at start-up.
+
+/// What a guest does about the state of its host's context.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HostState {
+    /// Each frame reads the state first, and puts it back afterwards.
+    #[default]
+    Restore,
+    /// Each frame reads nothing, and leaves the state in which a bottom-up native pass starts, with framebuffer 0
+    /// bound. See [`Context`](crate::Context) for the list.
+    Reset,
+}
+
+/// How the back end starts.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub(crate) validate: bool,
+    pub(crate) labels: bool,
+    pub(crate) device: Option<String>,
+    pub(crate) host_state: HostState,
+}
+
+impl Settings {
+    /// The best device, with no validation.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Collects the driver's debug output as the renderer's messages: errors, and undefined, deprecated and
+    /// unportable behaviour. A guest replaces its host's debug callback for as long as it lives.
+    #[must_use]
+    pub fn validate(self, validate: bool) -> Self {
+        Self { validate, ..self }
+    }
+
+    /// Names passes and objects for debuggers even where none is detected. That costs a little time in each pass.
+    #[must_use]
+    pub fn labels(self, labels: bool) -> Self {
+        Self { labels, ..self }
+    }
+
+    /// Picks a headless device by its index, or by part of its name in any letter case.
+    #[must_use]
+    pub fn device(self, name_part_or_index: impl Into<String>) -> Self {
+        Self { device: Some(name_part_or_index.into()), ..self }
+    }
+
+    /// Chooses what a guest does about its host's state.
+    #[must_use]
+    pub fn host_state(self, host_state: HostState) -> Self {
+        Self { host_state, ..self }
+    }
+}

@@ -1,0 +1,262 @@
+//! Copies, blits, uploads and clears.
+
+use std::ffi::c_void;
+
+use framewright::backend::{Slice, Transfer, View};
+use framewright::{Channels, Filter, Rect, Result, Shape};
+
+use crate::api::offset_pointer;
+use crate::barrier::TRANSFER_BITS;
+use crate::baseline::Dialect;
+use crate::device::Gl;
+use crate::format::{buffer_bits, is_srgb, known_texel};
+use crate::image::Plane;
+use crate::raster::Masks;
+use crate::rendering::{clear_color, clear_depth};
+use crate::shadow::{BufferRange, BufferTarget};
+use crate::sys;
+use crate::texture::{Parameters, extent};
+
+/// How one plane is blitted to another.
+#[derive(Clone, Copy)]
+pub(crate) struct Blit {
+    /// The same part of both; `None` stretches one whole plane over the other.
+    pub area: Option<Rect>,
+    pub filter: Filter,
+    pub flips: bool,
+    /// Whether sRGB is decoded and encoded. If not, stored values are copied.
+    pub converts: bool,
+}
+
+impl Blit {
+    pub const EXACT: Self = Self { area: None, filter: Filter::Nearest, flips: false, converts: false };
+
+    pub fn within(area: Rect) -> Self {
+        Self { area: Some(area), ..Self::EXACT }
+    }
+}
+
+impl Gl {
+    pub(crate) fn run_transfer(&mut self, transfer: &Transfer<'_>) -> Result<()> {
+        self.moment.advance();
+        self.shadow.speak(&self.api, Dialect::Portable);
+        self.visibility.require(&self.api, TRANSFER_BITS);
+        match *transfer {
+            Transfer::Texture { from, to } => self.copy_texture(from, to)?,
+            Transfer::Blit { from, to, filter, flip } => self.blit_views(from, to, filter, flip)?,
+            Transfer::Buffer { from, to } => {
+                let (from, to) = (self.range(from), self.range(to));
+                self.shadow.copy_buffer(&self.api, from, to.buffer, to.offset);
+            }
+            Transfer::BufferToTexture(from, to) => {
+                self.shadow.buffer(&self.api, BufferTarget::Unpack, self.resources.buffers[from.buffer].name);
+                // SAFETY: a pixel buffer is bound, so this is an offset.
+                unsafe { self.fill_texture(to, offset_pointer(from.offset)) }?;
+            }
+            Transfer::UploadTexture(bytes, to) => {
+                self.shadow.buffer(&self.api, BufferTarget::Unpack, 0);
+                // SAFETY: `core` has checked that the bytes are the view's texels, tightly packed.
+                unsafe { self.fill_texture(to, bytes.as_ptr().cast()) }?;
+            }
+            Transfer::TextureToBuffer(from, to) => self.read_texture(from, self.range(to))?,
+            Transfer::UploadBuffer(bytes, to) => {
+                let to = self.range(to);
+                self.shadow.write_buffer(&self.api, to.buffer, to.offset, bytes);
+            }
+            Transfer::ClearTexture(view, value) => self.clear_texture(view, value)?,
+            Transfer::FillBuffer(slice, word) => self.fill_buffer(self.range(slice), word),
+        }
+        Ok(())
+    }
+
+    fn range(&self, slice: Slice) -> BufferRange {
+        BufferRange { buffer: self.resources.buffers[slice.buffer].name, offset: slice.offset, bytes: slice.bytes }
+    }
+
+    /// Each layer or slice of a view.
+    fn planes(&self, view: View) -> impl ExactSizeIterator<Item = Plane> + Clone + use<> {
+        let first = self.plane(view);
+        self.resources.images[first.image].layers(view.range).map(move |layer| Plane { layer, ..first })
+    }
+
+    pub(crate) fn blit_planes(&mut self, from: Plane, to: Plane, blit: Blit) -> Result<()> {
+        let (gl, images) = (&*self.api, &mut self.resources.images);
+        self.shadow.read_framebuffer(gl, images.framebuffer(gl, &[from])?);
+        self.shadow.draw_framebuffer(gl, images.framebuffer(gl, &[to])?);
+        self.shadow.scissor(gl, None);
+        self.shadow.encode_srgb(gl, blit.converts);
+        let corners = |plane: Plane| {
+            let [width, height, _] = images[plane.image].desc.extent(plane.mip);
+            let Rect { x, y, width, height } = blit.area.unwrap_or(Rect::new(0, 0, width, height));
+            [x, y, x + width, y + height].map(|number| number as i32)
+        };
+        let ([x0, y0, x1, y1], [left, first, right, last]) = (corners(from), corners(to));
+        let (first, last) = if blit.flips { (last, first) } else { (first, last) };
+        let format = images[from.image].desc.format;
+        let filter = if blit.filter == Filter::Linear && !format.is_depth() { sys::LINEAR } else { sys::NEAREST };
+        // SAFETY: the context is current.
+        unsafe { gl.BlitFramebuffer(x0, y0, x1, y1, left, first, right, last, buffer_bits(format), filter) };
+        Ok(())
+    }
+
+    fn copy_texture(&mut self, from: View, to: View) -> Result<()> {
+        let [source, destination] = [from, to].map(|view| &self.resources.images[self.plane(view).image]);
+        // The host's textures may be incomplete, which only a blit forgives.
+        if !(self.api.features.full && source.is_ours() && destination.is_ours()) {
+            let mut pairs = self.planes(from).zip(self.planes(to));
+            return pairs.try_for_each(|(from, to)| self.blit_planes(from, to, Blit::EXACT));
+        }
+        let [width, height, _] = extent(&source.desc, from.range.mip);
+        let count = self.planes(from).len() as i32;
+        let [(from, from_target, from_mip, from_z), (to, to_target, to_mip, to_z)] =
+            [(source, from), (destination, to)].map(|(image, view)| {
+                (image.name, image.target().raw(), view.range.mip.into(), view.range.layer.into())
+            });
+        // SAFETY: the context is current.
+        unsafe {
+            self.api.CopyImageSubData(
+                from,
+                from_target,
+                from_mip,
+                0,
+                0,
+                from_z,
+                to,
+                to_target,
+                to_mip,
+                0,
+                0,
+                to_z,
+                width,
+                height,
+                count,
+            );
+        }
+        Ok(())
+    }
+
+    fn blit_views(&mut self, from: View, to: View, filter: Filter, flips: bool) -> Result<()> {
+        let [source, destination] = [from, to].map(|view| self.resources.images[self.plane(view).image].desc);
+        if source.shape == Shape::Volume && filter == Filter::Linear {
+            self.halve_volume(from);
+            return Ok(());
+        }
+        let filter =
+            if source.extent(from.range.mip) == destination.extent(to.range.mip) { Filter::Nearest } else { filter };
+        let converts = match [source.format, destination.format].map(is_srgb) {
+            [true, true] => filter == Filter::Linear,
+            [decodes, encodes] => decodes || encodes,
+        };
+        let blit = Blit { area: None, filter, flips, converts };
+        let (sources, destinations) = (self.planes(from), self.planes(to));
+        let (source_count, count) = (sources.len(), destinations.len());
+        for (index, to) in destinations.enumerate() {
+            // Of a volume's slices, this picks the nearest.
+            let mut from = sources.clone().nth((2 * index + 1) * source_count / (2 * count)).unwrap_or(to);
+            // A window converts by what it is capable of, not by its format, and cannot be scaled if multisampled.
+            let is_plain = !converts && source.extent(from.mip) == destination.extent(to.mip);
+            if self.is_window(from) && !is_plain {
+                let window = from;
+                from = self.window_stand_in(window)?;
+                self.blit_planes(window, from, Blit::EXACT)?;
+            }
+            let staged = if self.is_window(to) && converts { self.window_stand_in(to)? } else { to };
+            self.blit_planes(from, staged, blit)?;
+            if staged != to {
+                self.blit_planes(staged, to, Blit::EXACT)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills the next level. A blit cannot blend slices.
+    fn halve_volume(&mut self, from: View) {
+        let key = self.plane(from).image;
+        let name = self.set_parameters(0, key, Parameters::new(from.range.mip, 2, Channels::Stored));
+        let image = &self.resources.images[key];
+        let (target, plain) = (image.target(), Parameters::plain(&image.desc));
+        self.shadow.edit_texture(&self.api, 0, target, name);
+        // SAFETY: the context is current.
+        unsafe { self.api.GenerateMipmap(target.raw()) };
+        self.set_parameters(0, key, plain);
+    }
+
+    /// # Safety
+    /// `texels` is an offset into the bound pixel buffer or, with none bound, points to all the view's texels.
+    unsafe fn fill_texture(&mut self, view: View, texels: *const c_void) -> Result<()> {
+        let destination = self.plane(view);
+        let plane = if self.is_window(destination) { self.window_stand_in(destination)? } else { destination };
+        let (gl, image) = (&*self.api, &self.resources.images[plane.image]);
+        let (target, format) = (image.target(), self.resources.textures[view.texture].format);
+        let ([width, height, _], texel) = (extent(&image.desc, plane.mip), known_texel(format));
+        let layer_bytes = width as usize * height as usize * format.texel_bytes() as usize;
+        let (level, layers) = (plane.mip.into(), image.layers(view.range));
+        self.shadow.edit_texture(gl, 0, target, image.name);
+        for (index, layer) in layers.enumerate() {
+            let (order, component, texels) =
+                (texel.order, texel.component, texels.wrapping_byte_add(index * layer_bytes));
+            // SAFETY: the context is current, and its unpack state is neutral, so it reads one layer's bytes.
+            unsafe {
+                match target.face(layer.into()) {
+                    Some(face) => gl.TexSubImage2D(face, level, 0, 0, width, height, order, component, texels),
+                    None => {
+                        let (target, z) = (target.raw(), layer.into());
+                        gl.TexSubImage3D(target, level, 0, 0, z, width, height, 1, order, component, texels);
+                    }
+                }
+            }
+        }
+        if plane == destination { Ok(()) } else { self.blit_planes(plane, destination, Blit::EXACT) }
+    }
+
+    fn read_texture(&mut self, view: View, to: BufferRange) -> Result<()> {
+        let (gl, format) = (&*self.api, self.resources.textures[view.texture].format);
+        let [width, height, _] = extent(&self.resources.images[self.plane(view).image].desc, view.range.mip);
+        let (texel, layer_bytes) =
+            (known_texel(format), width as u64 * height as u64 * u64::from(format.texel_bytes()));
+        self.shadow.buffer(gl, BufferTarget::Pack, to.buffer);
+        self.shadow.encode_srgb(gl, false);
+        for (index, plane) in (0..).zip(self.planes(view)) {
+            self.shadow.read_framebuffer(gl, self.resources.images.framebuffer(gl, &[plane])?);
+            let offset = offset_pointer(to.offset + index * layer_bytes);
+            // SAFETY: the context is current, and a pixel buffer is bound, so the pointer is an offset.
+            unsafe { gl.ReadPixels(0, 0, width, height, texel.order, texel.component, offset) };
+        }
+        Ok(())
+    }
+
+    fn clear_texture(&mut self, view: View, value: [f32; 4]) -> Result<()> {
+        let (gl, format) = (&*self.api, self.resources.textures[view.texture].format);
+        self.shadow.masks(gl, &Masks::ALL);
+        self.shadow.scissor(gl, None);
+        self.shadow.encode_srgb(gl, is_srgb(format));
+        for plane in self.planes(view) {
+            self.shadow.draw_framebuffer(gl, self.resources.images.framebuffer(gl, &[plane])?);
+            match format.is_depth() {
+                true => clear_depth(gl, Some(value[0]), format.has_stencil().then_some(value[1] as u8)),
+                false => clear_color(gl, 0, format, value),
+            }
+        }
+        Ok(())
+    }
+
+    fn fill_buffer(&mut self, range: BufferRange, word: u32) {
+        let gl = &*self.api;
+        if gl.features.full {
+            let (offset, bytes, word) = (range.offset as isize, range.bytes as isize, (&raw const word).cast());
+            let (order, component) = (sys::RED_INTEGER, sys::UNSIGNED_INT);
+            // SAFETY: the context is current, and reads one word.
+            unsafe { gl.ClearNamedBufferSubData(range.buffer, sys::R32UI, offset, bytes, order, component, word) };
+            return;
+        }
+        // One block is uploaded, and then doubled on the GPU until the range is full.
+        let block = [word.to_ne_bytes(); 256];
+        let mut filled = range.bytes.min(size_of_val(&block) as u64);
+        self.shadow.write_buffer(gl, range.buffer, range.offset, &block.as_flattened()[..filled as usize]);
+        while filled < range.bytes {
+            let bytes = filled.min(range.bytes - filled);
+            self.shadow.copy_buffer(gl, BufferRange { bytes, ..range }, range.buffer, range.offset + filled);
+            filled += bytes;
+        }
+    }
+}

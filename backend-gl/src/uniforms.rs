@@ -1,0 +1,101 @@
+//! The ring that each draw's loose uniforms are written to.
+
+use std::ptr::NonNull;
+
+use framewright::backend::FrameId;
+use framewright::{Error, ErrorKind, Result};
+
+use crate::api::{Api, Name};
+use crate::buffer::{self, Traffic};
+use crate::frame::{MOST_IN_FLIGHT, place};
+use crate::shadow::{BufferRange, Shadow};
+use crate::sys;
+
+const CHUNK_BYTES: u64 = 256 << 10;
+/// GL may round a block's size up to a whole `vec4`.
+pub(crate) const BLOCK_GRAIN: u64 = 16;
+
+struct Chunk {
+    buffer: Name,
+    bytes: u64,
+    mapping: Option<NonNull<u8>>,
+}
+
+pub(crate) struct UniformRing {
+    traffic: Traffic,
+    alignment: u64,
+    chunks: [Vec<Chunk>; MOST_IN_FLIGHT],
+    place: usize,
+    chunk: usize,
+    offset: u64,
+    /// The block written last in this frame, which the next draw often repeats.
+    last: Option<BufferRange>,
+    last_bytes: Vec<u8>,
+}
+
+impl UniformRing {
+    pub fn new(gl: &Api) -> Self {
+        // NVIDIA keeps a persistently mapped buffer in the host's memory, where each multiprocessor would fetch it
+        // over the bus. Its `glBufferSubData` instead travels with the commands into video memory.
+        let maps = gl.features.full && !gl.string(sys::VENDOR).contains("NVIDIA");
+        Self {
+            traffic: if maps { Traffic::Mapped } else { Traffic::Stream },
+            alignment: u64::from(gl.count(sys::UNIFORM_BUFFER_OFFSET_ALIGNMENT)).max(BLOCK_GRAIN),
+            chunks: Default::default(),
+            place: 0,
+            chunk: 0,
+            offset: 0,
+            last: None,
+            last_bytes: Vec::new(),
+        }
+    }
+
+    /// The GPU must be done with the frame that had this one's place.
+    pub fn begin(&mut self, frame: FrameId) {
+        (self.place, self.chunk, self.offset, self.last) = (place(frame), 0, 0, None);
+    }
+
+    pub fn write(&mut self, gl: &Api, shadow: &mut Shadow, block: &[u8]) -> Result<BufferRange> {
+        if let Some(last) = self.last.filter(|_| self.last_bytes == block) {
+            return Ok(last);
+        }
+        let bytes = (block.len() as u64).next_multiple_of(BLOCK_GRAIN);
+        let chunks = &mut self.chunks[self.place];
+        while chunks.get(self.chunk).is_some_and(|chunk| self.offset + bytes > chunk.bytes) {
+            (self.chunk, self.offset) = (self.chunk + 1, 0);
+        }
+        if self.chunk == chunks.len() {
+            chunks.push(Chunk::new(gl, bytes.max(CHUNK_BYTES), self.traffic)?);
+        }
+        let (chunk, offset) = (&chunks[self.chunk], self.offset);
+        match chunk.mapping {
+            // SAFETY: the block fits in the mapping from `offset` on, and no command in flight reads that part.
+            Some(start) => unsafe { start.add(offset as usize).as_ptr().copy_from(block.as_ptr(), block.len()) },
+            None => shadow.write_buffer(gl, chunk.buffer, offset, block),
+        }
+        self.offset += bytes.next_multiple_of(self.alignment);
+        block.clone_into(&mut self.last_bytes);
+        Ok(*self.last.insert(BufferRange { buffer: chunk.buffer, offset, bytes }))
+    }
+
+    pub fn destroy(&mut self, gl: &Api) {
+        self.chunks.iter_mut().flat_map(std::mem::take).for_each(|chunk| buffer::delete(gl, chunk.buffer));
+    }
+}
+
+impl Chunk {
+    fn new(gl: &Api, bytes: u64, traffic: Traffic) -> Result<Self> {
+        let buffer = buffer::create(gl, bytes, traffic)?;
+        if traffic != Traffic::Mapped {
+            return Ok(Self { buffer, bytes, mapping: None });
+        }
+        // SAFETY: the context is current, and the buffer was made with these flags and this size.
+        let mapping =
+            NonNull::new(unsafe { gl.MapNamedBufferRange(buffer, 0, bytes as isize, buffer::MAPPING) }.cast());
+        if mapping.is_none() {
+            buffer::delete(gl, buffer);
+            return Err(Error::new(ErrorKind::OutOfMemory, "there is no memory left for uniforms"));
+        }
+        Ok(Self { buffer, bytes, mapping })
+    }
+}

@@ -1,0 +1,264 @@
+//! Starting with a window of the user's, through glutin.
+
+use std::any::Any;
+use std::ffi::CStr;
+use std::num::NonZeroU32;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use framewright::{Error, ErrorKind, Format, Renderer, Result, TextureDesc};
+use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
+use glutin::context::{
+    ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, PossiblyCurrentContext, Robustness, Version,
+};
+use glutin::display::{Display, DisplayApiPreference};
+use glutin::prelude::*;
+use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSurface};
+use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
+
+use crate::api::{Api, lost};
+use crate::device::{Gl, OwnContext};
+use crate::import::TextureImport;
+use crate::settings::Settings;
+
+impl Gl {
+    /// Starts a context of its own that draws into `window`, whose inner size in pixels is `size`.
+    ///
+    /// The window system chooses the device. On X11, EGL is tried before GLX.
+    pub fn windowed(
+        window: Arc<impl HasWindowHandle + HasDisplayHandle + 'static>,
+        size: [u32; 2],
+        settings: &Settings,
+    ) -> Result<(Renderer<Self>, Swapchain)> {
+        let no_handle = |error: HandleError| Error::new(ErrorKind::Unsupported, format!("no window handle: {error}"));
+        let display = window.display_handle().map_err(no_handle)?.as_raw();
+        let handle = window.window_handle().map_err(no_handle)?.as_raw();
+        let mut opened = Err(Error::new(ErrorKind::NoDriver, "this platform has no OpenGL windows"));
+        for system in window_systems(handle) {
+            // SAFETY: the handles are the window's, which the context keeps alive.
+            let open = || unsafe { WindowContext::open(display, handle, system, size, settings, window.clone()) };
+            opened = opened.or_else(|_| open());
+        }
+        let context = Rc::new(opened?);
+        let loader = |name: &CStr| context.display.get_proc_address(name);
+        // SAFETY: the context is current, and the back end makes it so whenever it uses the functions.
+        let backend = Self::new(unsafe { Api::load(loader) }?, Some(context.clone()), settings)?;
+        let format = if context.has_srgb { Format::Rgba8Srgb } else { Format::Rgba8Unorm };
+        let identity = backend.imports.identity();
+        let swapchain = Swapchain {
+            context,
+            identity,
+            size,
+            format,
+            vsync: true,
+            applied_vsync: None,
+            screen: None,
+            is_acquired: false,
+        };
+        Ok((Renderer::new(backend), swapchain))
+    }
+}
+
+#[cfg(all(unix, not(target_vendor = "apple")))]
+fn window_systems(_: RawWindowHandle) -> Vec<DisplayApiPreference> {
+    // Xlib has one error handler for the process, and it belongs to whoever made the window. Without a hook into it
+    // glutin still sees GLX's failures, by their results.
+    vec![DisplayApiPreference::Egl, DisplayApiPreference::Glx(Box::new(drop))]
+}
+
+#[cfg(windows)]
+fn window_systems(window: RawWindowHandle) -> Vec<DisplayApiPreference> {
+    vec![DisplayApiPreference::Wgl(Some(window))]
+}
+
+#[cfg(target_vendor = "apple")]
+fn window_systems(_: RawWindowHandle) -> Vec<DisplayApiPreference> {
+    vec![DisplayApiPreference::Cgl]
+}
+
+fn failure(error: glutin::error::Error) -> Error {
+    match error.error_kind() {
+        glutin::error::ErrorKind::ContextLost => lost(),
+        glutin::error::ErrorKind::OutOfMemory => Error::new(ErrorKind::OutOfMemory, "no memory is left for the window"),
+        _ => Error::new(ErrorKind::Driver, format!("OpenGL cannot draw into this window: {error}")),
+    }
+}
+
+/// The fields are dropped in order, so the window goes last.
+struct WindowContext {
+    context: PossiblyCurrentContext,
+    surface: Surface<WindowSurface>,
+    display: Display,
+    has_srgb: bool,
+    _window: Arc<dyn Any>,
+}
+
+impl WindowContext {
+    /// # Safety
+    /// The handles stay valid for as long as `window` lives.
+    unsafe fn open(
+        display: RawDisplayHandle,
+        handle: RawWindowHandle,
+        system: DisplayApiPreference,
+        size: [u32; 2],
+        settings: &Settings,
+        window: Arc<dyn Any>,
+    ) -> Result<Self> {
+        let no_driver = |cause: &dyn std::fmt::Display| {
+            let advice = "install your GPU's driver, or Mesa's (on Debian and Ubuntu: apt install libgl1-mesa-dri)";
+            Error::new(ErrorKind::NoDriver, format!("OpenGL cannot start in this window: {cause}; {advice}"))
+        };
+        let template = ConfigTemplateBuilder::new()
+            .with_api(glutin::config::Api::OPENGL)
+            .with_alpha_size(0)
+            .with_depth_size(0)
+            .with_stencil_size(0)
+            .compatible_with_native_window(handle);
+        let [width, height] = size.map(|length| NonZeroU32::new(length).unwrap_or(NonZeroU32::MIN));
+        // SAFETY: the caller vouches for the handles.
+        unsafe {
+            let display = Display::new(display, system).map_err(|error| no_driver(&error))?;
+            let configs = display.find_configs(template.build()).map_err(|error| no_driver(&error))?;
+            let eight_bits = Some(ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 });
+            let config = configs
+                .filter(|config| config.color_buffer_type() == eight_bits && config.num_samples() <= 1)
+                .min_by_key(|config| (!config.srgb_capable(), config.alpha_size(), config.depth_size()))
+                .ok_or_else(|| no_driver(&"it offers no 8-bit colour"))?;
+            let has_srgb = config.srgb_capable();
+            let attributes = SurfaceAttributesBuilder::<WindowSurface>::new().with_srgb(has_srgb.then_some(true));
+            let context = create_context(&display, &config, handle, settings)
+                .ok_or_else(|| no_driver(&"it offers no OpenGL 3.3 core"))?;
+            let surface = display.create_window_surface(&config, &attributes.build(handle, width, height));
+            let surface = surface.map_err(failure)?;
+            let context = context.make_current(&surface).map_err(failure)?;
+            Ok(Self { context, surface, display, has_srgb, _window: window })
+        }
+    }
+}
+
+/// The best context to be had: 4.5 before 3.3, and robust if it can be.
+///
+/// # Safety
+/// The handle is valid.
+unsafe fn create_context(
+    display: &Display,
+    config: &Config,
+    handle: RawWindowHandle,
+    settings: &Settings,
+) -> Option<NotCurrentContext> {
+    let attempt = |version, robustness| {
+        let attributes = ContextAttributesBuilder::new()
+            .with_context_api(ContextApi::OpenGl(Some(version)))
+            .with_profile(GlProfile::Core)
+            .with_robustness(robustness)
+            .with_debug(settings.validate);
+        // SAFETY: the caller vouches for the handle.
+        unsafe { display.create_context(config, &attributes.build(Some(handle))) }.ok()
+    };
+    [Version::new(4, 5), Version::new(3, 3)].into_iter().find_map(|version| {
+        attempt(version, Robustness::RobustLoseContextOnReset).or_else(|| attempt(version, Robustness::NotRobust))
+    })
+}
+
+impl OwnContext for WindowContext {
+    fn enter(&self) -> Result<()> {
+        if self.context.is_current() { Ok(()) } else { self.context.make_current(&self.surface).map_err(failure) }
+    }
+}
+
+impl Drop for WindowContext {
+    fn drop(&mut self) {
+        // A context that is current would outlive its window.
+        if self.context.is_current() {
+            self.context.make_not_current_in_place().ok();
+        }
+    }
+}
+
+/// A window's framebuffer, frame after frame.
+pub struct Swapchain {
+    context: Rc<WindowContext>,
+    identity: std::sync::Weak<()>,
+    size: [u32; 2],
+    format: Format,
+    vsync: bool,
+    applied_vsync: Option<bool>,
+    screen: Option<TextureImport>,
+    is_acquired: bool,
+}
+
+impl Swapchain {
+    /// Gives the window's new inner size in pixels. A size of zero means that it is minimised.
+    pub fn resize(&mut self, size: [u32; 2]) {
+        self.size = size;
+    }
+
+    /// Whether to wait for the display's refresh, as it does at first.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        self.vsync = vsync;
+    }
+
+    /// Whether the window encodes linear colour as sRGB, as it does at first if it can, or shows values as they are
+    /// written.
+    pub fn set_srgb(&mut self, srgb: bool) {
+        self.format = if srgb && self.context.has_srgb { Format::Rgba8Srgb } else { Format::Rgba8Unorm };
+    }
+
+    /// The format of the images to come.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The image to draw next, or `None` while the window has no area. Each frame must draw all of it.
+    pub fn acquire(&mut self, renderer: &mut Renderer<Gl>) -> Result<Option<TextureImport>> {
+        self.check(renderer)?;
+        let [Some(width), Some(height)] = self.size.map(NonZeroU32::new) else { return Ok(None) };
+        let WindowContext { context, surface, .. } = &*self.context;
+        self.context.enter()?;
+        if self.applied_vsync.replace(self.vsync) != Some(self.vsync) {
+            let interval = if self.vsync { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
+            // Some displays have no choice to offer, and that is no reason to show nothing.
+            surface.set_swap_interval(context, interval).ok();
+        }
+        let desc = TextureDesc::new(width.get(), height.get(), self.format);
+        if self.screen.as_ref().is_none_or(|screen| screen.desc() != desc) {
+            surface.resize(context, width, height);
+            renderer.backend().announce_window_size([width.get(), height.get()]);
+            // SAFETY: the config has this format. Should the window's real size differ, GL clips what is drawn,
+            // and writes no more of a read-back than was asked for.
+            let screen = unsafe { TextureImport::default_framebuffer(desc) };
+            self.screen = Some(screen.owned_by(self.identity.clone()));
+        }
+        self.is_acquired = true;
+        Ok(self.screen.clone())
+    }
+
+    /// Shows the acquired image, after the frames submitted so far. It does nothing if there is none.
+    pub fn present(&mut self, renderer: &mut Renderer<Gl>) -> Result<()> {
+        self.check(renderer)?;
+        if !std::mem::take(&mut self.is_acquired) {
+            return Ok(());
+        }
+        self.context.enter()?;
+        self.context.surface.swap_buffers(&self.context.context).map_err(failure)
+    }
+
+    fn check(&self, renderer: &Renderer<Gl>) -> Result<()> {
+        match self.identity.ptr_eq(&renderer.backend().imports.identity()) {
+            true => Ok(()),
+            false => Err(Error::new(ErrorKind::ForeignHandle, "this window belongs to another renderer")),
+        }
+    }
+}
+
+impl Gl {
+    /// Some drivers look for a window's new size only when the viewport is set. The context must be current.
+    fn announce_window_size(&self, [width, height]: [u32; 2]) {
+        let [x, y, old_width, old_height] = self.api.integers(crate::sys::VIEWPORT);
+        // SAFETY: the context is current.
+        unsafe {
+            self.api.Viewport(0, 0, width as i32, height as i32);
+            self.api.Viewport(x, y, old_width, old_height);
+        }
+    }
+}
