@@ -20,6 +20,7 @@ mod cross;
 mod error;
 mod link;
 mod module;
+mod optimizer;
 mod preprocess;
 mod rewrite;
 mod route;
@@ -30,4 +31,5 @@ mod types;
 
 pub use compiler::{Compiled, Compiler, Shaders};
 pub use error::{Diagnostic, ErrorKind, Position, ShaderError};
+pub use optimizer::Optimizer;
 pub use source::{ClipDepth, Source};

@@ -1,0 +1,74 @@
+// Both axes of a separable filter, a tile to each work group. A thread filters a run of neighbouring pixels in
+// registers, so it reads each texel once for the whole run.
+//
+// The EACH_ macros repeat their argument with constant indices. A loop that a driver chose not to unroll would put the
+// window in memory.
+#version 450
+
+#include "picture.glsl"
+
+layout(local_size_x = THREADS) in;
+
+// From the centre outward. `across` has been divided by `gain`, so that the rows stay in the source's range.
+uniform float across[RADIUS_X + 1];
+uniform float down[RADIUS_Y + 1];
+uniform float gain;
+
+const int ROWS = HEIGHT + 2 * RADIUS_Y;
+const int ROW_RUNS = ROWS * (WIDTH / RUN_X);
+const int COLUMN_RUNS = WIDTH * (HEIGHT / RUN_Y);
+
+#if HALVES
+#define Cell uvec2
+Cell to_cell(vec4 color) { return uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba)); }
+vec4 from_cell(Cell cell) { return vec4(unpackHalf2x16(cell.x), unpackHalf2x16(cell.y)); }
+#else
+#define Cell vec4
+Cell to_cell(vec4 color) { return color; }
+vec4 from_cell(Cell cell) { return cell; }
+#endif
+
+// The spare column puts neighbouring rows in different banks.
+shared Cell rows[ROWS][WIDTH + 1];
+
+void filter_row(ivec2 corner, ivec2 start) {
+    vec4 window[RUN_X + 2 * RADIUS_X];
+    vec4 sum;
+    ivec2 origin = corner + start - ivec2(0, RADIUS_Y);
+
+#define READ_X(i) window[i] = load(origin, ivec2(i - RADIUS_X, 0));
+#define TAP_X(tap, i) sum += across[abs(tap + 1 - RADIUS_X)] * window[i + tap + 1];
+#define WRITE_X(i)                      \
+    sum = across[RADIUS_X] * window[i]; \
+    EACH_TAP_X(TAP_X, i)                \
+    rows[start.y][start.x + i] = to_cell(sum);
+
+    EACH_INPUT_X(READ_X)
+    EACH_OUTPUT_X(WRITE_X)
+}
+
+void filter_column(ivec2 corner, ivec2 start) {
+    vec4 window[RUN_Y + 2 * RADIUS_Y];
+    vec4 sum;
+
+#define READ_Y(i) window[i] = from_cell(rows[start.y + i][start.x]);
+#define TAP_Y(tap, i) sum += (gain * down[abs(tap + 1 - RADIUS_Y)]) * window[i + tap + 1];
+#define WRITE_Y(i)                             \
+    sum = (gain * down[RADIUS_Y]) * window[i]; \
+    EACH_TAP_Y(TAP_Y, i)                       \
+    store(corner + start + ivec2(0, i), sum);
+
+    EACH_INPUT_Y(READ_Y)
+    EACH_OUTPUT_Y(WRITE_Y)
+}
+
+void main() {
+    ivec2 corner = ivec2(gl_WorkGroupID.xy) * ivec2(WIDTH, HEIGHT);
+    for (uint run = gl_LocalInvocationIndex; run < ROW_RUNS; run += THREADS) {
+        filter_row(corner, ivec2(run / ROWS * RUN_X, run % ROWS));
+    }
+    barrier();
+    for (uint run = gl_LocalInvocationIndex; run < COLUMN_RUNS; run += THREADS) {
+        filter_column(corner, ivec2(run % WIDTH, run / WIDTH * RUN_Y));
+    }
+}

@@ -1,0 +1,64 @@
+//! How exactly the values between a filter's steps are kept.
+
+use framewright::backend::DeviceFacts;
+use framewright::rewrite::FilterShape;
+use framewright::{Encoding, Error, ErrorKind, Format, Result, Usage};
+
+/// The type of an intermediate value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Precision {
+    Half,
+    Single,
+}
+
+impl Precision {
+    /// Halves do where both formats are no finer, and where no negative weight can magnify their rounding.
+    pub fn of(filter: &FilterShape) -> Self {
+        let fits_half = |format: Format| match format.encoding() {
+            Encoding::Float => format.texel_bytes() <= 2 * format.channels(),
+            _ => has_byte_channels(format),
+        };
+        let is_enough = !filter.is_signed && fits_half(filter.source.format) && fits_half(filter.target.format);
+        if is_enough { Self::Half } else { Self::Single }
+    }
+
+    /// The smallest format that keeps this precision and the channels of `target`, and can be written by `usage`.
+    pub fn scratch(self, target: Format, usage: Usage, facts: &DeviceFacts) -> Result<Format> {
+        const HALVES: [Format; 3] = [Format::R16Float, Format::Rg16Float, Format::Rgba16Float];
+        const SINGLES: [Format; 3] = [Format::R32Float, Format::Rg32Float, Format::Rgba32Float];
+        let mut formats = HALVES.into_iter().filter(|_| self == Self::Half).chain(SINGLES);
+        formats.find(|&format| format.channels() >= target.channels() && holds(format, usage, facts)).ok_or_else(|| {
+            Error::new(ErrorKind::UnsupportedFormat, format!("the device has no format to filter {target:?} in"))
+        })
+    }
+}
+
+/// A storage format from which a draw can fill a target that is no storage image, losing nothing.
+pub(super) fn stand_in(filter: &FilterShape, facts: &DeviceFacts) -> Result<Format> {
+    let same_values = match filter.target.format {
+        Format::Bgra8Unorm => Format::Rgba8Unorm,
+        format => format,
+    };
+    if same_values.image_qualifier().is_some() && holds(same_values, Usage::STORAGE, facts) {
+        return Ok(same_values);
+    }
+    Precision::of(filter).scratch(filter.target.format, Usage::STORAGE, facts)
+}
+
+/// Whether one linear sample of `input` may stand for two taps. Samplers place it only to 1/256 of a texel, which
+/// shows in anything finer than 8 linear bits.
+pub(super) fn allows_pairs(filter: &FilterShape, input: Format, facts: &DeviceFacts) -> bool {
+    let is_coarse = |format: Format| format.encoding() == Encoding::Unorm && has_byte_channels(format);
+    !filter.is_signed
+        && facts.format(input).filters
+        && is_coarse(filter.source.format)
+        && is_coarse(filter.target.format)
+}
+
+fn has_byte_channels(format: Format) -> bool {
+    format.texel_bytes() == format.channels() && format != Format::Rgb10A2Unorm
+}
+
+fn holds(format: Format, usage: Usage, facts: &DeviceFacts) -> bool {
+    facts.format(format).usage.contains(usage | Usage::SAMPLED)
+}
