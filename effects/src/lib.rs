@@ -1,1 +1,34 @@
-//! Built-in effects for Framewright.
+//! Picture effects for Framewright: the built-in ones, and any fragment shader.
+//!
+//! ```
+//! use framewright_effects::Effects;
+//!
+//! let effects = Effects::new()?;
+//! let mut chain = effects.chain();
+//! chain.push(effects.create("heat-vision")?);
+//! chain.push(effects.create("gaussian-blur")?);
+//! chain.set("gaussian-blur.sigma", &[2.0])?;
+//! // In each frame: let screen = chain.apply(&mut frame, picture, screen);
+//! # Ok::<(), framewright::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod built_in;
+mod effects;
+mod gaussian_blur;
+mod heat_vision;
+mod random;
+mod shader_effect;
+
+pub use built_in::BuiltIn;
+pub use effects::Effects;
+pub use shader_effect::ShaderEffect;
+
+/// A shader of this crate's `glsl` folder.
+macro_rules! glsl {
+    ($file:literal) => {
+        &framewright_shader::Source::new($file, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/glsl/", $file)))
+    };
+}
+pub(crate) use glsl;

@@ -1,0 +1,69 @@
+//! The entry point.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use framewright::{Chain, Effect, Error, Graph, Pipeline, Result, Texture};
+use framewright_shader::{Compiler, Source};
+
+use crate::built_in::{BUILT_INS, BuiltIn, Factory};
+use crate::shader_effect::{ShaderEffect, shader_error};
+use crate::{gaussian_blur, glsl};
+
+/// Makes chains and effects. It is tied to no device, and builds each effect when that is first asked for.
+pub struct Effects {
+    compiler: Compiler,
+    copy: Pipeline,
+    /// One for each of [`BUILT_INS`].
+    factories: Vec<OnceLock<Result<Factory>>>,
+}
+
+impl Effects {
+    /// The built-in effects, with a compiler that has no include folders.
+    pub fn new() -> Result<Self> {
+        Self::with_compiler(Compiler::new())
+    }
+
+    /// The built-in effects, with your compiler.
+    pub fn with_compiler(compiler: Compiler) -> Result<Self> {
+        let copy = Pipeline::new(&compiler.fullscreen(glsl!("copy.frag")).map_err(shader_error)?);
+        Ok(Self { compiler, copy, factories: BUILT_INS.iter().map(|_| OnceLock::new()).collect() })
+    }
+
+    /// Every built-in effect.
+    pub fn built_ins(&self) -> &'static [BuiltIn] {
+        BUILT_INS
+    }
+
+    /// An empty chain.
+    pub fn chain(&self) -> Chain {
+        Chain::new(&self.copy)
+    }
+
+    /// A new instance of the built-in effect `name`, with parameters of its own.
+    pub fn create(&self, name: &str) -> Result<Box<dyn Effect>> {
+        let mut rows = BUILT_INS.iter().zip(&self.factories);
+        let (built_in, factory) = (rows.find(|(built_in, _)| built_in.name == name))
+            .ok_or_else(|| Error::unknown_name("effect", name, BUILT_INS.iter().map(|built_in| built_in.name)))?;
+        let factory = factory.get_or_init(|| (built_in.build)(&self.compiler));
+        factory.as_ref().map(|make| make()).map_err(Error::clone)
+    }
+
+    /// A `.frag` file as an effect, named after the file's stem.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<ShaderEffect> {
+        self.shader(&Source::load(path).map_err(shader_error)?)
+    }
+
+    /// A fragment shader as an effect, named after the stem of the source's name.
+    pub fn shader(&self, source: &Source) -> Result<ShaderEffect> {
+        ShaderEffect::new(&self.compiler, source)
+    }
+
+    /// A blurred copy of `texture`'s first mip level, with no chain. `sigma` is in pixels, from 0 to 100.
+    #[must_use = "the blurred picture is a new texture"]
+    pub fn gaussian_blur(&self, graph: &mut Graph<'_>, texture: Texture, sigma: f32) -> Texture {
+        let source = texture.mip(0);
+        let target = graph.texture(gaussian_blur::NAME, source.desc());
+        gaussian_blur::blur(graph, source, target, [sigma.into(); 2])
+    }
+}

@@ -1,0 +1,88 @@
+//! The Gaussian blur: weights for the graph's separable filter.
+
+use framewright::{Effect, Error, ErrorKind, Graph, Parameter, Result, Stage, Texture};
+use framewright_shader::Optimizer;
+
+pub(crate) const NAME: &str = "gaussian-blur";
+
+const MOST_SIGMA: f64 = 100.0;
+const MOST_WEIGHTS: usize = radius(MOST_SIGMA) + 1;
+
+const fn radius(sigma: f64) -> usize {
+    (7.0 * sigma / 3.0).ceil() as usize
+}
+
+#[derive(Clone)]
+pub(crate) struct GaussianBlur {
+    parameters: [Parameter; 2],
+}
+
+impl GaussianBlur {
+    pub fn new() -> Self {
+        let sigma = Parameter::new("sigma", [3.0]).range(0.0..=MOST_SIGMA).help("the standard deviation, in pixels");
+        let axes = Parameter::new("axes", [1.0, 1.0]).range(0.0..=1.0).help("the share of sigma across and down");
+        Self { parameters: [sigma, axes] }
+    }
+}
+
+impl Effect for GaussianBlur {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn draw(&mut self, stage: &mut Stage<'_, '_>, target: Texture) -> Texture {
+        let [sigma, axes] = &self.parameters;
+        let sigmas = [0, 1].map(|axis| sigma.value[0] * axes.value[axis]);
+
+        // Sigma counts the chain's pixels, so that it means the same whichever effects come before and after.
+        let desc = stage.desc();
+        let size = [desc.width, desc.height];
+        let mut source = stage.input().mip(0);
+        if source.size() != size {
+            let fitted = stage.texture("fitted source", desc);
+            source = stage.show("fit source", source, fitted);
+        }
+        if target.size() == size && target.desc().samples == 1 {
+            return blur(stage, source, target, sigmas);
+        }
+        let blurred = stage.texture("blurred", desc);
+        let blurred = blur(stage, source, blurred, sigmas);
+        stage.show("fit blurred", blurred, target)
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        self.parameters.to_vec()
+    }
+
+    fn set(&mut self, parameter: &str, values: &[f64]) -> Result<()> {
+        Parameter::set_among(&mut self.parameters, parameter, values)
+    }
+}
+
+/// Blurs between textures of one size, with a sigma across and one down.
+pub(crate) fn blur(graph: &mut Graph<'_>, source: Texture, target: Texture, sigmas: [f64; 2]) -> Texture {
+    if let Some(sigma) = sigmas.iter().find(|sigma| !(0.0..=MOST_SIGMA).contains(*sigma)) {
+        let message = format!("a blur's sigma runs from 0 to {MOST_SIGMA}, so it cannot be {sigma}");
+        graph.fail(Error::new(ErrorKind::Invalid, message));
+        return target;
+    }
+    let [mut across, mut down] = [[0.0; MOST_WEIGHTS]; 2];
+    graph.ensure_rewriter(Optimizer::new);
+    graph.filter(NAME, source, target, weights(sigmas[0], &mut across), weights(sigmas[1], &mut down))
+}
+
+/// The normalised weights, from the centre outward.
+fn weights(sigma: f64, storage: &mut [f32; MOST_WEIGHTS]) -> &[f32] {
+    let weights = &mut storage[..=radius(sigma)];
+    let mut sum = 1.0;
+    weights[0] = 1.0;
+    for (distance, weight) in weights.iter_mut().enumerate().skip(1) {
+        let bell = (-0.5 * (distance as f64 / sigma).powi(2)).exp();
+        *weight = bell as f32;
+        sum += 2.0 * bell;
+    }
+    for weight in weights.iter_mut() {
+        *weight = (f64::from(*weight) / sum) as f32;
+    }
+    weights
+}
