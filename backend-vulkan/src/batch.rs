@@ -176,6 +176,12 @@ impl Batcher {
             self.close(gpu, Queue::Main)?;
             self.lanes[Queue::Main as usize].wait = Some(compute);
         }
+        // Lavapipe still touches the semaphore that a batch waited for after that batch has signalled. Were it the
+        // last, dropping the renderer could destroy the semaphore too early.
+        let is_software = gpu.properties.core.device_type == vk::PhysicalDeviceType::CPU;
+        if is_software && self.lanes[Queue::Main as usize].wait.is_some() {
+            self.close(gpu, Queue::Main)?;
+        }
         self.close(gpu, Queue::Main)
     }
 
