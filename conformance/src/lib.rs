@@ -1,1 +1,3 @@
 //! One test suite for any Framewright back end.
+
+pub mod random;
