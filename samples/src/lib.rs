@@ -1,1 +1,5 @@
-//! Small programs that show Framewright at work.
+//! Small programs that show Framewright at work, and what they share.
+
+pub mod deferred;
+pub mod harness;
+pub mod scene;

@@ -1,0 +1,4 @@
+#version 450
+
+// A shadow map takes depth alone.
+void main() {}

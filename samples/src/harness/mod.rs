@@ -1,0 +1,53 @@
+//! Runs a sample on either back end, in a window or into a picture file.
+
+mod headless;
+mod options;
+mod window;
+
+use anyhow::{Context, Result, ensure};
+use framewright::{Backend, Graph, Renderer, Report, Texture};
+use framewright_gl::Gl;
+use framewright_vulkan::Vulkan;
+pub use headless::{Capture, Shot, capture};
+pub use options::{Api, Options, Switch};
+use winit::event::WindowEvent;
+
+/// A program that draws frames.
+pub trait Sample {
+    /// Declares the frame at `time`, in seconds, and returns the written target.
+    fn declare<'f>(&'f mut self, graph: &mut Graph<'f>, target: Texture, time: f32) -> Texture;
+
+    /// Hears of keys, the mouse and all else that happens to the window.
+    fn event(&mut self, _event: &WindowEvent) {}
+}
+
+/// Runs `sample` as the options say, until it has drawn its frames or its window is closed.
+pub fn run(title: &str, options: &Options, sample: &mut dyn Sample) -> Result<()> {
+    let Some(path) = &options.screenshot else { return window::run(title, options, sample) };
+    match options.backend {
+        Api::Vulkan => headless::screenshot(Vulkan::headless(&options.vulkan())?, options, sample, path),
+        Api::Gl => headless::screenshot(Gl::headless(&options.gl())?, options, sample, path),
+    }
+}
+
+/// Fails if the driver's validation has said anything.
+fn check_messages(renderer: &mut Renderer<impl Backend>) -> Result<()> {
+    let messages = renderer.take_messages();
+    ensure!(messages.is_empty(), "validation reported:\n{}", messages.join("\n"));
+    Ok(())
+}
+
+/// Writes the report, if the options ask for it, and prints its main figures.
+fn save_report(options: &Options, report: Option<&Report>) -> Result<()> {
+    let Some(path) = &options.report else { return Ok(()) };
+    let report = report.context("no frame was drawn, so there is nothing to report")?;
+    let json = serde_json::to_string_pretty(report)?;
+    std::fs::write(path, json).with_context(|| format!("cannot write {}", path.display()))?;
+    let Report { device, passes_run, bytes_allocated, bytes_lower_bound, bytes_unaliased, .. } = report;
+    let ratio = *bytes_allocated as f64 / (*bytes_lower_bound).max(1) as f64;
+    eprintln!(
+        "{device}: {passes_run} passes; {bytes_allocated} bytes allocated, {ratio:.4} times the lower bound of \
+         {bytes_lower_bound}; {bytes_unaliased} unaliased"
+    );
+    Ok(())
+}

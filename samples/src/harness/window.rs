@@ -1,0 +1,178 @@
+//! Draws a sample in a window.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use framewright::{Backend, Renderer, Report};
+use framewright_gl::Gl;
+use framewright_vulkan::Vulkan;
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::{ElementState, KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::{Key, NamedKey};
+use winit::window::{Window, WindowId};
+
+use super::{Api, Options, Sample, check_messages, save_report};
+
+pub(super) fn run(title: &str, options: &Options, sample: &mut dyn Sample) -> Result<()> {
+    let events = EventLoop::new().context("cannot open a window; --screenshot FILE needs no display")?;
+    match options.backend {
+        Api::Vulkan => Application::<framewright_vulkan::Swapchain>::run(events, title, options, sample),
+        Api::Gl => Application::<framewright_gl::Swapchain>::run(events, title, options, sample),
+    }
+}
+
+/// What the back ends' swapchains have in common.
+trait Swapchain: Sized {
+    type Backend: Backend;
+
+    fn open(window: Arc<Window>, options: &Options) -> Result<(Renderer<Self::Backend>, Self)>;
+    fn resize(&mut self, size: [u32; 2]);
+    fn acquire(&mut self, renderer: &mut Renderer<Self::Backend>) -> Result<Option<Image<Self>>>;
+    fn present(&mut self, renderer: &mut Renderer<Self::Backend>) -> Result<()>;
+}
+
+type Image<S> = <<S as Swapchain>::Backend as Backend>::TextureImport;
+
+macro_rules! swapchain {
+    ($swapchain:ty, $backend:ident, $settings:ident) => {
+        impl Swapchain for $swapchain {
+            type Backend = $backend;
+
+            fn open(window: Arc<Window>, options: &Options) -> Result<(Renderer<$backend>, Self)> {
+                let size = window.inner_size().into();
+                Ok($backend::windowed(window, size, &options.$settings())?)
+            }
+
+            fn resize(&mut self, size: [u32; 2]) {
+                Self::resize(self, size);
+            }
+
+            fn acquire(&mut self, renderer: &mut Renderer<$backend>) -> Result<Option<Image<Self>>> {
+                Ok(Self::acquire(self, renderer)?)
+            }
+
+            fn present(&mut self, renderer: &mut Renderer<$backend>) -> Result<()> {
+                Ok(Self::present(self, renderer)?)
+            }
+        }
+    };
+}
+
+swapchain!(framewright_vulkan::Swapchain, Vulkan, vulkan);
+swapchain!(framewright_gl::Swapchain, Gl, gl);
+
+struct Screen<S: Swapchain> {
+    renderer: Renderer<S::Backend>,
+    swapchain: S,
+    window: Arc<Window>,
+}
+
+struct Application<'a, S: Swapchain> {
+    title: &'a str,
+    options: &'a Options,
+    sample: &'a mut dyn Sample,
+    screen: Option<Screen<S>>,
+    start: Instant,
+    frames_drawn: u32,
+    report: Option<Report>,
+    outcome: Result<()>,
+}
+
+impl<'a, S: Swapchain> Application<'a, S> {
+    fn run(events: EventLoop<()>, title: &'a str, options: &'a Options, sample: &'a mut dyn Sample) -> Result<()> {
+        let start = Instant::now();
+        let mut application =
+            Self { title, options, sample, screen: None, start, frames_drawn: 0, report: None, outcome: Ok(()) };
+        events.run_app(&mut application)?;
+        application.outcome?;
+        save_report(options, application.report.as_ref())
+    }
+
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let size = PhysicalSize::<u32>::from(self.options.size);
+        let window =
+            Arc::new(events.create_window(Window::default_attributes().with_title(self.title).with_inner_size(size))?);
+        let (mut renderer, swapchain) = S::open(window.clone(), self.options)?;
+        self.options.configure(&mut renderer);
+        window.request_redraw();
+        self.screen = Some(Screen { renderer, swapchain, window });
+        Ok(())
+    }
+
+    fn draw(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let Some(Screen { renderer, swapchain, window }) = &mut self.screen else { return Ok(()) };
+        // A minimised window asks for no more frames, so it sleeps until its next resize.
+        let Some(image) = swapchain.acquire(renderer)? else { return Ok(()) };
+        let elapsed = self.options.dt.map_or(self.start.elapsed().as_secs_f32(), |dt| dt * self.frames_drawn as f32);
+        let mut frame = renderer.frame();
+        let target = frame.import("screen", &image);
+        self.sample.declare(&mut frame, target, self.options.time + elapsed);
+        frame.submit(&mut ())?;
+        if self.options.report.is_some() {
+            self.report = renderer.report();
+        }
+        window.pre_present_notify();
+        swapchain.present(renderer)?;
+
+        self.frames_drawn += 1;
+        match self.options.frames {
+            Some(frames) if self.frames_drawn >= frames.get() => events.exit(),
+            _ => window.request_redraw(),
+        }
+        check_messages(renderer)
+    }
+
+    fn close(&mut self) -> Result<()> {
+        let Some(mut screen) = self.screen.take() else { return Ok(()) };
+        screen.renderer.finish()?;
+        check_messages(&mut screen.renderer)
+    }
+
+    /// Keeps the first error, and stops at it.
+    fn settle(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+        if result.is_err() && self.outcome.is_ok() {
+            self.outcome = result;
+            events.exit();
+        }
+    }
+}
+
+impl<S: Swapchain> ApplicationHandler for Application<'_, S> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            let result = self.open(events);
+            self.settle(events, result);
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.sample.event(&event);
+        match event {
+            WindowEvent::CloseRequested
+            | WindowEvent::KeyboardInput {
+                event: KeyEvent { logical_key: Key::Named(NamedKey::Escape), state: ElementState::Pressed, .. },
+                ..
+            } => events.exit(),
+            WindowEvent::Resized(size) => {
+                if let Some(screen) = &mut self.screen {
+                    screen.swapchain.resize(size.into());
+                    screen.window.request_redraw();
+                }
+            }
+            WindowEvent::RedrawRequested if !events.exiting() => {
+                let result = self.draw(events);
+                self.settle(events, result);
+            }
+            _ => {}
+        }
+    }
+
+    fn exiting(&mut self, events: &ActiveEventLoop) {
+        // The swapchain must go while the display is still connected.
+        let result = self.close();
+        self.settle(events, result);
+    }
+}
