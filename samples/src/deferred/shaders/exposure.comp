@@ -6,7 +6,7 @@ uniform sampler2D picture;
 uniform sampler2D past;
 uniform float new_share;
 // What the picture's geometric mean is brought to.
-uniform float key = 0.3;
+uniform float key = 0.36;
 layout(r32f) writeonly uniform image2D exposure;
 
 const int SAMPLES = GROUP_SIDE * GROUP_SIDE;
