@@ -1,12 +1,15 @@
 //! Generates the table of OpenGL functions. glow lacks texture views, clip control and most indexed state queries.
 
-use std::{env, fs::File, io, path::PathBuf};
+use std::{env, fs, io, path::PathBuf};
 
 use gl_generator::{Api, Fallbacks, Profile, Registry, StructGenerator};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let mut code = Vec::new();
     Registry::new(Api::Gl, (4, 5), Profile::Core, Fallbacks::None, ["GL_EXT_texture_filter_anisotropic"])
-        .write_bindings(StructGenerator, &mut File::create(folder.join("sys.rs"))?)
+        .write_bindings(StructGenerator, &mut code)?;
+    // Its one example is not ours to test.
+    fs::write(folder.join("sys.rs"), String::from_utf8_lossy(&code).replace("```ignore", "```text"))
 }

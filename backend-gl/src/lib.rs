@@ -44,6 +44,8 @@ mod transfer;
 mod uniforms;
 #[cfg(feature = "window")]
 mod window;
+#[cfg(all(feature = "window", unix, not(target_vendor = "apple")))]
+mod xlib;
 
 pub use device::Gl;
 pub use glow;

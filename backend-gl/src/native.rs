@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use framewright::backend::{NativeSetup, View};
-use framewright::{Channels, Error, ErrorKind, Layout, Rect, Result, Subresources};
+use framewright::{Channels, Layout, Rect, Result, Subresources};
 
 use crate::baseline::Dialect;
 use crate::device::Gl;
@@ -81,12 +81,12 @@ impl Deref for Context {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RawTexture {
-    /// The texture. Its name may differ from frame to frame.
-    pub texture: glow::Texture,
+    /// The texture. Its name may differ from frame to frame. Framebuffer 0 has none, unless it is sampled.
+    pub texture: Option<glow::Texture>,
     /// The target to bind it to, such as [`glow::TEXTURE_2D`].
     pub target: u32,
     /// The levels and layers of `texture` that the pass declared. What is declared for sampling is all that a shader
-    /// sees; for other uses, a texture that cannot have views is given whole.
+    /// sees. An attachment is given whole, as is a texture that cannot have views, for other uses.
     pub range: Subresources,
 }
 
@@ -121,7 +121,9 @@ impl Gl {
         let has_views = image.can_have_views(&self.api);
         // The pass may hold several parts of one texture at once, which its one set of parameters cannot show.
         let is_usable = view.range == desc.whole() && self.can_narrow(key, sight);
-        let (name, target, range) = if has_views && !(is_usable && origin == Origin::Host) {
+        let (name, target, range) = if view.layout == Layout::Attachment {
+            (name, target, view.range)
+        } else if has_views && !(is_usable && origin == Origin::Host) {
             (self.resources.images[key].view(&self.api, sight)?, sight.target, rebased)
         } else if is_sampled && !is_usable {
             self.shadow.speak(&self.api, Dialect::Portable);
@@ -131,11 +133,6 @@ impl Gl {
         } else {
             (name, target, view.range)
         };
-        let no_texture = || Error::new(ErrorKind::Unsupported, "framebuffer 0 is no texture; attach or sample it");
-        Ok(RawTexture {
-            texture: glow::NativeTexture(NonZeroU32::new(name).ok_or_else(no_texture)?),
-            target: target.raw(),
-            range,
-        })
+        Ok(RawTexture { texture: NonZeroU32::new(name).map(glow::NativeTexture), target: target.raw(), range })
     }
 }

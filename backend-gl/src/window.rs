@@ -37,6 +37,9 @@ impl Gl {
         for system in window_systems(handle) {
             // SAFETY: the handles are the window's, which the context keeps alive.
             let open = || unsafe { WindowContext::open(display, handle, system, size, settings, window.clone()) };
+            #[cfg(all(unix, not(target_vendor = "apple")))]
+            // SAFETY: likewise.
+            let open = || unsafe { crate::xlib::ignoring_errors(display, open) };
             opened = opened.or_else(|_| open());
         }
         let context = Rc::new(opened?);
@@ -61,8 +64,7 @@ impl Gl {
 
 #[cfg(all(unix, not(target_vendor = "apple")))]
 fn window_systems(_: RawWindowHandle) -> Vec<DisplayApiPreference> {
-    // Xlib has one error handler for the process, and it belongs to whoever made the window. Without a hook into it
-    // glutin still sees GLX's failures, by their results.
+    // glutin needs no hook into Xlib's errors to see GLX's failures: their results tell.
     vec![DisplayApiPreference::Egl, DisplayApiPreference::Glx(Box::new(drop))]
 }
 
