@@ -1,0 +1,214 @@
+//! The command line's grammar. A mistake found here is a usage error.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum, value_parser};
+use framewright::{Clock, Format, Optimize};
+
+const MOST_FRAMES: i64 = 1_000_000;
+
+/// Runs chains of picture effects on Vulkan or OpenGL.
+#[derive(Parser)]
+#[command(name = "framewright", version)]
+pub enum Command {
+    /// Run a chain of effects over pictures
+    Apply(Apply),
+    /// Time a chain, as written and optimised, on both back ends unless one is named
+    Bench(Bench),
+    /// Show the effects and their parameters
+    List(Folders),
+}
+
+#[derive(Args)]
+pub struct Apply {
+    /// PNG, JPEG, TGA or EXR pictures: one for each frame, and the last for all later frames
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// Where the last frame goes; with %04d in the name, every frame
+    #[arg(short, long)]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub chain: ChainOptions,
+    #[command(flatten)]
+    pub gpu: GpuOptions,
+    /// How many frames to run [default: one for each input]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    pub frames: Option<u32>,
+    #[command(flatten)]
+    pub time: TimeOptions,
+    /// Write the last frame's plan as JSON
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    #[command(flatten)]
+    pub chain: ChainOptions,
+    #[command(flatten)]
+    pub gpu: GpuOptions,
+    /// The picture's size
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = size)]
+    pub size: [u32; 2],
+    /// The picture's format
+    #[arg(long, value_enum, ignore_case = true, default_value = "rgba8")]
+    pub format: BenchFormat,
+    /// How many frames to time for each figure
+    #[arg(long, value_name = "N", default_value = "21", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    pub frames: u32,
+    #[command(flatten)]
+    pub time: TimeOptions,
+    /// Print JSON in place of the table
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Folders {
+    /// A folder of .frag files and includes; the first that has a name wins
+    #[arg(short = 'r', long = "resources", value_name = "DIR")]
+    pub folders: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ChainOptions {
+    /// The next effect: a built-in one or a .frag file
+    #[arg(short, long = "effect", value_name = "EFFECT")]
+    pub effects: Vec<String>,
+    #[command(flatten)]
+    pub resources: Folders,
+    /// Set a parameter; a .frag file's EFFECT is its stem
+    #[arg(long = "set", value_name = "EFFECT.PARAM=V,V", value_parser = setting)]
+    pub settings: Vec<Setting>,
+    /// Supply a texture that an effect names
+    #[arg(long = "texture", value_name = "NAME=FILE", value_parser = named_file)]
+    pub textures: Vec<NamedFile>,
+}
+
+#[derive(Args)]
+pub struct GpuOptions {
+    /// The GPU API [default: vulkan if it starts, else gl]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub backend: Option<Api>,
+    /// A device's index, or part of its name
+    #[arg(long)]
+    pub device: Option<String>,
+    /// How much the planner may change
+    #[arg(long, value_enum, ignore_case = true, default_value = "faithful")]
+    pub optimize: Level,
+    /// Turn on the driver's validation; any message fails the run
+    #[arg(long)]
+    pub validate: bool,
+}
+
+#[derive(Args)]
+pub struct TimeOptions {
+    /// The first frame's time, in seconds
+    #[arg(long, value_name = "T", default_value = "0", value_parser = finite, allow_negative_numbers = true)]
+    time: f64,
+    /// Seconds from one frame to the next [default: 1/60]
+    #[arg(long, value_parser = finite, allow_negative_numbers = true)]
+    dt: Option<f64>,
+    /// The seed of the effects' random numbers
+    #[arg(long, value_name = "N", default_value = "0")]
+    seed: u64,
+}
+
+impl TimeOptions {
+    pub fn clock(&self, frame: u32) -> Clock {
+        let delta = self.dt.unwrap_or(1.0 / 60.0);
+        Clock::new(self.time + f64::from(frame) * delta, delta).seed(self.seed)
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Api {
+    Vulkan,
+    #[value(alias = "opengl")]
+    Gl,
+}
+
+impl Api {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Vulkan => "Vulkan",
+            Self::Gl => "OpenGL",
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Level {
+    /// Every pass as written, and each resource in its own memory
+    None,
+    /// All that keeps the picture
+    Faithful,
+    /// May also skip the rounding of intermediates
+    Fast,
+}
+
+impl From<Level> for Optimize {
+    fn from(level: Level) -> Self {
+        match level {
+            Level::None => Self::None,
+            Level::Faithful => Self::Faithful,
+            Level::Fast => Self::Fast,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum BenchFormat {
+    Rgba8,
+    Rgba16f,
+    Rgba32f,
+}
+
+impl From<BenchFormat> for Format {
+    fn from(format: BenchFormat) -> Self {
+        match format {
+            BenchFormat::Rgba8 => Self::Rgba8Unorm,
+            BenchFormat::Rgba16f => Self::Rgba16Float,
+            BenchFormat::Rgba32f => Self::Rgba32Float,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Setting {
+    pub path: String,
+    pub values: Vec<f64>,
+}
+
+#[derive(Clone)]
+pub struct NamedFile {
+    pub name: String,
+    pub path: PathBuf,
+}
+
+fn setting(text: &str) -> Result<Setting, String> {
+    let (path, values) =
+        text.rsplit_once('=').filter(|(path, _)| path.contains('.')).ok_or("write it as gaussian-blur.sigma=2")?;
+    let value = |word: &str| word.trim().to_lowercase().parse::<bool>().map(f64::from).or_else(|_| number(word));
+    Ok(Setting { path: path.trim().to_owned(), values: values.split(',').map(value).collect::<Result<_, _>>()? })
+}
+
+fn named_file(text: &str) -> Result<NamedFile, &'static str> {
+    let parts = text.split_once('=').filter(|(name, path)| !name.is_empty() && !path.is_empty());
+    parts.map(|(name, path)| NamedFile { name: name.to_owned(), path: path.into() }).ok_or("write it as mask=mask.png")
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let length = |word: &str| word.trim().parse().ok().filter(|&length| length > 0);
+    let parts = text.split_once(['x', 'X', '×']);
+    parts.and_then(|(width, height)| Some([length(width)?, length(height)?])).ok_or("write it as 1920x1080")
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    text.trim().parse().map_err(|_| format!("\"{text}\" is not a number"))
+}
+
+fn finite(text: &str) -> Result<f64, String> {
+    Some(number(text)?).filter(|&number| (number as f32).is_finite()).ok_or_else(|| "it must be finite".to_owned())
+}

@@ -1,0 +1,67 @@
+//! Builds the chain that the options describe.
+
+use std::any::Any;
+
+use anyhow::{Result, bail, ensure};
+use framewright::backend::DeviceFacts;
+use framewright::limits::MOST_EFFECTS;
+use framewright::{Chain, Effect, PersistentTexture};
+use framewright_effects::ShaderEffect;
+
+use crate::arguments::{ChainOptions, NamedFile};
+use crate::picture::Header;
+use crate::resources::Resources;
+
+/// A chain in which all has been checked that needs no device.
+pub struct CheckedChain {
+    chain: Chain,
+    /// Not decoded until a device has said how large they may be.
+    textures: Vec<(String, Header)>,
+}
+
+impl CheckedChain {
+    pub fn new(options: &ChainOptions) -> Result<Self> {
+        let count = options.effects.len();
+        ensure!(count <= MOST_EFFECTS, "a chain has at most {MOST_EFFECTS} effects, not {count}");
+        let resources = Resources::new(&options.resources)?;
+        let mut chain = resources.effects.chain();
+        for word in &options.effects {
+            chain.push(resources.effect(word)?);
+        }
+        for setting in &options.settings {
+            chain.set(&setting.path, &setting.values)?;
+        }
+
+        let mut textures = Vec::new();
+        for NamedFile { name, path } in &options.textures {
+            let header = Header::read(path)?;
+            let is_taken = chain.set_texture(name, &PersistentTexture::new(header.desc()));
+            if !is_taken {
+                let missing = chain.effects().flat_map(|(_, effect)| missing_textures(effect));
+                let hint = missing.map(|name| format!("; \"{name}\" still needs one")).next().unwrap_or_default();
+                bail!("no effect in the chain takes a texture called \"{name}\"{hint}");
+            }
+            textures.push((name.clone(), header));
+        }
+        for (_, effect) in chain.effects() {
+            if let Some(name) = missing_textures(effect).next() {
+                bail!("effect \"{}\" needs a texture \"{name}\": add --texture {name}=FILE", effect.name());
+            }
+        }
+        Ok(Self { chain, textures })
+    }
+
+    /// The chain, with its textures decoded.
+    pub fn for_device(&mut self, facts: &DeviceFacts) -> Result<&mut Chain> {
+        for (name, header) in &self.textures {
+            header.check_fits(facts)?;
+            let picture = header.decode()?;
+            self.chain.set_texture(name, &PersistentTexture::with_texels(picture.desc().all_mips(), picture.bytes()));
+        }
+        Ok(&mut self.chain)
+    }
+}
+
+fn missing_textures(effect: &dyn Effect) -> impl Iterator<Item = &str> {
+    (effect as &dyn Any).downcast_ref().into_iter().flat_map(ShaderEffect::missing_textures)
+}

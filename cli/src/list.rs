@@ -1,0 +1,43 @@
+//! `framewright list`.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use framewright::Parameter;
+
+use crate::arguments::Folders;
+use crate::console;
+use crate::resources::Resources;
+
+pub fn run(folders: &Folders) -> Result<()> {
+    let resources = Resources::new(folders)?;
+    let mut text = String::new();
+    for built_in in resources.effects.built_ins() {
+        let parameters = resources.effects.create(built_in.name)?.parameters();
+        describe(&mut text, built_in.name, built_in.summary, &parameters)?;
+    }
+    for (name, path) in resources.names().filter_map(|name| Some((name, resources.shader_path(name)?))) {
+        match resources.effects.load(path) {
+            Ok(effect) => {
+                let needs = effect.missing_textures().map(|name| format!(", needs --texture {name}=FILE"));
+                let summary = path.display().to_string() + &needs.collect::<String>();
+                describe(&mut text, name, &summary, &framewright::Effect::parameters(&effect))?;
+            }
+            Err(error) => console::tell("warning", format_args!("{name} is left out: {error}")),
+        }
+    }
+    console::print(&text)
+}
+
+fn describe(text: &mut String, name: &str, summary: &str, parameters: &[Parameter]) -> Result<()> {
+    writeln!(text, "{}{name}: {summary}", if text.is_empty() { "" } else { "\n" })?;
+    for Parameter { name, default, range, help, .. } in parameters {
+        // Shaders hold single precision, in which 0.1 prints as 0.1.
+        let number =
+            |&number: &f64| if number.fract() == 0.0 { number.to_string() } else { (number as f32).to_string() };
+        let setting = format!("{name}={}", default.iter().map(number).collect::<Vec<_>>().join(","));
+        let range = range.as_ref().map(|range| format!("{} to {}", range.start(), range.end())).unwrap_or_default();
+        writeln!(text, "{}", format!("    {setting:<20} {range:<12} {help}").trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! Output files that appear whole, and only once the run has succeeded.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use tempfile::{NamedTempFile, TempPath};
+
+/// The name after `-o`, which may hold a frame number such as `%04d`.
+pub enum OutputName {
+    Single(PathBuf),
+    Numbered { before: String, digits: usize, after: String },
+}
+
+impl OutputName {
+    pub fn new(path: &Path) -> Self {
+        let text = path.to_str().unwrap_or_default();
+        let numbered = text.match_indices("%0").find_map(|(start, _)| match text.as_bytes()[start + 2..] {
+            [digits @ b'1'..=b'9', b'd', ..] => Some(Self::Numbered {
+                before: text[..start].to_owned(),
+                digits: usize::from(digits - b'0'),
+                after: text[start + 4..].to_owned(),
+            }),
+            _ => None,
+        });
+        numbered.unwrap_or_else(|| Self::Single(path.to_owned()))
+    }
+
+    /// Where `frame` of `count` goes, if anywhere.
+    pub fn path(&self, frame: u32, count: u32) -> Option<PathBuf> {
+        match self {
+            Self::Single(path) => (frame + 1 == count).then(|| path.clone()),
+            Self::Numbered { before, digits, after } => Some(format!("{before}{frame:0digits$}{after}").into()),
+        }
+    }
+}
+
+/// Files that are written but not yet in place. Dropping it removes them.
+#[derive(Default)]
+pub struct Staged(Vec<(TempPath, PathBuf)>);
+
+impl Staged {
+    /// Fails as [`write`](Self::write) would, and changes nothing.
+    pub fn check(path: &Path) -> Result<()> {
+        draft(path).map(drop).with_context(|| cannot_write(path))
+    }
+
+    pub fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let mut write = || -> Result<()> {
+            let Some((mut file, destination)) = draft(path)? else { return Ok(fs::write(path, bytes)?) };
+            file.as_file_mut().write_all(bytes)?;
+            self.0.push((file.into_temp_path(), destination));
+            Ok(())
+        };
+        write().with_context(|| cannot_write(path))
+    }
+
+    /// Puts every file in its place.
+    pub fn commit(self) -> Result<()> {
+        self.0.into_iter().try_for_each(|(draft, path)| {
+            draft.persist(&path).map_err(|failure| failure.error).with_context(|| cannot_write(&path))
+        })
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write \"{}\"", path.display())
+}
+
+/// A temporary file, and the file that it is to replace. `None` for a pipe or a device, which is written in place.
+fn draft(path: &Path) -> Result<Option<(NamedTempFile, PathBuf)>> {
+    let (destination, permissions) = match path.metadata() {
+        Ok(existing) if existing.is_dir() => bail!("it is a folder"),
+        Ok(existing) if !existing.is_file() => return Ok(None),
+        Ok(existing) => {
+            // A rename would go through a read-only file, and would replace a link and not what it points to.
+            File::options().append(true).open(path)?;
+            (path.canonicalize()?, Some(existing.permissions()))
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => (std::path::absolute(path)?, None),
+        Err(error) => return Err(error.into()),
+    };
+    let folder = destination.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
+    // `create_new` gives the permissions of an ordinary file, where `tempfile` would keep others out.
+    let file = tempfile::Builder::new().prefix(".framewright-").make_in(folder, |path| File::create_new(path))?;
+    if let Some(permissions) = permissions {
+        file.as_file().set_permissions(permissions)?;
+    }
+    Ok(Some((file, destination)))
+}
