@@ -5,7 +5,7 @@ use framewright::program::{Interface, StageCode, Stages};
 
 use crate::compiler::Compiled;
 use crate::error::{Diagnostic, Result};
-use crate::preprocess::{DiskReads, SearchPath, preprocess};
+use crate::preprocess::{DiskReads, SearchPath};
 use crate::rewrite::{self, Links, UniformBlock};
 use crate::source::Source;
 use crate::syntax::Unit;
@@ -28,6 +28,11 @@ pub(crate) fn build(sources: &[(Stages, Source)], search: &SearchPath) -> Result
     Ok((Compiled { program, warnings: normalised.warnings, includes: reads.files() }, reads))
 }
 
+pub(crate) fn check(stage: Stages, source: &Source, search: &SearchPath) -> Result<()> {
+    let normalised = normalise(&[(stage, source.clone())], search, &mut DiskReads::default())?;
+    normalised.units.iter().try_for_each(|unit| compile::to_spirv(unit).map(drop))
+}
+
 pub(crate) fn normalise(
     sources: &[(Stages, Source)],
     search: &SearchPath,
@@ -35,7 +40,9 @@ pub(crate) fn normalise(
 ) -> Result<Normalised> {
     let mut units = Vec::new();
     for (stage, source) in sources {
-        units.push(rewrite::modernise(preprocess(source, search, reads)?, *stage, source.clip_depth)?);
+        let mut unit = rewrite::modernise(rewrite::with_attached(source, search, reads)?, *stage, source.clip_depth)?;
+        rewrite::supply_inputs(&mut unit, &source.supplied);
+        units.push(unit);
     }
     let mut warnings = Vec::new();
     let links = match &mut units[..] {
@@ -54,6 +61,7 @@ pub(crate) fn finish(name: &str, normalised: &Normalised) -> Result<Program> {
     link::bindings(units, &mut modules, &mut interface)?;
     link::locations(units, &mut modules, links, &mut interface)?;
     link::work_group(units, &modules, &mut interface);
+    interface.discards = modules.iter().any(link::discards);
     let stages = units.iter().zip(modules).map(|(unit, module)| {
         let mut code = StageCode::new(unit.stage, module.words());
         (code.glsl_450, code.glsl_330) = cross::to_glsl(unit, module)?;

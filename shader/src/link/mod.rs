@@ -31,6 +31,12 @@ pub(crate) fn work_group(units: &[Unit], modules: &[Module], interface: &mut Int
     }
 }
 
+/// Whether any function that is called can discard.
+pub(crate) fn discards(module: &Module) -> bool {
+    let mut opcodes = module.ir.all_inst_iter().map(|instruction| instruction.class.opcode);
+    opcodes.any(|opcode| matches!(opcode, Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation))
+}
+
 /// Names the structs in a block after their contents. OpenGL needs the same names in both stages, and SPIRV-Cross
 /// would add a suffix in a stage that also has a copy of the struct outside the block.
 fn name_inner_structs(module: &mut Module, outer: Word) {

@@ -133,3 +133,14 @@ fn glsl_330_is_offered_only_where_it_can_express_the_stage() {
     // Whichever way SPIRV-Cross writes these, the text must link.
     has_330("mix(ivec2(uv), ivec2(1), lessThan(uv, uv.yx)), fma(uv, uv, uv)");
 }
+
+#[test]
+fn a_shader_discards_only_if_it_can_reach_a_discard() {
+    let discards = |body: &str| {
+        let cut = "void cut() { if (uv.x < 0.5) discard; }";
+        fullscreen(&format!("in vec2 uv; out vec4 c; {cut} void main() {{ {body} c = uv.xyxy; }}")).interface().discards
+    };
+    assert!(discards("if (uv.y < 0.5) discard;"));
+    assert!(discards("cut();"));
+    assert!(!discards(""));
+}
