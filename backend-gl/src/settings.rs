@@ -17,6 +17,7 @@ pub enum HostState {
 pub struct Settings {
     pub(crate) validate: bool,
     pub(crate) labels: bool,
+    #[cfg_attr(not(feature = "headless"), expect(dead_code))]
     pub(crate) device: Option<String>,
     pub(crate) host_state: HostState,
 }

@@ -48,10 +48,8 @@ fn an_imports_parameters_neither_matter_nor_change() {
             assert_eq!(seen, picture());
             assert_eq!(host.texels(texture), picture());
             // SAFETY: the context is current, and `texels` has bound the texture.
-            assert_eq!(
-                odd.map(|(name, _)| (name, unsafe { host.gl.get_tex_parameter_i32(glow::TEXTURE_2D, name) })),
-                odd
-            );
+            let get = |name| unsafe { host.gl.get_tex_parameter_i32(glow::TEXTURE_2D, name) };
+            assert_eq!(odd.map(|(name, _)| (name, get(name))), odd);
         }
     }
 }
