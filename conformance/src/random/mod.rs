@@ -3,6 +3,7 @@
 //! A graph depends on its seed, and on which optional features and formats the device has.
 
 mod builder;
+mod compare;
 mod compute;
 mod lasting;
 mod raster;
@@ -14,6 +15,7 @@ use fastrand::Rng;
 use framewright::{Backend, Graph, Optimize, Options, Readback, Renderer, Result, Timing};
 
 use builder::Builder;
+pub use compare::{compare_with_interpreter, seeds};
 use lasting::Lasting;
 
 /// A few consecutive frames of random passes, and random options to run them with.

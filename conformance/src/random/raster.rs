@@ -203,6 +203,7 @@ impl Builder<'_, '_> {
         } else {
             let [width, height] = self.handle(written[0]).size();
             let area = setup.viewport.unwrap_or(Rect::new(0, 0, width, height));
+            let is_multisampled = self.whole_desc(written[0]).samples > 1;
             let mut draws = vec![(first, self.draw(), None)];
             for _ in 0..self.rng.u8(..3) {
                 let scissor = self.one_in(2).then(|| self.rect_within(area));
@@ -224,7 +225,8 @@ impl Builder<'_, '_> {
                 for (index, (input, draw, scissor)) in draws.into_iter().enumerate() {
                     input.encode(encoder.pipeline(&pipeline(&input)).set("sparse", is_sparse || index > 0));
                     if let Some(scissor) = scissor {
-                        encoder.viewport(area, scissor);
+                        // Mesa 22's software drivers let samples leak past a scissor, but not past a viewport.
+                        encoder.viewport(if is_multisampled { scissor } else { area }, scissor);
                     }
                     draw.encode(encoder);
                 }

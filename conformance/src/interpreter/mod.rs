@@ -1,0 +1,218 @@
+//! A back end that runs random graphs on the CPU.
+
+mod attachments;
+mod memory;
+mod transfers;
+mod twins;
+
+use std::convert::Infallible;
+
+use framewright::backend::{
+    Barrier, Bound, BufferId, Census, Device, DeviceFacts, FormatSupport, FrameSetup, HeapId, HeapSpec, Imported,
+    Launch, Memory, MemoryBarrier, MemoryClass, MemoryNeed, NativeSetup, Object, PipelineId, PipelineSpec, Rendering,
+    ResourceId, ResourceSpec, Sharing, Slice, Transfer, View,
+};
+use framewright::{
+    Backend, Error, ErrorKind, FrameId, IndexFormat, Layout, Program, RasterState, Rect, Renderer, Result, Usage,
+};
+use slotmap::SlotMap;
+
+use attachments::Attachments;
+use memory::Store;
+use twins::{Bindings, Invocation, Twin};
+
+/// Small, so that resources of unlike sizes overlap in many ways.
+const ALIGNMENT: u64 = 16;
+
+/// A back end with no GPU, written against the public trait alone. It gives the bytes that a
+/// [`RandomGraph`](crate::random::RandomGraph) must give on any other.
+///
+/// Resources that share a heap really share its bytes, and whatever a plan discards or does not store turns to
+/// garbage, so a planning mistake gives wrong bytes. It runs every transfer but a linear blit. The only shaders that
+/// it has are those of random graphs; any other is [`ErrorKind::Unsupported`].
+pub struct Interpreter {
+    facts: DeviceFacts,
+    store: Store,
+    pipelines: SlotMap<PipelineId, (Twin, Program, RasterState)>,
+    pipeline: PipelineId,
+    bindings: Bindings,
+    attachments: Attachments,
+    open_frame: FrameId,
+    retired: FrameId,
+}
+
+impl Interpreter {
+    /// A renderer with every feature and format, and two queues.
+    pub fn renderer() -> Renderer<Self> {
+        Self::imitating(&DeviceFacts::new("", Sharing::Placed, |_| {
+            let mut support = FormatSupport::default();
+            (support.usage, support.blits, support.samples) = (Usage::TEXTURE, true, 4);
+            support
+        }))
+    }
+
+    /// A renderer that claims another device's features and formats, and so gets the same random graphs.
+    pub fn imitating(facts: &DeviceFacts) -> Renderer<Self> {
+        let mut facts = facts.clone();
+        (facts.name, facts.driver) = ("interpreter".into(), "none".into());
+        (facts.is_software, facts.timestamps) = (true, false);
+        let (pipelines, pipeline, bindings, attachments, open_frame, retired) = Default::default();
+        Renderer::new(Self {
+            facts,
+            store: Store::new(),
+            pipelines,
+            pipeline,
+            bindings,
+            attachments,
+            open_frame,
+            retired,
+        })
+    }
+}
+
+fn unsupported(what: &str) -> Error {
+    Error::new(ErrorKind::Unsupported, format!("the interpreter has no {what}"))
+}
+
+impl Device for Interpreter {
+    fn facts(&self) -> &DeviceFacts {
+        &self.facts
+    }
+
+    fn memory_need(&mut self, spec: &ResourceSpec) -> Result<MemoryNeed> {
+        let bytes = memory::size_of(spec.desc).next_multiple_of(ALIGNMENT);
+        let class = MemoryClass(if self.facts.sharing == Sharing::Placed { 0 } else { bytes.into() });
+        Ok(MemoryNeed { bytes, alignment: ALIGNMENT, class })
+    }
+
+    fn create_heap(&mut self, spec: &HeapSpec) -> Result<HeapId> {
+        Ok(self.store.create_heap(spec.need.bytes))
+    }
+
+    fn create_resource(&mut self, _name: &str, spec: &ResourceSpec, memory: Memory) -> Result<ResourceId> {
+        Ok(self.store.create_resource(spec.desc, memory))
+    }
+
+    fn create_pipeline(&mut self, spec: &PipelineSpec<'_>) -> Result<PipelineId> {
+        Ok(self.pipelines.insert((Twin::of(spec.program)?, spec.program.clone(), spec.state)))
+    }
+
+    fn destroy(&mut self, object: Object) {
+        match object {
+            Object::Pipeline(id) => drop(self.pipelines.remove(id)),
+            _ => self.store.destroy(object),
+        }
+    }
+
+    fn read_buffer(&mut self, buffer: BufferId, bytes: &mut [u8]) -> Result<()> {
+        bytes.copy_from_slice(self.store.buffer(buffer, 0..bytes.len() as u64));
+        Ok(())
+    }
+
+    fn retired(&mut self) -> Result<FrameId> {
+        Ok(self.retired)
+    }
+
+    fn wait(&mut self, _frame: FrameId) -> Result<()> {
+        Ok(())
+    }
+
+    fn end_frame(&mut self) -> Result<()> {
+        self.retired = self.open_frame;
+        Ok(())
+    }
+
+    fn abandon_frame(&mut self) {}
+
+    fn barriers(&mut self, _memory: Option<MemoryBarrier>, barriers: &[Barrier]) {
+        for barrier in barriers.iter().filter(|barrier| barrier.from == Layout::Undefined) {
+            if let ResourceId::Texture(texture) = barrier.resource {
+                for mip in barrier.range.mip_levels() {
+                    self.store.spoil(self.store.level_of(texture, barrier.range, mip), None);
+                }
+            }
+        }
+    }
+
+    fn begin_rendering(&mut self, rendering: &Rendering<'_>) -> Result<()> {
+        if rendering.formats.depth().is_some_and(|format| format.has_stencil()) {
+            return Err(unsupported("stencil"));
+        }
+        self.attachments = Attachments::open(rendering, &mut self.store);
+        Ok(())
+    }
+
+    fn end_rendering(&mut self) {
+        std::mem::take(&mut self.attachments).close(&mut self.store);
+    }
+
+    fn set_viewport(&mut self, viewport: Rect, scissor: Rect) {
+        (self.attachments.viewport, self.attachments.scissor) = (viewport, scissor);
+    }
+
+    fn bind_pipeline(&mut self, pipeline: PipelineId) {
+        self.pipeline = pipeline;
+    }
+
+    fn bind_resources(&mut self, resources: &[Bound], uniforms: &[u8]) -> Result<()> {
+        (self.bindings.resources, self.bindings.uniforms) = (resources.into(), uniforms.into());
+        Ok(())
+    }
+
+    fn bind_geometry(&mut self, vertices: &[Slice], indices: Option<(Slice, IndexFormat)>) {
+        (self.bindings.vertices, self.bindings.indices) = (vertices.into(), indices);
+    }
+
+    fn launch(&mut self, launch: &Launch) {
+        let (twin, ref program, state) = self.pipelines[self.pipeline];
+        let invocation = Invocation { program, state, bindings: &self.bindings, store: &mut self.store };
+        invocation.run(twin, launch, &self.attachments);
+    }
+
+    fn transfer(&mut self, transfer: &Transfer<'_>) -> Result<()> {
+        transfers::run(&mut self.store, *transfer)
+    }
+
+    fn census(&self) -> Census {
+        let census = self.store.census();
+        Census::new(census.objects + self.pipelines.len(), census.bytes)
+    }
+}
+
+impl Backend for Interpreter {
+    type Target = ();
+    type TextureImport = Infallible;
+    type BufferImport = Infallible;
+    type Context = ();
+    type RawTexture = View;
+    type RawBuffer = BufferId;
+
+    fn import_texture(&mut self, texture: &Infallible) -> Result<Imported> {
+        match *texture {}
+    }
+
+    fn import_buffer(&mut self, buffer: &Infallible) -> Result<Imported> {
+        match *buffer {}
+    }
+
+    fn has_compute_queue(&self, _target: &()) -> bool {
+        self.facts.compute
+    }
+
+    fn begin_frame(&mut self, _target: (), setup: FrameSetup) -> Result<()> {
+        self.open_frame = setup.id;
+        Ok(())
+    }
+
+    fn raw_texture(&mut self, view: View) -> Result<View> {
+        Ok(view)
+    }
+
+    fn raw_buffer(&mut self, buffer: BufferId) -> BufferId {
+        buffer
+    }
+
+    fn native(&mut self, _setup: NativeSetup, body: impl FnOnce(&())) {
+        body(&());
+    }
+}
