@@ -1,0 +1,7 @@
+//! Runs the `framewright` command as a user would.
+
+mod apply;
+mod bench;
+mod failures;
+mod pictures;
+mod support;

@@ -1,0 +1,22 @@
+//! The effects and chains on both back ends, under validation.
+
+/// Makes each generic function a test on Vulkan and a test on OpenGL.
+macro_rules! on_both_back_ends {
+    ($($test:ident),* $(,)?) => {
+        mod vulkan {
+            $(#[test] fn $test() { crate::support::run(crate::support::vulkan(), super::$test) })*
+        }
+        mod gl {
+            $(#[test] fn $test() { crate::support::run(crate::support::gl(), super::$test) })*
+        }
+    };
+}
+
+mod allocation;
+mod blur;
+mod chains;
+mod heat_vision;
+mod history;
+mod reference;
+mod shader_effect;
+mod support;

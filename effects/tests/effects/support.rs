@@ -1,0 +1,120 @@
+use framewright::{Backend, Chain, Format, Graph, Renderer, Texture, TextureDesc};
+use framewright_effects::{Effects, ShaderEffect};
+use framewright_gl::Gl;
+use framewright_shader::Source;
+use framewright_vulkan::Vulkan;
+
+pub fn vulkan() -> Renderer<Vulkan> {
+    Vulkan::headless(&framewright_vulkan::Settings::new().validate(true)).unwrap()
+}
+
+pub fn gl() -> Renderer<Gl> {
+    Gl::headless(&framewright_gl::Settings::new().validate(true)).unwrap()
+}
+
+pub fn run<B: Backend>(mut renderer: Renderer<B>, test: fn(&mut Renderer<B>, &Effects)) {
+    test(&mut renderer, &Effects::new().unwrap());
+    renderer.finish().unwrap();
+    assert_eq!(renderer.take_messages(), [""; 0]);
+}
+
+/// Eight bits a channel, from the top row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Vec<[u8; 4]>,
+}
+
+impl Picture {
+    pub fn new(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Self {
+        Self { width, height, pixels: (0..width * height).map(|index| pixel(index % width, index / width)).collect() }
+    }
+
+    /// No flip, shift or swap of channels leaves it the same.
+    pub fn busy(width: u32, height: u32) -> Self {
+        Self::new(width, height, |x, y| {
+            [x * 7 + y * 3, x * y + 40, (x / 5 + y / 3) * 97, 255 - (x * 11 + y * y) % 200].map(|value| value as u8)
+        })
+    }
+
+    /// Edges clamp.
+    pub fn at(&self, x: i64, y: i64) -> [u8; 4] {
+        let (width, height) = (i64::from(self.width), i64::from(self.height));
+        self.pixels[(y.clamp(0, height - 1) * width + x.clamp(0, width - 1)) as usize]
+    }
+
+    pub fn map(&self, change: impl Fn([u8; 4]) -> [u8; 4]) -> Self {
+        Self { pixels: self.pixels.iter().copied().map(change).collect(), ..*self }
+    }
+
+    pub fn desc(&self) -> TextureDesc {
+        TextureDesc::new(self.width, self.height, Format::Rgba8Unorm)
+    }
+
+    pub fn upload(&self, graph: &mut Graph<'_>) -> Texture {
+        let texture = graph.texture("picture", self.desc());
+        graph.upload("upload", texture, self.pixels.concat())
+    }
+
+    /// For each pixel, the most that a channel differs by.
+    pub fn differences(&self, other: &Self) -> Vec<u8> {
+        assert_eq!((self.width, self.height), (other.width, other.height));
+        let pairs = self.pixels.iter().zip(&other.pixels);
+        pairs.map(|(ours, theirs)| (0..4).fold(0, |most, at| ours[at].abs_diff(theirs[at]).max(most))).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_near(&self, expected: &Self, levels: u8, case: &str) {
+        if let Some(index) = self.differences(expected).iter().position(|&difference| difference > levels) {
+            let (x, y) = (index as u32 % self.width, index as u32 / self.width);
+            panic!("{case}: ({x}, {y}) is {:?}, not {:?}", self.pixels[index], expected.pixels[index]);
+        }
+    }
+}
+
+/// Runs one frame, and reads back the texture that `declare` returns.
+pub fn render<B: Backend>(renderer: &mut Renderer<B>, declare: impl FnOnce(&mut Graph<'_>) -> Texture) -> Picture {
+    let mut frame = renderer.frame();
+    let texture = declare(&mut frame);
+    let readback = frame.read_back("read back", texture);
+    frame.submit(&mut ()).unwrap();
+    renderer.finish().unwrap();
+    let [width, height] = texture.size();
+    Picture { width, height, pixels: bytemuck::cast_slice(&readback.take().unwrap().bytes).to_vec() }
+}
+
+pub fn apply<B: Backend>(renderer: &mut Renderer<B>, chain: &mut Chain, source: &Picture) -> Picture {
+    apply_into(renderer, chain, source, source.desc())
+}
+
+pub fn apply_into<B: Backend>(
+    renderer: &mut Renderer<B>,
+    chain: &mut Chain,
+    source: &Picture,
+    target: TextureDesc,
+) -> Picture {
+    render(renderer, |graph| {
+        let (source, texture) = (source.upload(graph), graph.texture("target", target));
+        let drawn = chain.apply(graph, source, texture);
+        if target.samples == 1 {
+            return drawn;
+        }
+        let resolved = graph.texture("resolved", target.samples(1));
+        let mut pass = graph.raster("resolve");
+        let drawn = pass.color(drawn, framewright::Load::Keep);
+        pass.resolve(drawn, resolved)
+    })
+}
+
+pub fn chain_of(effects: &Effects, built_in: &str) -> Chain {
+    let mut chain = effects.chain();
+    chain.push(effects.create(built_in).unwrap());
+    chain
+}
+
+/// An effect whose colour is `expression`, of the previous picture's `source` and its `texel` at `uv`.
+pub fn formula(effects: &Effects, name: &str, expression: &str) -> ShaderEffect {
+    let source = Source::new(name, include_str!("glsl/formula.frag")).define("FORMULA", expression);
+    effects.shader(&source).unwrap()
+}
