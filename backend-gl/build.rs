@@ -11,5 +11,5 @@ fn main() -> io::Result<()> {
     Registry::new(Api::Gl, (4, 5), Profile::Core, Fallbacks::None, ["GL_EXT_texture_filter_anisotropic"])
         .write_bindings(StructGenerator, &mut code)?;
     // Its one example is not ours to test.
-    fs::write(folder.join("sys.rs"), String::from_utf8_lossy(&code).replace("```ignore", "```text"))
+    fs::write(folder.join("sys.rs"), String::from_utf8_lossy(&code).replace("~~~ignore", "~~~text"))
 }
