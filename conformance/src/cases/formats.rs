@@ -173,7 +173,8 @@ pub fn linear_half_is_188_in_srgb_with_and_without_effects<B: Backend>(rig: &mut
                 })
             })
         })?;
-        pictures.iter().for_each(|picture| picture.expect_bytes("grey", &[188, 188, 188, 255].repeat(15)));
+        // 0.5 encodes as 187.52, which Mesa rounds down. A missed or doubled conversion gives 128 or 223.
+        pictures.iter().for_each(|picture| picture.expect_rounded("grey", |_, _| [0.5, 0.5, 0.5, 1.0]));
     }
     Ok(())
 }

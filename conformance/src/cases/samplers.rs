@@ -156,7 +156,8 @@ pub fn shadow_samplers_compare_and_then_filter<B: Backend>(rig: &mut Rig<B>) -> 
 }
 
 pub fn one_texture_gives_each_sampler_its_own_channels<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
-    let choices: [(Channels, fn(Texel) -> Texel); 6] = [
+    type Swizzle = fn(Texel) -> Texel;
+    let choices: [(Channels, Swizzle); 6] = [
         (Channels::Opaque, |[r, g, b, _]| [r, g, b, 1.0]),
         (Channels::Stored, |texel| texel),
         (Channels::Luminance, |[r, ..]| [r, r, r, 1.0]),

@@ -55,7 +55,7 @@ impl Interpreter {
     pub fn imitating(facts: &DeviceFacts) -> Renderer<Self> {
         let mut facts = facts.clone();
         (facts.name, facts.driver) = ("interpreter".into(), "none".into());
-        (facts.is_software, facts.timestamps) = (true, false);
+        facts.timestamps = false;
         let (pipelines, pipeline, bindings, attachments, open_frame, retired) = Default::default();
         Renderer::new(Self {
             facts,

@@ -1,6 +1,8 @@
 //! Random raster passes.
 
-use framewright::{Convention, Encoder, Format, IndexFormat, Load, Pass, Rect, Shape, Texture, TextureDesc, kind};
+use framewright::{
+    Convention, Encoder, Format, IndexFormat, Load, Pass, Rect, Shape, Subresources, Texture, TextureDesc, kind,
+};
 
 use super::builder::{Builder, COMMON, DEPTH, Part};
 use super::shaders::{Reads, Shader};
@@ -174,7 +176,13 @@ impl Builder<'_, '_> {
         });
         let desc = self.handle(written[0]).desc();
         let resolves = desc.samples > 1 && !colors.is_empty() && !self.one_in(4);
-        let resolve = resolves.then(|| self.partner(written[0], COMMON, 1, &[]));
+        let resolve = resolves.then(|| match self.partner(written[0], COMMON, 1, &[]) {
+            // Mesa 22's lavapipe resolves into a texture's first layer and level, whichever the view names.
+            part if part.range != Subresources::FIRST && self.graph.facts().is_software => {
+                self.new_picture(desc.samples(1))
+            }
+            part => part,
+        });
         written.extend(resolve);
         let has_viewport = written.iter().all(|&part| self.is_written(part)) && self.one_in(3);
         let viewport = has_viewport.then(|| self.rect_within(Rect::new(0, 0, desc.width, desc.height)));
@@ -205,9 +213,13 @@ impl Builder<'_, '_> {
             let area = setup.viewport.unwrap_or(Rect::new(0, 0, width, height));
             let is_multisampled = self.whole_desc(written[0]).samples > 1;
             let mut draws = vec![(first, self.draw(), None)];
+            // Mesa 22's lavapipe can go wrong when a later draw samples another part of an attachment's texture.
+            let whole = |&part: &Part| Part { range: self.whole_desc(part).whole(), ..part };
+            let busy =
+                if self.graph.facts().is_software { written.iter().map(whole).collect() } else { written.clone() };
             for _ in 0..self.rng.u8(..3) {
                 let scissor = self.one_in(2).then(|| self.rect_within(area));
-                draws.push((self.input(&written, None, ways), self.draw(), scissor));
+                draws.push((self.input(&busy, None, ways), self.draw(), scissor));
             }
             if !must_cover && self.one_in(12) {
                 draws.clear();

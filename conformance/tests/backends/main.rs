@@ -1,0 +1,6 @@
+//! The suite and the random graphs, on each back end's default device.
+
+mod gl;
+mod mesa_gl33;
+mod planner;
+mod vulkan;

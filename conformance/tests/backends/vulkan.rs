@@ -1,0 +1,15 @@
+use framewright::Renderer;
+use framewright_conformance::random::{compare_with_interpreter, seeds};
+use framewright_vulkan::{Settings, Vulkan};
+
+fn renderer() -> Renderer<Vulkan> {
+    let settings = Settings::new().validate(true).split_queue(true).frames_in_flight(3);
+    Vulkan::headless(&settings).expect("a Vulkan driver and its validation layer")
+}
+
+framewright_conformance::suite!(renderer());
+
+#[test]
+fn random_graphs_give_the_bytes_of_the_interpreter() {
+    compare_with_interpreter(&mut renderer(), seeds(500));
+}
