@@ -49,8 +49,8 @@ pub enum Axis {
     Vertical,
 }
 
-/// Computes the `n`th number of a uniform from one axis's weights, which run from the centre outward.
-pub type WeightFormula = fn(weights: &[f32], n: usize) -> f32;
+/// Computes the `n`th number of a uniform from one axis's weights and the other's. Both run from the centre outward.
+pub type WeightFormula = fn(weights: &[f32], other: &[f32], n: usize) -> f32;
 
 /// One draw or dispatch of a replacement. It writes every texel of its output.
 #[derive(Clone, Debug)]

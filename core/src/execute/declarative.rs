@@ -37,9 +37,9 @@ pub(super) fn run_kernel(
             let generated = &lowered.generated[index as usize];
             scratch.uniforms.clone_from(&generated.uniforms);
             for feed in &generated.feeds {
+                let [weights, other] = feed.weights.map(|span| &payload.weights[span.range()]);
                 for n in 0..feed.uniform.components() {
-                    let (at, number) =
-                        (feed.uniform.component_offset(n), (feed.formula)(&payload.weights[feed.weights.range()], n));
+                    let (at, number) = (feed.uniform.component_offset(n), (feed.formula)(weights, other, n));
                     scratch.uniforms[at..at + 4].copy_from_slice(&number.to_ne_bytes());
                 }
             }

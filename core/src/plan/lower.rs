@@ -16,7 +16,8 @@ use crate::{Error, ErrorKind, Result};
 /// Fills one uniform from some of `Payload::weights`.
 pub(crate) struct Feed {
     pub uniform: Uniform,
-    pub weights: Span,
+    /// Its own axis's, and the other's.
+    pub weights: [Span; 2],
     pub formula: WeightFormula,
 }
 
@@ -162,7 +163,7 @@ impl Site {
         let feed = |(name, axis, formula): (String, Axis, WeightFormula)| {
             Ok(Feed {
                 uniform: find_uniform(pipeline.program(), &name)?.clone(),
-                weights: self.weights[axis as usize],
+                weights: [self.weights[axis as usize], self.weights[1 - axis as usize]],
                 formula,
             })
         };

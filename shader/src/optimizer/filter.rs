@@ -21,7 +21,7 @@ pub(super) fn replace(filter: &FilterShape, facts: &DeviceFacts, kernels: &mut K
     route.replacement.reason = if facts.compute && stores {
         route.dispatches(whole)?
     } else if !filter.target_usage.contains(Usage::ATTACHMENT) {
-        return Err(Error::new(ErrorKind::Unsupported, "a filter's target needs storage or attachment usage"));
+        return Err(Error::new(ErrorKind::MissingUsage, "a filter's target needs storage or attachment usage"));
     } else if filter.radii == [0, 0] {
         route.draws(whole)?
     } else if facts.compute {
@@ -82,15 +82,15 @@ impl Route<'_> {
     fn lines(&mut self, whole: Step, usage: Usage) -> Result<Vec<(Step, Line)>> {
         use Axis::{Horizontal, Vertical};
         Ok(match self.filter.radii {
-            [radius, 0] => vec![(whole, Line { axis: Horizontal, radius, gain: (Vertical, weights::plain) })],
-            [0, radius] => vec![(whole, Line { axis: Vertical, radius, gain: (Horizontal, weights::plain) })],
+            [radius, 0] => vec![(whole, Line { axis: Horizontal, radius, factor: weights::lone_factor })],
+            [0, radius] => vec![(whole, Line { axis: Vertical, radius, factor: weights::lone_factor })],
             [across, down] => {
                 let format = Precision::of(self.filter).scratch(self.filter.target.format, usage, self.facts)?;
                 let first = self.redirect(whole, format);
                 let second = Step { input: first.output, input_format: format, ..whole };
                 vec![
-                    (first, Line { axis: Horizontal, radius: across, gain: (Horizontal, weights::inverse_gain) }),
-                    (second, Line { axis: Vertical, radius: down, gain: (Horizontal, weights::gain) }),
+                    (first, Line { axis: Horizontal, radius: across, factor: weights::first_factor }),
+                    (second, Line { axis: Vertical, radius: down, factor: weights::second_factor }),
                 ]
             }
         })

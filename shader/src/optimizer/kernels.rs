@@ -29,7 +29,7 @@ pub(super) struct Line {
     pub axis: Axis,
     pub radius: u32,
     /// What the sum is multiplied by.
-    pub gain: (Axis, WeightFormula),
+    pub factor: WeightFormula,
 }
 
 impl Line {
@@ -73,9 +73,8 @@ impl Kernels {
         }
         Ok(self
             .dispatch(source, step, tile.size, facts)?
-            .weights("across", Axis::Horizontal, weights::normalised)
-            .weights("gain", Axis::Horizontal, weights::gain)
-            .weights("down", Axis::Vertical, weights::plain))
+            .weights("across", Axis::Horizontal, weights::first_axis)
+            .weights("down", Axis::Vertical, weights::second_axis))
     }
 
     /// One axis in a dispatch.
@@ -93,7 +92,7 @@ impl Kernels {
             .define("EACH_INPUT(F)", repeat(LINE_RUN, ""))
             .define("EACH_OUTPUT(F, i)", repeat(LINE_RUN, ", i"));
         let kernel = self.dispatch(source, step, pixels, facts)?;
-        Ok(kernel.weights("weights", line.axis, weights::unfolded).weights("gain", line.gain.0, line.gain.1))
+        Ok(kernel.weights("weights", line.axis, weights::unfolded).weights("factor", line.axis, line.factor))
     }
 
     /// A filter of radius 0 in a dispatch.
@@ -137,7 +136,7 @@ impl Kernels {
         let pipeline = self.pipeline(source.define("RADIUS", line.radius), |source| Shaders::Fullscreen(source))?;
         let mut kernel = Kernel::draw(&pipeline, step.output).texture("source", step.input, sampler);
         kernel.constants().set("direction", line.direction())?;
-        Ok(kernel.weights("weights", line.axis, formula).weights("gain", line.gain.0, line.gain.1))
+        Ok(kernel.weights("weights", line.axis, formula).weights("factor", line.axis, line.factor))
     }
 
     /// A dispatch of a shader that includes `picture.glsl`, and writes `pixels` in each group.
@@ -161,7 +160,7 @@ impl Kernels {
             return Ok(pipeline.clone());
         }
         let compiled = self.compiler.compile(stage(&source));
-        let compiled = compiled.map_err(|error| Error::new(ErrorKind::Unsupported, error.to_string()))?;
+        let compiled = compiled.map_err(|error| Error::new(ErrorKind::Shader, error.to_string()))?;
         let pipeline = Pipeline::new(&compiled.program);
         self.pipelines.insert(source, pipeline.clone());
         Ok(pipeline)
@@ -175,4 +174,24 @@ fn taps_source() -> Source {
 /// The body of a macro that calls `F` with each index below `count`, and then `arguments`.
 fn repeat(count: u32, arguments: &str) -> String {
     (0..count).map(|index| format!("F({index}{arguments}) ")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use framewright::backend::{FormatSupport, Sharing};
+
+    use super::*;
+
+    #[test]
+    fn another_size_compiles_nothing() {
+        let facts = DeviceFacts::new("any", Sharing::Placed, |_| FormatSupport::default());
+        let (mut kernels, format) = (Kernels::default(), Format::Rgba8Unorm);
+        let tile = Tile::choose([2, 2], Precision::Half, &facts).unwrap();
+        for (width, height) in [(1, 1), (640, 480), (3840, 2160)] {
+            let output_desc = TextureDesc::new(width, height, format);
+            let step = Step { input: Operand::Source, input_format: format, output: Operand::Target, output_desc };
+            kernels.tiled(step, tile, [2, 2], &facts).unwrap();
+        }
+        assert_eq!(kernels.pipelines.len(), 1);
+    }
 }

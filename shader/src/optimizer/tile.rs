@@ -4,8 +4,8 @@ use framewright::backend::DeviceFacts;
 
 use super::precision::Precision;
 
-/// Past this radius a thread's window no longer fits in registers.
-const LARGEST_RADIUS: u32 = 24;
+/// Past this radius a thread's window crowds its registers, and two dispatches are faster even where a tile fits.
+const LARGEST_RADIUS: u32 = 19;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tile {
@@ -18,14 +18,23 @@ pub(super) struct Tile {
 }
 
 impl Tile {
-    /// The best tile that fits the device, if any does.
+    /// The best tile that fits the device and keeps `precision`, if there is one.
     pub fn choose(radii: [u32; 2], precision: Precision, facts: &DeviceFacts) -> Option<Self> {
-        let limits = &facts.limits;
-        let threads = 256.min(limits.group_invocations).min(limits.group_size[0]);
-        let shapes = [([32, 48], [8, 6]), ([16, 48], [8, 6])];
-        let mut tiles = shapes.into_iter().map(|(size, runs)| Self { size, runs, threads, precision });
-        let is_small = radii.iter().all(|&radius| radius <= LARGEST_RADIUS);
-        tiles.find(|tile| is_small && tile.shared_bytes(radii[1]) <= limits.shared_bytes)
+        let (limits, radius) = (&facts.limits, radii[0].max(radii[1]));
+        let tile = |size, runs, threads: u32, precision| {
+            let threads = threads.min(limits.group_invocations).min(limits.group_size[0]);
+            Self { size, runs, threads, precision }
+        };
+        let best_first = if facts.is_software {
+            // A CPU pays for each read and for each thread that crosses the barrier, so few threads take long runs.
+            // Shorter ones at larger radii keep the code quick to compile.
+            let runs = if radius <= 7 { [32, 24] } else { [16, 12] };
+            [tile([32, 48], runs, 16, Precision::Single), tile([16, 48], [16, 12], 16, precision)]
+        } else {
+            [tile([32, 48], [8, 6], 256, precision), tile([16, 48], [8, 6], 128, precision)]
+        };
+        let fits = |tile: &Self| radius <= LARGEST_RADIUS && tile.shared_bytes(radii[1]) <= limits.shared_bytes;
+        best_first.into_iter().find(fits)
     }
 
     fn shared_bytes(&self, vertical_radius: u32) -> u32 {

@@ -10,7 +10,7 @@ const int STEPS = (2 * RADIUS + 2 * RUN - 1) / RUN;
 
 // The whole kernel from one end to the other, with RUN - 1 zeros before it and zeros after it.
 uniform vec4 weights[2 * STEPS + 2];
-uniform float gain;
+uniform float factor;
 
 void main() {
     ivec2 start = ivec2(gl_GlobalInvocationID.xy) * (1 + (RUN - 1) * DIRECTION);
@@ -31,6 +31,6 @@ void main() {
         EACH_INPUT(SPREAD)
     }
     for (int pixel = 0; pixel < RUN; pixel++) {
-        store(start + pixel * DIRECTION, gain * sums[pixel]);
+        store(start + pixel * DIRECTION, factor * sums[pixel]);
     }
 }

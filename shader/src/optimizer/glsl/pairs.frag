@@ -5,7 +5,7 @@ uniform sampler2D source;
 uniform ivec2 direction;
 // Each pair's distance from the centre, and its weight.
 uniform vec2 weights[RADIUS / 2 + 1];
-uniform float gain = 1.0;
+uniform float factor = 1.0;
 
 out vec4 color;
 
@@ -19,5 +19,5 @@ void main() {
         vec2 offset = weights[i].x * vec2(direction);
         sum += weights[i].y * (load(gl_FragCoord.xy - offset) + load(gl_FragCoord.xy + offset));
     }
-    color = gain * sum;
+    color = factor * sum;
 }

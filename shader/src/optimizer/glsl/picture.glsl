@@ -14,8 +14,7 @@ vec4 load(ivec2 origin, ivec2 offset) {
 #endif
 }
 
+// Both APIs drop a store beyond the edge. A branch around it would keep a GPU from overlapping the stores.
 void store(ivec2 at, vec4 color) {
-    if (all(lessThan(at, size))) {
-        imageStore(target, at, color);
-    }
+    imageStore(target, at, color);
 }

@@ -5,7 +5,7 @@ uniform sampler2D source;
 uniform ivec2 direction;
 // From the centre outward.
 uniform float weights[RADIUS + 1];
-uniform float gain = 1.0;
+uniform float factor = 1.0;
 
 out vec4 color;
 
@@ -19,5 +19,5 @@ void main() {
     for (int i = 1; i <= RADIUS; i++) {
         sum += weights[i] * load(at - i * direction) + weights[i] * load(at + i * direction);
     }
-    color = gain * sum;
+    color = factor * sum;
 }

@@ -9,10 +9,9 @@
 
 layout(local_size_x = THREADS) in;
 
-// From the centre outward. `across` has been divided by `gain`, so that the rows stay in the source's range.
+// From the centre outward.
 uniform float across[RADIUS_X + 1];
 uniform float down[RADIUS_Y + 1];
-uniform float gain;
 
 const int ROWS = HEIGHT + 2 * RADIUS_Y;
 const int ROW_RUNS = ROWS * (WIDTH / RUN_X);
@@ -52,10 +51,10 @@ void filter_column(ivec2 corner, ivec2 start) {
     vec4 sum;
 
 #define READ_Y(i) window[i] = from_cell(rows[start.y + i][start.x]);
-#define TAP_Y(tap, i) sum += (gain * down[abs(tap + 1 - RADIUS_Y)]) * window[i + tap + 1];
-#define WRITE_Y(i)                             \
-    sum = (gain * down[RADIUS_Y]) * window[i]; \
-    EACH_TAP_Y(TAP_Y, i)                       \
+#define TAP_Y(tap, i) sum += down[abs(tap + 1 - RADIUS_Y)] * window[i + tap + 1];
+#define WRITE_Y(i)                    \
+    sum = down[RADIUS_Y] * window[i]; \
+    EACH_TAP_Y(TAP_Y, i)              \
     store(corner + start + ivec2(0, i), sum);
 
     EACH_INPUT_Y(READ_Y)
