@@ -213,13 +213,9 @@ impl Builder<'_, '_> {
             let area = setup.viewport.unwrap_or(Rect::new(0, 0, width, height));
             let is_multisampled = self.whole_desc(written[0]).samples > 1;
             let mut draws = vec![(first, self.draw(), None)];
-            // Mesa 22's lavapipe can go wrong when a later draw samples another part of an attachment's texture.
-            let whole = |&part: &Part| Part { range: self.whole_desc(part).whole(), ..part };
-            let busy =
-                if self.graph.facts().is_software { written.iter().map(whole).collect() } else { written.clone() };
             for _ in 0..self.rng.u8(..3) {
                 let scissor = self.one_in(2).then(|| self.rect_within(area));
-                draws.push((self.input(&busy, None, ways), self.draw(), scissor));
+                draws.push((self.input(&written, None, ways), self.draw(), scissor));
             }
             if !must_cover && self.one_in(12) {
                 draws.clear();

@@ -2,6 +2,8 @@ use framewright::Renderer;
 use framewright_conformance::random::{compare_with_interpreter, seeds};
 use framewright_gl::{Gl, Settings};
 
+use crate::child::{NO_MESA_THREADS, with_variable};
+
 fn renderer() -> Renderer<Gl> {
     Gl::headless(&Settings::new().validate(true)).expect("an OpenGL driver")
 }
@@ -10,5 +12,5 @@ framewright_conformance::suite!(renderer());
 
 #[test]
 fn random_graphs_give_the_bytes_of_the_interpreter() {
-    compare_with_interpreter(&mut renderer(), seeds(500));
+    with_variable(NO_MESA_THREADS, &["gl::random_graphs"], || compare_with_interpreter(&mut renderer(), seeds(500)));
 }

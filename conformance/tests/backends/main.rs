@@ -1,5 +1,6 @@
 //! The suite and the random graphs, on each back end's default device.
 
+mod child;
 mod gl;
 mod mesa_gl33;
 mod planner;

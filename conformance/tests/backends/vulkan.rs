@@ -2,6 +2,8 @@ use framewright::Renderer;
 use framewright_conformance::random::{compare_with_interpreter, seeds};
 use framewright_vulkan::{Settings, Vulkan};
 
+use crate::child::{NO_MESA_THREADS, with_variable};
+
 fn renderer() -> Renderer<Vulkan> {
     let settings = Settings::new().validate(true).split_queue(true).frames_in_flight(3);
     Vulkan::headless(&settings).expect("a Vulkan driver and its validation layer")
@@ -11,5 +13,7 @@ framewright_conformance::suite!(renderer());
 
 #[test]
 fn random_graphs_give_the_bytes_of_the_interpreter() {
-    compare_with_interpreter(&mut renderer(), seeds(500));
+    with_variable(NO_MESA_THREADS, &["vulkan::random_graphs"], || {
+        compare_with_interpreter(&mut renderer(), seeds(500))
+    });
 }
