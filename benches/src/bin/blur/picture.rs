@@ -1,0 +1,84 @@
+//! Random pictures, and the float64 reference that results are held to.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use framewright::{Format, TextureDesc};
+use half::f16;
+
+/// The reference is computed for the last row and for one in this many. It is prime, so it meets every row of a tile.
+const ROW_STEP: usize = 37;
+
+/// RGBA texels, in bytes or halves.
+pub struct Picture {
+    pub desc: TextureDesc,
+    pub bytes: Arc<[u8]>,
+}
+
+/// A Gaussian's weights, from the centre outward.
+pub fn gaussian(sigma: f64) -> Vec<f64> {
+    let radius = (7.0 * sigma / 3.0).ceil() as u32;
+    let bell: Vec<_> = (0..=radius).map(|i| (-0.5 * (f64::from(i) / sigma).powi(2)).exp()).collect();
+    let total = 2.0 * bell.iter().sum::<f64>() - bell[0];
+    bell.iter().map(|weight| weight / total).collect()
+}
+
+/// Some rows of what a filter should give.
+pub struct Expected {
+    rows: Vec<(usize, Vec<f64>)>,
+}
+
+impl Picture {
+    /// Any byte, or halves from 1/8 to 2.
+    pub fn random(desc: TextureDesc) -> Self {
+        let mut random = fastrand::Rng::with_seed(1);
+        let (keep, add) = match desc.format {
+            Format::Rgba16Float => (0x0fff_0fff_0fff_0fff, 0x3000_3000_3000_3000),
+            _ => (u64::MAX, 0),
+        };
+        let bytes = desc.packed_bytes(desc.whole()) as usize;
+        let words: Vec<u64> = (0..bytes.div_ceil(8)).map(|_| random.u64(..) & keep | add).collect();
+        Self { desc, bytes: bytemuck::cast_slice(&words)[..bytes].into() }
+    }
+
+    /// In levels, for bytes.
+    fn row(&self, y: usize) -> Vec<f64> {
+        let pitch = (self.desc.width * self.desc.format.texel_bytes()) as usize;
+        let row = &self.bytes[y * pitch..][..pitch];
+        match self.desc.format {
+            Format::Rgba16Float => row.as_chunks().0.iter().map(|&half| f16::from_ne_bytes(half).to_f64()).collect(),
+            _ => row.iter().map(|&level| level.into()).collect(),
+        }
+    }
+
+    pub fn filtered(&self, weights: &[f64]) -> Expected {
+        let (width, height) = (self.desc.width as usize, self.desc.height as usize);
+        let radius = weights.len() as isize - 1;
+        let taps = |at: usize, length: usize| {
+            (-radius..=radius).map(move |i| (at.saturating_add_signed(i).min(length - 1), weights[i.unsigned_abs()]))
+        };
+        let row = |y| {
+            let mut columns = vec![0.0; 4 * width];
+            for (y, weight) in taps(y, height) {
+                columns.iter_mut().zip(self.row(y)).for_each(|(sum, value)| *sum += weight * value);
+            }
+            let across = |n: usize| taps(n / 4, width).map(|(x, weight)| weight * columns[4 * x + n % 4]).sum();
+            (y, (0..4 * width).map(across).collect())
+        };
+        Expected { rows: (0..height).step_by(ROW_STEP).chain([height - 1]).map(row).collect() }
+    }
+
+    /// Within one level, or 0.2% in halves.
+    pub fn check(&self, expected: &Expected) -> Result<()> {
+        for (y, row) in &expected.rows {
+            for (n, (got, &wanted)) in self.row(*y).into_iter().zip(row).enumerate() {
+                let is_close = match self.desc.format {
+                    Format::Rgba16Float => (got - wanted).abs() <= 0.002 * wanted,
+                    _ => (got - wanted.round()).abs() <= 1.0,
+                };
+                ensure!(is_close, "pixel ({}, {y}) has {got}, not {wanted}", n / 4);
+            }
+        }
+        Ok(())
+    }
+}
