@@ -41,7 +41,7 @@ mod resource;
 mod store;
 
 pub use backend::{Backend, FrameId, Load};
-pub use chain::{Chain, Clock, Effect, EffectId, Parameter, Stage};
+pub use chain::{Attachments, Chain, Clock, Effect, EffectId, OfferedTexture, Parameter, Scene, SceneRequest, Stage};
 pub use declare::{Graph, HistoryTextures, HostBodies, Outcome, Pass, kind};
 pub use error::{Error, ErrorKind, Result};
 pub use execute::{Encoder, Native, Timings};

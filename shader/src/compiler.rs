@@ -119,6 +119,11 @@ impl Compiler {
         Ok(compiled)
     }
 
+    /// Checks one stage by itself.
+    pub fn check(&self, stage: Stages, source: &Source) -> Result<(), ShaderError> {
+        on_large_stack(|| route::check(stage, source, &self.search))
+    }
+
     fn with_search(mut self, change: impl FnOnce(&mut SearchPath)) -> Self {
         change(Arc::make_mut(&mut self.search));
         // What was compiled before may have found other includes.

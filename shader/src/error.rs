@@ -86,6 +86,27 @@ impl ShaderError {
     }
 }
 
+impl Position {
+    /// The place of byte `offset` in `text`, whose lines end with `\n`.
+    pub fn in_text(file: impl Into<String>, text: &str, offset: usize) -> Self {
+        let (before, after) = text.split_at(text.floor_char_boundary(offset));
+        let start = before.rsplit('\n').next().unwrap_or_default();
+        Self {
+            file: file.into(),
+            line: before.bytes().filter(|&byte| byte == b'\n').count() as u32 + 1,
+            column: start.chars().count() as u32 + 1,
+            source_line: [start, after.split('\n').next().unwrap_or_default()].concat(),
+        }
+    }
+}
+
+impl Diagnostic {
+    /// A message with no advice.
+    pub fn new(message: impl Into<String>, position: Option<Position>) -> Self {
+        Self { message: message.into(), position, help: None }
+    }
+}
+
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}", self.file, self.line, self.column)

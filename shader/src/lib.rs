@@ -14,10 +14,13 @@
 
 #![forbid(unsafe_code)]
 
+pub mod automatic;
+
 mod compile;
 mod compiler;
 mod cross;
 mod error;
+mod evaluate;
 mod link;
 mod module;
 mod optimizer;
@@ -31,5 +34,6 @@ mod types;
 
 pub use compiler::{Compiled, Compiler, Shaders};
 pub use error::{Diagnostic, ErrorKind, Position, ShaderError};
+pub use evaluate::Cover;
 pub use optimizer::Optimizer;
-pub use source::{ClipDepth, Source};
+pub use source::{ClipDepth, Input, Source};

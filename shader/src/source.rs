@@ -25,6 +25,22 @@ pub struct Source {
     pub(crate) path: Option<PathBuf>,
     pub(crate) defines: Vec<(String, String)>,
     pub(crate) clip_depth: ClipDepth,
+    pub(crate) attached: Vec<Source>,
+    pub(crate) supplied: Vec<(Input, String)>,
+}
+
+/// Which of a vertex shader's inputs [`Source::supply`] computes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Input {
+    /// The one that states this location.
+    At(u32),
+    /// The one of this name.
+    Named(String),
+    /// Any.
+    Any,
+    /// No input, but the loose uniform of this name.
+    Uniform(String),
 }
 
 impl Source {
@@ -34,7 +50,15 @@ impl Source {
     /// A source from memory. Errors call it `name`.
     pub fn new(name: impl Into<String>, text: impl AsRef<str>) -> Self {
         let text = tidy(text.as_ref());
-        Self { name: name.into(), text, path: None, defines: Vec::new(), clip_depth: ClipDepth::default() }
+        Self {
+            name: name.into(),
+            text,
+            path: None,
+            defines: Vec::new(),
+            clip_depth: ClipDepth::default(),
+            attached: Vec::new(),
+            supplied: Vec::new(),
+        }
     }
 
     /// Reads a file. Its includes are looked for beside it first.
@@ -54,6 +78,21 @@ impl Source {
     #[must_use]
     pub fn clip_depth(mut self, clip_depth: ClipDepth) -> Self {
         self.clip_depth = clip_depth;
+        self
+    }
+
+    /// Links another source of the same stage to this one, as OpenGL links shader objects. Each has its own macros.
+    #[must_use]
+    pub fn attach(mut self, other: Self) -> Self {
+        self.attached.push(other);
+        self
+    }
+
+    /// Computes a vertex input from `value`, a GLSL expression that is cut to its type, so that it needs no vertex buffer.
+    /// The expression may use what attached sources declare. The first rule that fits an input counts.
+    #[must_use]
+    pub fn supply(mut self, input: Input, value: impl Into<String>) -> Self {
+        self.supplied.push((input, value.into()));
         self
     }
 

@@ -55,6 +55,8 @@ pub(crate) struct Declaration {
     pub name: Token,
     /// Array sizes and initialiser, or a block's members and instance name.
     pub rest: Vec<Token>,
+    /// Its `binding`, once that has left the layout.
+    pub stated_binding: Option<u32>,
 }
 
 impl Declaration {
@@ -81,6 +83,12 @@ impl Declaration {
 
     pub fn layout_entry(&self, name: &str) -> Option<&[Token]> {
         self.layout.iter().map(Vec::as_slice).find(|entry| entry[0].text.eq_ignore_ascii_case(name))
+    }
+
+    /// The value of a layout entry, if it is a plain number.
+    pub fn layout_number(&self, name: &str) -> Option<u32> {
+        let [_, _, number] = self.layout_entry(name)? else { return None };
+        number.integer()?.try_into().ok()
     }
 
     pub fn remove_layout(&mut self, names: &[&str]) {
@@ -110,7 +118,7 @@ impl Item {
                 output.extend_from_slice(body);
                 output.push(name.renamed(";"));
             }
-            Self::Declaration(Declaration { layout, qualifiers, ty, name, rest }) => {
+            Self::Declaration(Declaration { layout, qualifiers, ty, name, rest, .. }) => {
                 for entry in layout {
                     output.extend([entry[0].renamed("layout"), entry[0].renamed("(")]);
                     output.extend_from_slice(entry);
@@ -215,7 +223,9 @@ fn declarations(statement: &[Token], serial: usize) -> Option<Vec<Item>> {
         let (name, rest) = (ty.remove(0), rest[1..].to_vec());
         let after = rest.get(closing(&rest, 0)? + 2..).unwrap_or_default();
         let is_block = !qualifiers.is_empty() && bracket_length(after)? == after.len();
-        return is_block.then(|| vec![Item::Declaration(Declaration { layout, qualifiers, ty, name, rest })]);
+        return is_block.then(|| {
+            vec![Item::Declaration(Declaration { layout, qualifiers, ty, name, rest, stated_binding: None })]
+        });
     } else {
         rest = &rest[1..];
     }
@@ -228,7 +238,14 @@ fn declarations(statement: &[Token], serial: usize) -> Option<Vec<Item>> {
             return None;
         }
         let (layout, qualifiers, ty) = (layout.clone(), qualifiers.clone(), ty.clone());
-        items.push(Item::Declaration(Declaration { layout, qualifiers, ty, name: name.clone(), rest: rest.to_vec() }));
+        items.push(Item::Declaration(Declaration {
+            layout,
+            qualifiers,
+            ty,
+            name: name.clone(),
+            rest: rest.to_vec(),
+            stated_binding: None,
+        }));
     }
     Some(items)
 }

@@ -23,6 +23,10 @@ pub trait Effect: Any + Send {
         stage.input();
     }
 
+    /// Comes before any effect's `prepare`, so that effects which work together can learn of each other through
+    /// [`Stage::shared`]. It must not ask for its input.
+    fn announce(&mut self, _stage: &mut Stage<'_, '_>) {}
+
     /// Its parameters, with their present values.
     fn parameters(&self) -> Vec<Parameter> {
         Vec::new()

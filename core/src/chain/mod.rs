@@ -1,17 +1,19 @@
 //! Chains of effects, which can be switched and reordered between any two frames.
 
 mod effect;
+mod scene;
 mod stage;
 
 use std::any::Any;
 
 pub use effect::{Effect, Parameter};
+pub use scene::{Attachments, OfferedTexture, Scene, SceneRequest};
 pub use stage::Stage;
-use stage::{Origin, Setting};
+use stage::{Origin, Setting, Shared};
 
 use crate::limits::MOST_EFFECTS;
 use crate::resource::{Format, PersistentTexture, Rect, Texture, TextureDesc};
-use crate::{Error, ErrorKind, Graph, Pipeline, Result};
+use crate::{Error, ErrorKind, Graph, Load, Pipeline, Result};
 
 /// The time and the random seed. They come from the caller, so that runs repeat.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -58,6 +60,7 @@ pub struct Chain {
     format: Option<Format>,
     viewport: Option<Rect>,
     clock: Clock,
+    shared: Shared,
 }
 
 impl Chain {
@@ -71,6 +74,7 @@ impl Chain {
             format: None,
             viewport: None,
             clock: Clock::default(),
+            shared: Shared::default(),
         }
     }
 
@@ -162,7 +166,11 @@ impl Chain {
     /// Runs the effects that are switched on over `source`, into `target`. With none, it shows `source`.
     #[must_use = "later passes need the new handle"]
     pub fn apply(&mut self, graph: &mut Graph<'_>, source: Texture, target: Texture) -> Texture {
-        self.run(&mut Host { frame: graph, draw: |_: &mut Graph<'_>, target| target }, Some(source), target)
+        self.run(
+            &mut Host { frame: graph, scene: &mut Whole(|_: &mut Graph<'_>, target| target) },
+            Some(source),
+            target,
+        )
     }
 
     /// Runs the effects over a scene. `draw` draws it into all of the texture that it is given, and returns the new
@@ -177,7 +185,21 @@ impl Chain {
     where
         F: AsRef<Graph<'f>> + AsMut<Graph<'f>>,
     {
-        self.run(&mut Host { frame, draw }, None, target)
+        self.render(frame, &mut Whole(draw), target)
+    }
+
+    /// Runs the effects over a scene that can be drawn in parts, with other materials or from other cameras.
+    #[must_use = "later passes need the new handle"]
+    pub fn render<'f, F>(&mut self, frame: &mut F, scene: &mut impl Scene<F>, target: Texture) -> Texture
+    where
+        F: AsRef<Graph<'f>> + AsMut<Graph<'f>>,
+    {
+        self.run(&mut Host { frame, scene }, None, target)
+    }
+
+    /// The value of type `T` that this chain's effects share. See [`Stage::shared`].
+    pub fn shared<T: Any + Default + Send>(&mut self) -> &mut T {
+        self.shared.get()
     }
 
     fn position(&self, id: EffectId) -> Option<usize> {
@@ -192,16 +214,22 @@ impl Chain {
         }
         let [width, height] = self.viewport.map_or(target.size(), |area| [area.width, area.height]);
         let desc = TextureDesc::new(width, height, self.format.unwrap_or(source.unwrap_or(target).desc().format));
-        let setting = &Setting { copy: &self.copy, source, desc, clock: self.clock };
-        for index in 0..self.members.len() {
-            let (earlier, rest) = self.members.split_at_mut(index);
-            let Member { effect, input, is_enabled, .. } = &mut rest[0];
-            *input = None;
-            if *is_enabled {
-                effect.prepare(&mut Stage { origin, setting, earlier, input });
+        self.shared.frame += 1;
+        let (setting, shared) =
+            (&Setting { copy: &self.copy, source, desc, target: target.desc(), clock: self.clock }, &mut self.shared);
+        let phases: [fn(&mut dyn Effect, &mut Stage<'_, '_>); 2] =
+            [|effect, stage| effect.announce(stage), |effect, stage| effect.prepare(stage)];
+        for phase in phases {
+            for index in 0..self.members.len() {
+                let (earlier, rest) = self.members.split_at_mut(index);
+                let Member { effect, input, is_enabled, .. } = &mut rest[0];
+                *input = None;
+                if *is_enabled {
+                    phase(&mut **effect, &mut Stage { origin, setting, shared, earlier, input });
+                }
             }
         }
-        let mut end = Stage { origin, setting, earlier: &mut self.members, input: &mut None };
+        let mut end = Stage { origin, setting, shared, earlier: &mut self.members, input: &mut None };
         match self.viewport {
             None => end.draw_input(target),
             Some(_) => {
@@ -219,12 +247,23 @@ impl<E: Effect> From<E> for Box<dyn Effect> {
     }
 }
 
-struct Host<'a, F, D> {
-    frame: &'a mut F,
-    draw: D,
+/// A scene that is always drawn whole, into one texture.
+struct Whole<D>(D);
+
+impl<F, D: FnMut(&mut F, Texture) -> Texture> Scene<F> for Whole<D> {
+    fn draw(&mut self, frame: &mut F, _: &SceneRequest<'_>, attachments: &mut Attachments) {
+        if let Some(color) = attachments.colors.first_mut() {
+            *color = (self.0(frame, color.0), Load::Keep);
+        }
+    }
 }
 
-impl<'f, F: AsRef<Graph<'f>> + AsMut<Graph<'f>>, D: FnMut(&mut F, Texture) -> Texture> Origin<'f> for Host<'_, F, D> {
+struct Host<'a, F, S> {
+    frame: &'a mut F,
+    scene: &'a mut S,
+}
+
+impl<'f, F: AsRef<Graph<'f>> + AsMut<Graph<'f>>, S: Scene<F>> Origin<'f> for Host<'_, F, S> {
     fn graph(&self) -> &Graph<'f> {
         F::as_ref(self.frame)
     }
@@ -233,7 +272,11 @@ impl<'f, F: AsRef<Graph<'f>> + AsMut<Graph<'f>>, D: FnMut(&mut F, Texture) -> Te
         F::as_mut(self.frame)
     }
 
-    fn draw_scene(&mut self, target: Texture) -> Texture {
-        (self.draw)(self.frame, target)
+    fn draw_scene(&mut self, request: &SceneRequest<'_>, attachments: &mut Attachments) {
+        self.scene.draw(self.frame, request, attachments);
+    }
+
+    fn background(&self) -> [f32; 4] {
+        self.scene.background()
     }
 }

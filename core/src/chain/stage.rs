@@ -1,24 +1,43 @@
 //! An effect's view of its chain.
 
+use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
-use super::{Clock, Member};
+use super::{Attachments, Clock, Member, SceneRequest};
 use crate::pipeline::Pipeline;
-use crate::resource::{Sampler, Texture, TextureDesc};
+use crate::resource::{Format, Sampler, Texture, TextureDesc};
 use crate::{Graph, Load, Rect};
 
 /// The frame, and the picture that a chain starts from.
 pub(super) trait Origin<'f> {
     fn graph(&self) -> &Graph<'f>;
     fn graph_mut(&mut self) -> &mut Graph<'f>;
-    /// Draws the scene, if that is what the chain starts from.
-    fn draw_scene(&mut self, target: Texture) -> Texture;
+    fn draw_scene(&mut self, request: &SceneRequest<'_>, attachments: &mut Attachments);
+    fn background(&self) -> [f32; 4];
+}
+
+#[derive(Default)]
+pub(super) struct Shared {
+    /// How often the chain has been applied.
+    pub frame: u64,
+    values: Vec<Box<dyn Any + Send>>,
+}
+
+impl Shared {
+    pub fn get<T: Any + Default + Send>(&mut self) -> &mut T {
+        let index = self.values.iter().position(|value| value.is::<T>()).unwrap_or_else(|| {
+            self.values.push(Box::new(T::default()));
+            self.values.len() - 1
+        });
+        self.values[index].downcast_mut().expect("its type was just checked")
+    }
 }
 
 pub(super) struct Setting<'a> {
     pub copy: &'a Pipeline,
     pub source: Option<Texture>,
     pub desc: TextureDesc,
+    pub target: TextureDesc,
     pub clock: Clock,
 }
 
@@ -26,11 +45,17 @@ pub(super) struct Setting<'a> {
 pub struct Stage<'s, 'f> {
     pub(super) origin: &'s mut dyn Origin<'f>,
     pub(super) setting: &'s Setting<'s>,
+    pub(super) shared: &'s mut Shared,
     pub(super) earlier: &'s mut [Member],
     pub(super) input: &'s mut Option<Texture>,
 }
 
-impl Stage<'_, '_> {
+impl<'f> Stage<'_, 'f> {
+    /// The chain's one value of type `T`, through which its effects can work together, and the graph beside it.
+    pub fn shared<T: Any + Default + Send>(&mut self) -> (&mut T, &mut Graph<'f>) {
+        (self.shared.get(), self.origin.graph_mut())
+    }
+
     /// The chain's size, and the format of the pictures between its effects.
     pub fn desc(&self) -> TextureDesc {
         self.setting.desc
@@ -61,11 +86,57 @@ impl Stage<'_, '_> {
             (Some(index), _) => {
                 let (earlier, rest) = self.earlier.split_at_mut(index);
                 let Member { effect, input, .. } = &mut rest[0];
-                effect.draw(&mut Stage { origin: self.origin, setting: self.setting, earlier, input }, target)
+                effect.draw(
+                    &mut Stage { origin: self.origin, setting: self.setting, shared: self.shared, earlier, input },
+                    target,
+                )
             }
             (None, Some(source)) => self.show("source", source, target),
-            (None, None) => self.origin.draw_scene(target),
+            (None, None) => self.draw_whole_scene(&SceneRequest::default(), target),
         }
+    }
+
+    /// Has the host draw over its background into `target`, with a depth buffer of its own.
+    #[must_use = "later passes need the new handle"]
+    pub fn draw_whole_scene(&mut self, request: &SceneRequest<'_>, target: Texture) -> Texture {
+        let ([width, height], samples) = (target.size(), target.desc().samples);
+        let depth = self.texture("scene depth", TextureDesc::new(width, height, Format::Depth32Float).samples(samples));
+        let mut attachments = Attachments::new(target, Load::Clear(self.background()));
+        attachments.depth = Some((depth, Load::Clear(1.0), Load::Clear(0)));
+        self.draw_scene(request, &mut attachments);
+        attachments.depth = None;
+        attachments.finish_clears(self, "scene");
+        attachments.colors.first().map_or(target, |color| color.0)
+    }
+
+    /// Has the host draw part of its scene, with no effect. It does nothing if the chain has a [source](Self::source).
+    pub fn draw_scene(&mut self, request: &SceneRequest<'_>, attachments: &mut Attachments) {
+        self.origin.draw_scene(request, attachments);
+    }
+
+    /// The colour behind the scene.
+    pub fn background(&self) -> [f32; 4] {
+        self.origin.background()
+    }
+
+    /// The texture that the chain starts from, unless it starts from a scene.
+    pub fn source(&self) -> Option<Texture> {
+        self.setting.source
+    }
+
+    /// Describes the target of the whole chain.
+    pub fn final_desc(&self) -> TextureDesc {
+        self.setting.target
+    }
+
+    /// The nearest effect before this one that is switched on.
+    pub fn previous(&self) -> Option<&dyn super::Effect> {
+        self.earlier.iter().rfind(|member| member.is_enabled).map(|member| &*member.effect)
+    }
+
+    /// How often the chain has been applied, this time included.
+    pub fn frame_number(&self) -> u64 {
+        self.shared.frame
     }
 
     /// Draws `picture` over all of `target`, whatever their sizes and formats.

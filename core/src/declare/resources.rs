@@ -47,7 +47,7 @@ impl Graph<'_> {
                 self.generate_mips(name, base.whole())
             }
             Some(texels) if is_blank => self.upload_texels(name, handle, Bytes::Shared(texels.clone())),
-            _ => handle,
+            _ => texture.clear.filter(|_| is_blank).map_or(handle, |value| self.clear(name, handle, value)),
         }
     }
 

@@ -142,12 +142,14 @@ pub struct Binding {
     pub kind: BindingKind,
     /// The stages that use it. Empty if it is declared but unused: then it may stay unbound.
     pub stages: Stages,
+    /// The `binding` that a texture's source states. Back ends ignore it; to a material it names a texture unit.
+    pub stated: Option<u32>,
 }
 
 impl Binding {
     /// A binding that `stages` use.
     pub fn new(name: impl Into<String>, kind: BindingKind, stages: Stages) -> Self {
-        Self { name: name.into(), kind, stages }
+        Self { name: name.into(), kind, stages, stated: None }
     }
 }
 

@@ -42,12 +42,18 @@ pub struct PersistentTexture {
     pub(crate) desc: TextureDesc,
     pub(crate) usage: Usage,
     pub(crate) texels: Option<Arc<[u8]>>,
+    pub(crate) clear: Option<[f32; 4]>,
 }
 
 impl PersistentTexture {
     /// A texture that holds nothing until a pass writes it.
     pub fn new(desc: TextureDesc) -> Self {
-        Self { identity: Identity::default(), desc, usage: Usage::TEXTURE, texels: None }
+        Self { identity: Identity::default(), desc, usage: Usage::TEXTURE, texels: None, clear: None }
+    }
+
+    /// A texture that starts filled with one value, as by [`Graph::clear`](crate::Graph::clear).
+    pub fn cleared(desc: TextureDesc, value: [f32; 4]) -> Self {
+        Self { clear: Some(value), ..Self::new(desc) }
     }
 
     /// A texture that starts with `texels`: tightly packed rows from the top, layer after layer, then mip after mip.

@@ -36,6 +36,7 @@ pub(crate) fn bindings(units: &[Unit], modules: &mut [Module], interface: &mut I
                     .error(ErrorKind::Link, format!("\"{name}\" is declared twice, in different ways"));
                 return Err(error.help("both stages must declare it alike"));
             }
+            interface.bindings[index].stated = interface.bindings[index].stated.or(declaration.stated_binding);
             if !variable.is_used {
                 module.remove(&variable);
                 continue;

@@ -1,12 +1,16 @@
 //! Rewrites GLSL of any age as the GLSL that Vulkan takes.
 
+mod attach;
 mod built_ins;
+mod inputs;
 mod limits;
 pub(crate) mod names;
 mod uniforms;
 mod varyings;
 
+pub(crate) use attach::with_attached;
 use framewright::program::Stages;
+pub(crate) use inputs::supply_inputs;
 pub(crate) use uniforms::{UniformBlock, gather_uniforms};
 pub(crate) use varyings::{Links, match_varyings};
 
@@ -115,7 +119,9 @@ fn simplify_layouts(unit: &mut Unit) -> Result<()> {
         if let Item::Declaration(declaration) = item {
             refuse_misplaced_interpolation(declaration)?;
             // Bindings go by name, blocks get Vulkan's default packing, and nothing specialises a constant.
-            declaration.remove_layout(&["set", "binding", "shared", "packed", "constant_id"]);
+            declaration.remove_layout(&["set", "shared", "packed", "constant_id"]);
+            declaration.stated_binding = declaration.layout_number("binding");
+            declaration.remove_layout(&["binding"]);
             if declaration.has("uniform") {
                 declaration.remove_layout(&["location"]);
             }

@@ -1,0 +1,34 @@
+//! Joins the sources that are attached to a stage.
+
+use std::collections::HashSet;
+
+use crate::error::Result;
+use crate::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
+use crate::source::Source;
+use crate::syntax::{function_name, statements};
+
+/// The attached sources come first. Linked shader objects each declare the globals that they share, so a declaration
+/// that an earlier source has made is dropped.
+pub(crate) fn with_attached(source: &Source, search: &SearchPath, reads: &mut DiskReads) -> Result<Preprocessed> {
+    let mut joined = preprocess(source, search, reads)?;
+    if source.attached.is_empty() {
+        return Ok(joined);
+    }
+    let mut parts = Vec::new();
+    for attached in &source.attached {
+        let part = with_attached(attached, search, reads)?;
+        joined.version = joined.version.max(part.version);
+        joined.extensions.extend(part.extensions);
+        parts.push(part.tokens);
+    }
+    parts.push(std::mem::take(&mut joined.tokens));
+    let mut declared = HashSet::new();
+    for part in &parts {
+        let words =
+            |statement: &[crate::token::Token]| statement.iter().map(|token| token.text.clone()).collect::<Vec<_>>();
+        let is_new = |statement: &&[_]| function_name(statement).is_some() || !declared.contains(&words(statement));
+        joined.tokens.extend(statements(part).filter(is_new).flatten().cloned());
+        declared.extend(statements(part).map(words));
+    }
+    Ok(joined)
+}
