@@ -1,6 +1,7 @@
 //! The planner, on the interpreter alone.
 
 use framewright::report::{Fate, Work};
+use framewright::{Format, Load, TextureDesc};
 use framewright_conformance::Interpreter;
 use framewright_conformance::random::{RandomGraph, compare_with_interpreter, seeds};
 
@@ -37,4 +38,21 @@ fn random_graphs_are_culled_merged_aliased_cached_and_run_on_two_queues() {
         places.iter().any(|a| places.iter().any(|b| (a.heap, a.offset) == (b.heap, b.offset) && a.bytes != b.bytes))
     };
     assert!(reports.iter().filter(aliases).count() > reports.len() / 3);
+}
+
+#[test]
+fn depth_that_a_pass_only_tests_is_kept_for_readers_in_any_order() {
+    let mut renderer = Interpreter::renderer();
+    for seed in 0..8 {
+        renderer.options().debugging.random_order = Some(seed);
+        let (mut frame, desc) = (renderer.frame(), TextureDesc::new(1, 1, Format::Depth32Float));
+        let [depth, copy] = ["depth", "copy"].map(|name| frame.texture(name, desc));
+        let depth = frame.raster("write").depth(depth, Load::Clear(0.5));
+        let copy = frame.copy("copy", depth, copy);
+        frame.raster("test").side_effect().depth_test(depth);
+        let readback = frame.read_back("result", copy);
+        frame.submit(&mut ()).unwrap();
+        renderer.finish().unwrap();
+        assert_eq!(readback.take().unwrap().bytes, 0.5_f32.to_ne_bytes(), "seed {seed}");
+    }
 }

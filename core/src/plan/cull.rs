@@ -25,7 +25,10 @@ pub(super) fn cull(graph: &Structure) -> Culling {
     for (pass, fate) in graph.passes.iter().zip(&mut culling.fates).rev().filter(|(pass, _)| !pass.is_skipped()) {
         let mut matters = keeps_all || pass.flags.contains(PassFlags::SIDE_EFFECT);
         for (usage, store) in graph.uses_of(pass).iter().zip(&mut culling.stores[pass.uses.range()]) {
-            *store = keeps_all || needed.values(usage.resource, usage.range).any(|&needed| needed);
+            // Readers may run in any order, or at once, so none of them may discard.
+            *store = keeps_all
+                || !usage.contents.writes()
+                || needed.values(usage.resource, usage.range).any(|&needed| needed);
             matters |= *store && usage.contents.writes();
         }
         matters &= !pass.flags.contains(PassFlags::UNREAD);
