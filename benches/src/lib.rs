@@ -1,1 +1,3 @@
-//! Framewright's benchmarks.
+//! Framewright's benchmarks. `docs/performance.md` has their commands and results.
+
+pub mod cpu;
