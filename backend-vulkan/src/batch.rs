@@ -7,7 +7,7 @@ use framewright::backend::Signal;
 use framewright::{Queue, Result};
 
 use crate::commands::{self, CommandPools};
-use crate::error::During;
+use crate::error::{During, ensure};
 use crate::gpu::{Gpu, Owned};
 
 /// One submission. Its semaphores are timelines that the renderer owns.
@@ -76,6 +76,8 @@ pub(crate) struct Batcher {
     pub queue: Queue,
     /// The open command buffer of `queue`.
     commands: vk::CommandBuffer,
+    /// Whether a frame could be submitted only in part.
+    is_stranded: bool,
 }
 
 impl Batcher {
@@ -93,6 +95,7 @@ impl Batcher {
             batches: Vec::new(),
             queue: Queue::Main,
             commands: vk::CommandBuffer::null(),
+            is_stranded: false,
         })
     }
 
@@ -191,18 +194,32 @@ impl Batcher {
     }
 
     pub fn submit(&mut self, gpu: &Gpu) -> Result<()> {
-        let before = self.promised;
-        let outcome = self.batches.drain(..).try_for_each(|batch| {
+        for index in 0..self.batches.len() {
+            let batch = self.batches[index];
             // SAFETY: its commands are ended and for this queue, and what it waits for has been submitted.
-            unsafe { gpu.submit(batch.queue, batch.submit_info(), vk::Fence::null()) }?;
+            let submit = || unsafe { gpu.submit(batch.queue, batch.submit_info(), vk::Fence::null()) };
+            match submit() {
+                // Earlier batches have changed layouts and owners, so the frame cannot count as never begun.
+                // Letting them finish may free the memory that was lacking.
+                Err(_) if index > 0 => {
+                    self.is_stranded = self.wait(gpu, self.promised).and_then(|()| submit()).is_err();
+                    self.check_not_stranded()?;
+                }
+                outcome => outcome?,
+            }
             self.promised[batch.queue as usize] = batch.signal.value;
-            Ok(())
-        });
-        if outcome.is_err() && self.promised != before {
-            // The frame will count as never begun, so the part that did go out must be over by then.
-            let _ = self.wait(gpu, self.promised);
         }
-        outcome
+        self.batches.clear();
+        Ok(())
+    }
+
+    pub fn check_not_stranded(&self) -> Result<()> {
+        ensure!(
+            !self.is_stranded,
+            DeviceLost,
+            "Vulkan took only part of a frame, so its resources are in no known state"
+        );
+        Ok(())
     }
 
     /// How far the main queue has come.

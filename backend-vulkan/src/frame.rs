@@ -133,6 +133,7 @@ impl Frames {
     }
 
     pub fn begin(&mut self, gpu: &Arc<Gpu>, Target(form): Target, setup: FrameSetup) -> Result<()> {
+        self.batcher.check_not_stranded()?;
         if form == Form::Submitted {
             let own = self.unfinished().rev().filter(|slot| slot.form == Form::Submitted);
             let oldest = own.map(|slot| slot.marks).nth(self.most_in_flight - 1);
