@@ -86,6 +86,8 @@ pub(crate) struct Shadow {
     buffers: [Option<Name>; BufferTarget::RAW.len()],
     samplers: [Option<Name>; Slots::MOST.textures as usize],
     has_no_samplers: bool,
+    /// Whether nothing can have been drawn since the last `finish_draws`.
+    has_no_draws: bool,
     // Dropped as a whole, so that forgetting it twice in a row costs nothing.
     bindings: Option<Bindings>,
 }
@@ -192,9 +194,17 @@ impl Shadow {
 
     #[inline]
     pub fn draw_framebuffer(&mut self, gl: &Api, framebuffer: Name) {
+        self.has_no_draws = false;
         if learn(&mut self.draw_framebuffer, framebuffer) {
             // SAFETY: the context is current.
             unsafe { gl.BindFramebuffer(sys::DRAW_FRAMEBUFFER, framebuffer) };
+        }
+    }
+
+    pub fn finish_draws(&mut self, gl: &Api) {
+        if !std::mem::replace(&mut self.has_no_draws, true) {
+            // SAFETY: the context is current.
+            unsafe { gl.Finish() };
         }
     }
 

@@ -79,7 +79,15 @@ impl Gl {
         self.resources.images[first.image].layers(view.range).map(move |layer| Plane { layer, ..first })
     }
 
+    /// Mesa 22's llvmpipe reads a texture on the calling thread, at times before its own threads have drawn it.
+    fn await_software_draws(&mut self) {
+        if self.facts.is_software {
+            self.shadow.finish_draws(&self.api);
+        }
+    }
+
     pub(crate) fn blit_planes(&mut self, from: Plane, to: Plane, blit: Blit) -> Result<()> {
+        self.await_software_draws();
         let (gl, images) = (&*self.api, &mut self.resources.images);
         self.shadow.read_framebuffer(gl, images.framebuffer(gl, &[from])?);
         self.shadow.draw_framebuffer(gl, images.framebuffer(gl, &[to])?);
@@ -100,6 +108,7 @@ impl Gl {
     }
 
     fn copy_texture(&mut self, from: View, to: View) -> Result<()> {
+        self.await_software_draws();
         let [source, destination] = [from, to].map(|view| &self.resources.images[self.plane(view).image]);
         // The host's textures may be incomplete, which only a blit forgives.
         if !(self.api.features.full && source.is_ours() && destination.is_ours()) {
@@ -210,6 +219,7 @@ impl Gl {
     }
 
     fn read_texture(&mut self, view: View, to: BufferRange) -> Result<()> {
+        self.await_software_draws();
         let (gl, format) = (&*self.api, self.resources.textures[view.texture].format);
         let [width, height, _] = extent(&self.resources.images[self.plane(view).image].desc, view.range.mip);
         let (texel, layer_bytes) =
