@@ -43,9 +43,13 @@ fn keep_contents(usage: &mut Use) {
     if usage.contents == Contents::Replace {
         usage.contents = Contents::Patch;
     }
-    usage.role = match usage.role {
+    let role = match usage.role {
         Role::Color { load, value } => Role::Color { load: keep(load), value },
         Role::Depth { depth, stencil, value } => Role::Depth { depth: keep(depth), stencil: keep(stencil), value },
         other => other,
     };
+    // The pass now loads the poison, so that must be there even if nothing needs the attachment afterwards.
+    if std::mem::replace(&mut usage.role, role) != role {
+        usage.contents = Contents::Modify;
+    }
 }

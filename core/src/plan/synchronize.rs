@@ -215,7 +215,8 @@ impl<'a> Tracker<'a> {
             let Pending { layout, access, .. } = latest.pending;
             let is_untouched = latest.last_use <= StepIndex::opening(Queue::Compute);
             match external.exit {
-                Some(exit) if is_untouched && exit == external.entry => {}
+                // Where the host writes both before and after, it counts on the frame to put those in order.
+                Some(exit) if is_untouched && exit == external.entry && !exit.access.writes() => {}
                 Some(exit) => {
                     let layout = if exit.layout == Layout::Undefined || resource.texture().is_none() {
                         layout
