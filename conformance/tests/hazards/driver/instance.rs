@@ -1,0 +1,217 @@
+//! The instance, and what the physical device says of itself.
+
+use std::ffi::{CStr, c_char};
+
+use ash::vk::{self, Handle};
+use ash::{ext, khr};
+
+use super::entry::{Callbacks, chained, enumerate, instance_command, text};
+use super::objects::Data;
+use super::{CHOSEN, Queues, with_state};
+use crate::checker::{GRANULARITY, QUEUES, ResourceId};
+
+pub const DEVICE_MEMORY: u32 = 0;
+pub const MAPPED_MEMORY: u32 = 1;
+/// Multisampled images need a type of their own, as they do on some real devices.
+pub const MULTISAMPLE_MEMORY: u32 = 2;
+
+const LARGEST_ALLOCATION: u64 = 1 << 32;
+const LARGEST_IMAGE: u32 = 16384;
+
+fn extension(name: &CStr) -> vk::ExtensionProperties {
+    vk::ExtensionProperties::default().extension_name(name).unwrap()
+}
+
+/// The commands that take no handle.
+pub(super) fn find_global(name: &str) -> Option<*const ()> {
+    extern "system" fn version(out: *mut u32) -> vk::Result {
+        enumerate(&[vk::API_VERSION_1_3], &mut 1, out)
+    }
+    extern "system" fn extensions(_: *const c_char, count: &mut u32, out: *mut vk::ExtensionProperties) -> vk::Result {
+        enumerate(&[extension(ext::debug_utils::NAME)], count, out)
+    }
+    extern "system" fn create(_: &vk::InstanceCreateInfo<'_>, _: Callbacks, out: *mut vk::Instance) -> vk::Result {
+        with_state(vk::Instance::from_raw(u64::from(CHOSEN.get()) << u32::BITS), |state| state.create(out, Data::Plain))
+    }
+    Some(match name {
+        "vkEnumerateInstanceVersion" => version as *const (),
+        "vkEnumerateInstanceExtensionProperties" => extensions as *const (),
+        "vkCreateInstance" => create as *const (),
+        "vkGetDeviceProcAddr" => instance_command as *const (),
+        _ => return None,
+    })
+}
+
+fn properties() -> vk::PhysicalDeviceProperties {
+    let limits = vk::PhysicalDeviceLimits {
+        max_image_dimension2_d: LARGEST_IMAGE,
+        max_image_dimension3_d: 2048,
+        max_image_dimension_cube: LARGEST_IMAGE,
+        max_image_array_layers: 2048,
+        max_framebuffer_width: LARGEST_IMAGE,
+        max_framebuffer_height: LARGEST_IMAGE,
+        max_color_attachments: 8,
+        max_uniform_buffer_range: 1 << 16,
+        max_storage_buffer_range: 1 << 27,
+        max_memory_allocation_count: 4096,
+        max_sampler_allocation_count: 4000,
+        max_per_stage_descriptor_samplers: 16,
+        max_per_stage_descriptor_sampled_images: 16,
+        max_per_stage_descriptor_storage_images: 8,
+        max_per_stage_descriptor_storage_buffers: 8,
+        max_per_stage_descriptor_uniform_buffers: 12,
+        max_vertex_input_attributes: 16,
+        max_vertex_input_bindings: 16,
+        max_vertex_input_attribute_offset: 2047,
+        max_vertex_input_binding_stride: 2048,
+        max_compute_shared_memory_size: 32 << 10,
+        max_compute_work_group_count: [65535; 3],
+        max_compute_work_group_invocations: 1024,
+        max_compute_work_group_size: [1024, 1024, 64],
+        max_draw_indirect_count: u32::MAX,
+        max_sampler_lod_bias: 2.0,
+        max_sampler_anisotropy: 16.0,
+        min_uniform_buffer_offset_alignment: 256,
+        min_storage_buffer_offset_alignment: 64,
+        non_coherent_atom_size: 64,
+        buffer_image_granularity: GRANULARITY,
+        timestamp_period: 1.0,
+        ..Default::default()
+    };
+    let properties = vk::PhysicalDeviceProperties::default().device_name(c"Hazard checker").unwrap();
+    properties.api_version(vk::API_VERSION_1_3).device_type(vk::PhysicalDeviceType::DISCRETE_GPU).limits(limits)
+}
+
+fn families(queues: Queues) -> Vec<vk::QueueFamilyProperties> {
+    let family = |flags, count| {
+        let flags = flags | vk::QueueFlags::COMPUTE | vk::QueueFlags::TRANSFER;
+        vk::QueueFamilyProperties::default().queue_flags(flags).queue_count(count).timestamp_valid_bits(64)
+    };
+    match queues {
+        Queues::TwoFamilies => vec![family(vk::QueueFlags::GRAPHICS, 1), family(vk::QueueFlags::empty(), 1)],
+        Queues::TwoOfOneFamily => vec![family(vk::QueueFlags::GRAPHICS, 2)],
+        Queues::One => vec![family(vk::QueueFlags::GRAPHICS, 1)],
+    }
+}
+
+fn memory_properties() -> vk::PhysicalDeviceMemoryProperties {
+    use vk::MemoryPropertyFlags as Is;
+    let mapped = Is::HOST_VISIBLE | Is::HOST_COHERENT | Is::HOST_CACHED;
+    let types = [Is::DEVICE_LOCAL, mapped, Is::DEVICE_LOCAL].map(|is| vk::MemoryType::default().property_flags(is));
+    let heap = vk::MemoryHeap { size: 4 * LARGEST_ALLOCATION, flags: vk::MemoryHeapFlags::DEVICE_LOCAL };
+    vk::PhysicalDeviceMemoryProperties::default().memory_types(&types).memory_heaps(&[heap])
+}
+
+fn offer_features(out: &mut vk::PhysicalDeviceFeatures2<'_>) {
+    out.features = vk::PhysicalDeviceFeatures::default()
+        .robust_buffer_access(true)
+        .independent_blend(true)
+        .multi_draw_indirect(true)
+        .fragment_stores_and_atomics(true)
+        .vertex_pipeline_stores_and_atomics(true)
+        .shader_storage_image_extended_formats(true);
+    if let Some(v12) = chained::<vk::PhysicalDeviceVulkan12Features<'_>>(out.p_next) {
+        *v12 = v12.timeline_semaphore(true).host_query_reset(true);
+    }
+    if let Some(v13) = chained::<vk::PhysicalDeviceVulkan13Features<'_>>(out.p_next) {
+        *v13 = (v13.dynamic_rendering(true).synchronization2(true).robust_image_access(true).maintenance4(true))
+            .shader_demote_to_helper_invocation(true)
+            .shader_terminate_invocation(true);
+    }
+}
+
+commands! {
+    fn vkDestroyInstance(state | instance: vk::Instance, _: Callbacks) {
+        state.destroy(instance);
+    }
+
+    fn vkEnumeratePhysicalDevices(state | instance: vk::Instance, count: &mut u32, out: *mut vk::PhysicalDevice)
+    -> vk::Result {
+        enumerate(&[state.objects.reserved(QUEUES as u32)], count, out)
+    }
+
+    fn vkEnumerateDeviceExtensionProperties(
+        _state | gpu: vk::PhysicalDevice, _: *const c_char, count: &mut u32, out: *mut vk::ExtensionProperties,
+    ) -> vk::Result {
+        enumerate(&[extension(khr::push_descriptor::NAME)], count, out)
+    }
+
+    fn vkGetPhysicalDeviceProperties(_state | gpu: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceProperties) {
+        let _ = enumerate(&[properties()], &mut 1, out);
+    }
+
+    fn vkGetPhysicalDeviceProperties2(_state | gpu: vk::PhysicalDevice, out: &mut vk::PhysicalDeviceProperties2<'_>) {
+        out.properties = properties();
+        if let Some(v11) = chained::<vk::PhysicalDeviceVulkan11Properties<'_>>(out.p_next) {
+            v11.max_memory_allocation_size = LARGEST_ALLOCATION;
+        }
+        if let Some(v13) = chained::<vk::PhysicalDeviceVulkan13Properties<'_>>(out.p_next) {
+            v13.max_buffer_size = LARGEST_ALLOCATION;
+        }
+        if let Some(push) = chained::<vk::PhysicalDevicePushDescriptorPropertiesKHR<'_>>(out.p_next) {
+            push.max_push_descriptors = 32;
+        }
+    }
+
+    fn vkGetPhysicalDeviceFeatures2(_state | gpu: vk::PhysicalDevice, out: &mut vk::PhysicalDeviceFeatures2<'_>) {
+        offer_features(out);
+    }
+
+    fn vkGetPhysicalDeviceQueueFamilyProperties(
+        state | gpu: vk::PhysicalDevice, count: &mut u32, out: *mut vk::QueueFamilyProperties,
+    ) {
+        let _ = enumerate(&families(state.queues), count, out);
+    }
+
+    fn vkGetPhysicalDeviceMemoryProperties(
+        _state | gpu: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceMemoryProperties,
+    ) {
+        let _ = enumerate(&[memory_properties()], &mut 1, out);
+    }
+
+    fn vkGetPhysicalDeviceFormatProperties(
+        _state | gpu: vk::PhysicalDevice, format: vk::Format, out: *mut vk::FormatProperties,
+    ) {
+        let mut features = !vk::FormatFeatureFlags::empty();
+        if super::resources::aspects(format) != vk::ImageAspectFlags::COLOR {
+            features &= !vk::FormatFeatureFlags::STORAGE_IMAGE;
+        }
+        let _ = enumerate(&[vk::FormatProperties::default().optimal_tiling_features(features)], &mut 1, out);
+    }
+
+    fn vkGetPhysicalDeviceImageFormatProperties(
+        _state | gpu: vk::PhysicalDevice, _: vk::Format, _: vk::ImageType, _: vk::ImageTiling, _: vk::ImageUsageFlags,
+        _: vk::ImageCreateFlags, out: *mut vk::ImageFormatProperties,
+    ) -> vk::Result {
+        let limits = vk::ImageFormatProperties {
+            max_extent: vk::Extent3D { width: LARGEST_IMAGE, height: LARGEST_IMAGE, depth: 2048 },
+            max_mip_levels: 15,
+            max_array_layers: 2048,
+            sample_counts: vk::SampleCountFlags::TYPE_1 | vk::SampleCountFlags::TYPE_2 | vk::SampleCountFlags::TYPE_4,
+            max_resource_size: LARGEST_ALLOCATION,
+        };
+        enumerate(&[limits], &mut 1, out)
+    }
+
+    fn vkCreateDevice(
+        state | gpu: vk::PhysicalDevice, _: &vk::DeviceCreateInfo<'_>, _: Callbacks, out: *mut vk::Device,
+    ) -> vk::Result {
+        state.create(out, Data::Plain)
+    }
+
+    fn vkDestroyDevice(state | device: vk::Device, _: Callbacks) {
+        state.destroy(device);
+        let living = state.objects.living().len();
+        state.require(living == 1, "the device is destroyed before its objects");
+    }
+
+    fn vkGetDeviceQueue(state | device: vk::Device, family: u32, index: u32, out: *mut vk::Queue) {
+        let _ = enumerate(&[state.objects.reserved(family + index)], &mut 1, out);
+    }
+
+    fn vkSetDebugUtilsObjectNameEXT(state | device: vk::Device, info: &vk::DebugUtilsObjectNameInfoEXT<'_>)
+    -> vk::Result {
+        state.checker.names.insert(ResourceId(info.object_handle), text(info.p_object_name));
+        vk::Result::SUCCESS
+    }
+}

@@ -1,0 +1,274 @@
+//! Commands that make and destroy memory, images, buffers and pipelines.
+
+use std::ffi::c_void;
+use std::ptr::NonNull;
+use std::sync::Arc;
+
+use ash::vk::{self, Handle};
+
+use super::State;
+use super::entry::{Callbacks, array, enumerate, optional, outcome};
+use super::instance::{DEVICE_MEMORY, MAPPED_MEMORY, MULTISAMPLE_MEMORY};
+use super::objects::Data;
+use super::recording::Pipeline;
+use super::spirv::{self, ShaderUse};
+use crate::checker::{Binding, Region, ResourceId};
+
+pub struct Memory {
+    size: u64,
+    kind: u32,
+    /// Only memory that can be mapped has any.
+    bytes: Vec<u8>,
+}
+
+pub struct Image {
+    pub extent: vk::Extent3D,
+    pub format: vk::Format,
+    pub usage: vk::ImageUsageFlags,
+    pub memory: vk::DeviceMemory,
+    whole: Region,
+    needs: vk::MemoryRequirements,
+}
+
+pub struct Buffer {
+    pub size: u64,
+    pub usage: vk::BufferUsageFlags,
+    pub memory: vk::DeviceMemory,
+    pub mapping: Option<Mapping>,
+    needs: vk::MemoryRequirements,
+}
+
+#[derive(Clone)]
+pub struct View {
+    pub image: vk::Image,
+    pub region: Region,
+}
+
+/// The first byte of a buffer that the host can reach. Memory is kept for as long as the driver.
+#[derive(Clone, Copy)]
+pub struct Mapping(pub NonNull<u8>);
+
+// SAFETY: the bytes belong to no thread.
+unsafe impl Send for Mapping {}
+
+pub fn aspects(format: vk::Format) -> vk::ImageAspectFlags {
+    use vk::{Format, ImageAspectFlags as Aspect};
+    match format {
+        Format::D16_UNORM | Format::D32_SFLOAT => Aspect::DEPTH,
+        Format::D24_UNORM_S8_UINT | Format::D32_SFLOAT_S8_UINT => Aspect::DEPTH | Aspect::STENCIL,
+        _ => Aspect::COLOR,
+    }
+}
+
+pub fn texel_bytes(format: vk::Format) -> u64 {
+    framewright_vulkan::format_from_vk(format).expect("the back end uses only its own formats").texel_bytes().into()
+}
+
+/// Alignments differ by usage and format, so that packing meets many.
+fn image_needs(info: &vk::ImageCreateInfo<'_>) -> vk::MemoryRequirements {
+    let is_multisampled = info.samples != vk::SampleCountFlags::TYPE_1;
+    let alignment = match aspects(info.format) {
+        _ if is_multisampled => 16384,
+        vk::ImageAspectFlags::COLOR if info.usage.contains(vk::ImageUsageFlags::COLOR_ATTACHMENT) => 1024,
+        vk::ImageAspectFlags::COLOR => 256,
+        _ => 4096,
+    };
+    let vk::Extent3D { width, height, depth } = info.extent;
+    let level = |mip| [width, height, depth].map(|length| u64::from(length >> mip).max(1)).iter().product::<u64>();
+    let texels = (0..info.mip_levels).map(level).sum::<u64>() * u64::from(info.array_layers * info.samples.as_raw());
+    let kind = if is_multisampled { MULTISAMPLE_MEMORY } else { DEVICE_MEMORY };
+    let size = (texels * texel_bytes(info.format)).next_multiple_of(128);
+    vk::MemoryRequirements { size, alignment, memory_type_bits: 1 << kind }
+}
+
+fn buffer_needs(info: &vk::BufferCreateInfo<'_>) -> vk::MemoryRequirements {
+    let alignment = if info.usage.contains(vk::BufferUsageFlags::UNIFORM_BUFFER) { 256 } else { 64 };
+    let memory_type_bits = 1 << DEVICE_MEMORY | 1 << MAPPED_MEMORY;
+    vk::MemoryRequirements { size: info.size.next_multiple_of(16), alignment, memory_type_bits }
+}
+
+impl State {
+    fn binding(&mut self, needs: vk::MemoryRequirements, memory: vk::DeviceMemory, offset: u64) -> Binding {
+        let &mut Memory { size, kind, .. } = self.objects.get(memory);
+        self.require(offset.is_multiple_of(needs.alignment), "a resource is bound at a misaligned offset");
+        self.require(offset + needs.size <= size, "a resource is bound past the end of its memory");
+        self.require(needs.memory_type_bits & 1 << kind != 0, "a resource is bound to the wrong type of memory");
+        Binding { memory, bytes: offset..offset + needs.size }
+    }
+
+    fn shader_uses(
+        &mut self,
+        stages: &[vk::PipelineShaderStageCreateInfo<'_>],
+    ) -> Vec<(vk::PipelineStageFlags2, ShaderUse)> {
+        let uses_of = |info: &vk::PipelineShaderStageCreateInfo<'_>| {
+            let stage = match info.stage {
+                vk::ShaderStageFlags::VERTEX => vk::PipelineStageFlags2::VERTEX_SHADER,
+                vk::ShaderStageFlags::FRAGMENT => vk::PipelineStageFlags2::FRAGMENT_SHADER,
+                _ => vk::PipelineStageFlags2::COMPUTE_SHADER,
+            };
+            self.objects.get::<Vec<ShaderUse>>(info.module).clone().into_iter().map(move |each| (stage, each))
+        };
+        stages.iter().flat_map(uses_of).collect()
+    }
+}
+
+commands! {
+    fn vkAllocateMemory(
+        state | device: vk::Device, info: &vk::MemoryAllocateInfo<'_>, _: Callbacks, out: *mut vk::DeviceMemory,
+    ) -> vk::Result {
+        let (size, kind) = (info.allocation_size, info.memory_type_index);
+        let bytes = vec![0; if kind == MAPPED_MEMORY { size as usize } else { 0 }];
+        state.create(out, Data::Memory(Memory { size, kind, bytes }))
+    }
+
+    fn vkMapMemory(
+        state | device: vk::Device, memory: vk::DeviceMemory, offset: u64, _: u64, _: vk::MemoryMapFlags,
+        out: *mut *mut c_void,
+    ) -> vk::Result {
+        let start = state.objects.get::<Memory>(memory).bytes.as_mut_ptr().wrapping_add(offset as usize);
+        outcome(|| state.may_run_out().and_then(|()| enumerate(&[start.cast()], &mut 1, out).result()))
+    }
+
+    fn vkUnmapMemory(_state | device: vk::Device, _: vk::DeviceMemory) {}
+
+    fn vkCreateImage(state | device: vk::Device, info: &vk::ImageCreateInfo<'_>, _: Callbacks, out: *mut vk::Image)
+    -> vk::Result {
+        let &vk::ImageCreateInfo { extent, format, usage, mip_levels, array_layers, .. } = info;
+        let whole = Region { aspects: aspects(format), mips: 0..mip_levels, span: 0..array_layers.into() };
+        let (needs, memory) = (image_needs(info), vk::DeviceMemory::null());
+        state.create(out, Data::Image(Image { extent, format, usage, memory, whole, needs }))
+    }
+
+    fn vkCreateBuffer(state | device: vk::Device, info: &vk::BufferCreateInfo<'_>, _: Callbacks, out: *mut vk::Buffer)
+    -> vk::Result {
+        let (needs, memory) = (buffer_needs(info), vk::DeviceMemory::null());
+        state.create(out, Data::Buffer(Buffer { size: info.size, usage: info.usage, memory, mapping: None, needs }))
+    }
+
+    fn vkGetImageMemoryRequirements(state | device: vk::Device, image: vk::Image, out: *mut vk::MemoryRequirements) {
+        let _ = enumerate(&[state.objects.get::<Image>(image).needs], &mut 1, out);
+    }
+
+    fn vkGetBufferMemoryRequirements(state | device: vk::Device, buffer: vk::Buffer, out: *mut vk::MemoryRequirements) {
+        let _ = enumerate(&[state.objects.get::<Buffer>(buffer).needs], &mut 1, out);
+    }
+
+    fn vkGetDeviceImageMemoryRequirements(
+        _state | device: vk::Device, query: &vk::DeviceImageMemoryRequirements<'_>,
+        out: &mut vk::MemoryRequirements2<'_>,
+    ) {
+        out.memory_requirements = image_needs(&array(query.p_create_info, 1)[0]);
+    }
+
+    fn vkGetDeviceBufferMemoryRequirements(
+        _state | device: vk::Device, query: &vk::DeviceBufferMemoryRequirements<'_>,
+        out: &mut vk::MemoryRequirements2<'_>,
+    ) {
+        out.memory_requirements = buffer_needs(&array(query.p_create_info, 1)[0]);
+    }
+
+    fn vkBindImageMemory(state | device: vk::Device, handle: vk::Image, memory: vk::DeviceMemory, offset: u64)
+    -> vk::Result {
+        outcome(|| {
+            state.may_run_out()?;
+            let image: &mut Image = state.objects.get(handle);
+            image.memory = memory;
+            let (whole, needs) = (image.whole.clone(), image.needs);
+            let binding = state.binding(needs, memory, offset);
+            state.checker.bind(ResourceId(handle.as_raw()), &whole, true, binding);
+            Ok(())
+        })
+    }
+
+    fn vkBindBufferMemory(state | device: vk::Device, handle: vk::Buffer, memory: vk::DeviceMemory, offset: u64)
+    -> vk::Result {
+        outcome(|| {
+            state.may_run_out()?;
+            let Memory { kind, bytes, .. } = state.objects.get(memory);
+            let start = NonNull::new(bytes.as_mut_ptr().wrapping_add(offset as usize));
+            let mapping = start.filter(|_| *kind == MAPPED_MEMORY).map(Mapping);
+            let buffer: &mut Buffer = state.objects.get(handle);
+            (buffer.memory, buffer.mapping) = (memory, mapping);
+            let (whole, needs) = (Region::bytes(0, buffer.size), buffer.needs);
+            let binding = state.binding(needs, memory, offset);
+            state.checker.bind(ResourceId(handle.as_raw()), &whole, false, binding);
+            Ok(())
+        })
+    }
+
+    fn vkCreateImageView(
+        state | device: vk::Device, info: &vk::ImageViewCreateInfo<'_>, _: Callbacks, out: *mut vk::ImageView,
+    ) -> vk::Result {
+        let region = Region::subresources(info.subresource_range);
+        let is_within = state.objects.get::<Image>(info.image).whole.contains(&region);
+        state.require(is_within, "a view reaches past its image");
+        state.create(out, Data::View(View { image: info.image, region }))
+    }
+
+    fn vkCreateShaderModule(
+        state | device: vk::Device, info: &vk::ShaderModuleCreateInfo<'_>, _: Callbacks, out: *mut vk::ShaderModule,
+    ) -> vk::Result {
+        state.create(out, Data::Shader(spirv::uses(array(info.p_code, info.code_size as u32 / 4))))
+    }
+
+    fn vkCreateComputePipelines(
+        state | device: vk::Device, _: vk::PipelineCache, count: u32, info: &vk::ComputePipelineCreateInfo<'_>,
+        _: Callbacks, out: *mut vk::Pipeline,
+    ) -> vk::Result {
+        assert_eq!(count, 1);
+        let pipeline = Pipeline { uses: state.shader_uses(&[info.stage]), ..Pipeline::default() };
+        let _ = enumerate(&[vk::Pipeline::null()], &mut 1, out);
+        state.create(out, Data::Pipeline(Arc::new(pipeline)))
+    }
+
+    fn vkCreateGraphicsPipelines(
+        state | device: vk::Device, _: vk::PipelineCache, count: u32, info: &vk::GraphicsPipelineCreateInfo<'_>,
+        _: Callbacks, out: *mut vk::Pipeline,
+    ) -> vk::Result {
+        assert_eq!(count, 1);
+        let input = &array(info.p_vertex_input_state, 1)[0];
+        let attributes = array(input.p_vertex_attribute_descriptions, input.vertex_attribute_description_count);
+        let pipeline = Pipeline {
+            uses: state.shader_uses(array(info.p_stages, info.stage_count)),
+            vertex_slots: attributes.iter().map(|attribute| attribute.binding).collect(),
+            writes_depth: optional(info.p_depth_stencil_state)
+                .is_some_and(|depth| depth.depth_test_enable & depth.depth_write_enable == vk::TRUE),
+        };
+        let _ = enumerate(&[vk::Pipeline::null()], &mut 1, out);
+        state.create(out, Data::Pipeline(Arc::new(pipeline)))
+    }
+
+    fn vkCreateSampler(state | device: vk::Device, _: *const c_void, _: Callbacks, out: *mut vk::Sampler)
+    -> vk::Result {
+        state.create(out, Data::Plain)
+    }
+
+    fn vkCreateDescriptorSetLayout(
+        state | device: vk::Device, _: *const c_void, _: Callbacks, out: *mut vk::DescriptorSetLayout,
+    ) -> vk::Result {
+        state.create(out, Data::Plain)
+    }
+
+    fn vkCreatePipelineLayout(state | device: vk::Device, _: *const c_void, _: Callbacks, out: *mut vk::PipelineLayout)
+    -> vk::Result {
+        state.create(out, Data::Plain)
+    }
+
+    fn vkCreateQueryPool(state | device: vk::Device, _: *const c_void, _: Callbacks, out: *mut vk::QueryPool)
+    -> vk::Result {
+        state.create(out, Data::Plain)
+    }
+
+    fn vkFreeMemory(state | device: vk::Device, it: vk::DeviceMemory, _: Callbacks) { state.destroy(it) }
+    fn vkDestroyImage(state | device: vk::Device, it: vk::Image, _: Callbacks) { state.destroy(it) }
+    fn vkDestroyBuffer(state | device: vk::Device, it: vk::Buffer, _: Callbacks) { state.destroy(it) }
+    fn vkDestroyImageView(state | device: vk::Device, it: vk::ImageView, _: Callbacks) { state.destroy(it) }
+    fn vkDestroySampler(state | device: vk::Device, it: vk::Sampler, _: Callbacks) { state.destroy(it) }
+    fn vkDestroyShaderModule(state | device: vk::Device, it: vk::ShaderModule, _: Callbacks) { state.destroy(it) }
+    fn vkDestroyPipeline(state | device: vk::Device, it: vk::Pipeline, _: Callbacks) { state.destroy(it) }
+    fn vkDestroyPipelineLayout(state | device: vk::Device, it: vk::PipelineLayout, _: Callbacks) { state.destroy(it) }
+    fn vkDestroyQueryPool(state | device: vk::Device, it: vk::QueryPool, _: Callbacks) { state.destroy(it) }
+    fn vkDestroyDescriptorSetLayout(state | device: vk::Device, it: vk::DescriptorSetLayout, _: Callbacks) {
+        state.destroy(it);
+    }
+}
