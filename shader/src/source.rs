@@ -81,6 +81,17 @@ impl Source {
         self
     }
 
+    /// Replaces the first line that starts with the word `marker`. Other engines put such a word where `#version` goes.
+    #[must_use]
+    pub fn replace_line(mut self, marker: &str, line: &str) -> Self {
+        let is_marked = |found: &str| found.split_whitespace().next() == Some(marker);
+        if let Some(index) = self.text.lines().position(is_marked) {
+            let lines = self.text.split('\n').enumerate().map(|(at, found)| if at == index { line } else { found });
+            self.text = lines.collect::<Vec<_>>().join("\n").into();
+        }
+        self
+    }
+
     /// Links another source of the same stage to this one, as OpenGL links shader objects. Each has its own macros.
     #[must_use]
     pub fn attach(mut self, other: Self) -> Self {

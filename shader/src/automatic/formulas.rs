@@ -85,12 +85,15 @@ pub(super) const PLAIN: Table<Plain> = &[
     ("pass_iteration_number", |at, _| one(at.pass[1])),
 ];
 
-/// The argument is an index, and 0 if it is left out.
-pub(super) const INDEXED: Table<Plain> = &[
+pub(super) fn custom(at: &Context<'_>, index: f32) -> Vec4 {
+    at.custom.get(index as usize).copied().unwrap_or_default()
+}
+
+/// The argument is a texture unit, and 0 if it is left out.
+pub(super) const OF_UNITS: Table<Plain> = &[
     ("texture_size", unit_size),
     ("inverse_texture_size", |at, unit| unit_size(at, unit).recip()),
     ("packed_texture_size", |at, unit| with_inverse(unit_size(at, unit).x, unit_size(at, unit).y)),
-    ("custom", |at, index| at.custom.get(index as usize).copied().unwrap_or_default()),
 ];
 
 /// The time, wrapped at a period and stretched to the range that each names.

@@ -25,6 +25,7 @@ enum Formula {
     Matrix { of: formulas::Matrix, inverts: bool, transposes: bool },
     Constant(f32),
     Plain(formulas::Plain),
+    OfUnit(formulas::Plain),
     Cycle { range: Option<f64>, wave: Wave },
     Light(formulas::PerLight),
     LightMatrix(formulas::LightMatrix),
@@ -69,7 +70,8 @@ impl Automatic {
             .or(find(formulas::MATRICES, rest).map(|of| (Formula::Matrix { of, inverts, transposes }, 0.0)))
             .or(find(formulas::CONSTANTS, &lower).map(|value| (Formula::Constant(value), 0.0)))
             .or(find(formulas::PLAIN, &lower).map(|formula| (Formula::Plain(formula), 1.0)))
-            .or(find(formulas::INDEXED, &lower).map(|formula| (Formula::Plain(formula), 0.0)))
+            .or(find(formulas::OF_UNITS, &lower).map(|formula| (Formula::OfUnit(formula), 0.0)))
+            .or((lower == "custom").then_some((Formula::Plain(formulas::custom), 0.0)))
             .or(find(formulas::LIGHTS, single).map(|formula| (Formula::Light(formula), 0.0)))
             .or(find(formulas::LIGHT_MATRICES, single).map(|formula| (Formula::LightMatrix(formula), 0.0)))
             .or((lower == "texture_matrix").then_some((Formula::TextureMatrix, 0.0)))
@@ -88,12 +90,26 @@ impl Automatic {
             table.iter().map(|(name, _)| *name)
         }
         let plain =
-            of(formulas::MATRICES).chain(of(formulas::PLAIN)).chain(of(formulas::INDEXED)).chain(of(formulas::CYCLES));
+            of(formulas::MATRICES).chain(of(formulas::PLAIN)).chain(of(formulas::OF_UNITS)).chain(of(formulas::CYCLES));
         plain
             .chain(of(formulas::LIGHTS))
             .chain(of(formulas::LIGHT_MATRICES))
             .chain(of(formulas::CONSTANTS))
-            .chain(["texture_matrix"])
+            .chain(["texture_matrix", "custom"])
+    }
+
+    /// The same, but with a transform's rows and columns exchanged.
+    #[must_use]
+    pub fn transposed(mut self) -> Self {
+        if let Formula::Matrix { transposes, .. } = &mut self.formula {
+            *transposes = !*transposes;
+        }
+        self
+    }
+
+    /// The texture unit that it depends on, if any.
+    pub fn unit(&self) -> Option<usize> {
+        matches!(self.formula, Formula::TextureMatrix | Formula::OfUnit(_)).then_some(self.argument as usize)
     }
 
     /// The texture unit whose transform this is, if it is one.
@@ -129,7 +145,7 @@ impl Automatic {
                 if transposes { matrix.transpose() } else { matrix }
             }
             Formula::Constant(value) => column(Vec4::X * value),
-            Formula::Plain(formula) => column(formula(context, self.argument)),
+            Formula::Plain(formula) | Formula::OfUnit(formula) => column(formula(context, self.argument)),
             Formula::Light(formula) => column(formula(context, light())),
             Formula::LightMatrix(formula) => formula(context, light()),
             Formula::TextureMatrix => {

@@ -1,0 +1,323 @@
+//! Declares one material pass: a quad or a dispatch.
+
+use framewright::program::{BindingKind, Dimension};
+use framewright::{
+    Channels, Format, Graph, PersistentTexture, Pipeline, Result, Sampler, Stage, Texture, TextureDesc, Uniforms,
+};
+use framewright_shader::automatic::{Light, UnitState};
+use glam::Vec4;
+use smallvec::SmallVec;
+
+use super::canvas::Canvas;
+use super::shared::Shared;
+use super::surface::Need;
+use super::{DrawState, Instance};
+use crate::hooks::Parameters;
+use crate::link::{Draw, FAR_CORNERS, Held, Home, Input, LinkedPass, Variant, quad_context, set_from};
+use crate::model::{Normals, TextureUnit};
+
+type Bindings<'a> = SmallVec<[(&'a str, Texture, Sampler); 4]>;
+
+/// The latest version of one of the chain's textures.
+pub(super) fn read(
+    shared: &mut Shared,
+    graph: &mut Graph<'_>,
+    index: usize,
+    input: &Input,
+    canvas: &mut Canvas,
+    label: &str,
+) -> Result<Texture> {
+    let owner = shared.owner(index, &input.texture)?;
+    let latest = |shared: &mut Shared, graph: &mut Graph<'_>| match (&input.texture.home, owner) {
+        (Home::Global(textures), _) => graph.persistent(input.texture.def.name.as_str(), &textures[input.attachment]),
+        (_, owner) => shared.open(
+            graph,
+            owner.expect("only a global texture has no owner"),
+            input.attachment,
+            true,
+            Need::Contents,
+        ),
+    };
+    let texture = latest(shared, graph);
+    if !canvas.holds(&texture) {
+        return Ok(texture);
+    }
+    canvas.attachments.finish_clears(graph, label);
+    canvas.publish(shared);
+    Ok(latest(shared, graph))
+}
+
+impl Canvas {
+    /// `texture`, or a copy of it if it is one of the attachments. Ogre lets a pass sample its own target.
+    pub fn apart(&mut self, graph: &mut Graph<'_>, texture: Texture, label: &str) -> Texture {
+        if !self.holds(&texture) {
+            return texture;
+        }
+        let copy = graph.texture(label, texture.desc());
+        graph.copy(label, texture, copy)
+    }
+}
+
+/// Readies the attachments that a quad needs, and says whether depth is one of them.
+pub(super) fn open_for_quad(
+    shared: &mut Shared,
+    graph: &mut Graph<'_>,
+    pass: &LinkedPass,
+    canvas: &mut Canvas,
+) -> bool {
+    let is_tested = pass.may_fail_depth || shared.stencil.is_some();
+    let replaces_all = pass.replaces_all && !is_tested && pass.fills(canvas.color_count());
+    canvas.open_colors(shared, graph, if replaces_all { Need::Nothing } else { Need::Contents });
+    let needs_depth = is_tested
+        || canvas.color_count() == 0
+        || (pass.state.depth_write && (shared.observes_depth || canvas.owns_depth()));
+    if needs_depth {
+        canvas.open_depth(shared, graph);
+    }
+    needs_depth
+}
+
+pub(super) fn declare_quad(
+    graph: &mut Graph<'_>,
+    label: &str,
+    pipeline: &Pipeline,
+    uniforms: &Uniforms,
+    textures: &[(&str, Texture, Sampler)],
+    has_depth: bool,
+    canvas: &mut Canvas,
+) {
+    let mut pass = graph.fullscreen(label, pipeline);
+    pass.uniforms(uniforms);
+    for &(binding, texture, sampler) in textures {
+        pass.texture(binding, texture, sampler);
+    }
+    if has_depth { canvas.attachments.attach(&mut pass) } else { canvas.attachments.attach_colors(&mut pass) }
+}
+
+/// What OpenGL gives a sampler that has no texture.
+fn black(shared: &mut Shared, graph: &mut Graph<'_>, kind: Option<BindingKind>) -> Texture {
+    let flat = TextureDesc::new(1, 1, Format::Rgba8Unorm);
+    let desc = match kind {
+        Some(BindingKind::Sampled { dimension: Dimension::Cube, .. }) => flat.cube(),
+        Some(BindingKind::Sampled { dimension: Dimension::Volume, .. }) => flat.volume(1),
+        _ => flat,
+    };
+    let index = shared.black.iter().position(|texture| texture.desc() == desc).unwrap_or_else(|| {
+        shared.black.push(PersistentTexture::cleared(desc, [0.0, 0.0, 0.0, 1.0]));
+        shared.black.len() - 1
+    });
+    graph.persistent("black", &shared.black[index])
+}
+
+/// The lights of each time that a pass is drawn.
+fn light_groups<'l>(pass: &LinkedPass, lights: &'l [Light]) -> SmallVec<[std::borrow::Cow<'l, [Light]>; 1]> {
+    let iteration = pass.iteration;
+    let lights = lights.get(iteration.first_light as usize..).unwrap_or_default();
+    let lights = &lights[..lights.len().min(iteration.most_lights as usize)];
+    let Some(each) = iteration.lights_each else { return smallvec::smallvec![lights.into()] };
+    let fitting: Vec<_> =
+        lights.iter().filter(|light| iteration.only.is_none_or(|kind| kind == light.kind)).copied().collect();
+    fitting.chunks(each.max(1) as usize).map(|group| group.to_vec().into()).collect()
+}
+
+impl Instance {
+    /// What a texture unit holds, unless it is empty.
+    fn unit_texture(
+        &self,
+        stage: &mut Stage<'_, '_>,
+        (draw, state): (&Draw, &DrawState),
+        unit: usize,
+        canvas: &mut Canvas,
+        label: &str,
+    ) -> Result<Option<(Texture, Channels)>> {
+        let time = stage.clock().time;
+        let (shared, graph) = stage.shared::<Shared>();
+        if let Some((_, texture)) = state.textures.iter().find(|(set, _)| *set == unit) {
+            return Ok(Some((graph.persistent(label, texture), Channels::Stored)));
+        }
+        if let Some(Some(input)) = draw.inputs.get(unit) {
+            let texture = read(shared, graph, self.active.membership.index, input, canvas, label)?;
+            return Ok(Some((texture, input.texture.def.formats[input.attachment].channels)));
+        }
+        let Some(Held::Named { frames, seconds }) = draw.pass.units.get(unit).map(|unit| &unit.held) else {
+            return Ok(None);
+        };
+        let progress = if *seconds > 0.0 { (time / f64::from(*seconds)).rem_euclid(1.0) } else { 0.0 };
+        let (name, file) = &frames[((progress * frames.len() as f64) as usize).min(frames.len() - 1)];
+        let texture = self.supplied(name).map_or_else(|| file.as_ref().map_err(Clone::clone), Ok)?;
+        Ok(Some((graph.persistent(name, texture), Channels::Stored)))
+    }
+
+    fn supplied(&self, name: &str) -> Option<&PersistentTexture> {
+        self.supplied.iter().find(|(known, _)| known == name).map(|(_, texture)| texture)
+    }
+
+    fn bindings<'d>(
+        &self,
+        stage: &mut Stage<'_, '_>,
+        draw: &'d Draw,
+        state: &DrawState,
+        canvas: &mut Canvas,
+        label: &str,
+    ) -> Result<Bindings<'d>> {
+        let mut bindings = Bindings::new();
+        for slot in &draw.pass.bound.slots {
+            if let (Some(false), Some(Some(input))) = (slot.image_is_read, draw.inputs.get(slot.unit)) {
+                let (shared, graph) = stage.shared::<Shared>();
+                if let Some(owner) = shared.owner(self.active.membership.index, &input.texture)? {
+                    shared.open(graph, owner, input.attachment, true, Need::Nothing);
+                }
+            }
+            let (texture, channels) = match self.unit_texture(stage, (draw, state), slot.unit, canvas, label)? {
+                Some(found) => found,
+                None => {
+                    let (shared, graph) = stage.shared::<Shared>();
+                    let kind = draw
+                        .pass
+                        .program
+                        .interface()
+                        .bindings
+                        .iter()
+                        .find(|binding| binding.name == slot.binding)
+                        .map(|binding| binding.kind);
+                    let supplied = self.supplied(&slot.binding).map(|texture| graph.persistent(&slot.binding, texture));
+                    (supplied.unwrap_or_else(|| black(shared, graph, kind)), Channels::Stored)
+                }
+            };
+            let mut sampler = draw
+                .pass
+                .units
+                .get(slot.unit)
+                .map_or_else(|| TextureUnit::new().sampler, |unit| unit.sampler)
+                .channels(channels);
+            if !stage.facts().format(texture.desc().format).filters {
+                (sampler.min, sampler.mag, sampler.mip) = (Sampler::NEAREST.min, Sampler::NEAREST.mag, None);
+            }
+            bindings.push((&slot.binding, texture, sampler));
+        }
+        Ok(bindings)
+    }
+
+    fn set_automatics(
+        &mut self,
+        stage: &mut Stage<'_, '_>,
+        draw: &Draw,
+        index: usize,
+        lights: &[Light],
+        repeat: u32,
+        canvas: &mut Canvas,
+        label: &str,
+    ) -> Result<()> {
+        let (pass, clock) = (&draw.pass, stage.clock());
+        let mut units = SmallVec::<[UnitState; 4]>::new();
+        for (place, unit) in pass.units.iter().enumerate() {
+            let is_asked = pass.bound.automatics.iter().any(|automatic| automatic.value.unit() == Some(place));
+            let texture = if is_asked {
+                self.unit_texture(stage, (draw, &self.active.draws[index]), place, canvas, label)?
+            } else {
+                None
+            };
+            let size = texture
+                .map(|(texture, _)| texture.desc())
+                .map(|desc| [desc.width, desc.height, desc.depth, u32::from(desc.mips) - 1]);
+            units.push(UnitState {
+                size: size.map_or(Vec4::ONE, |size| size.map(|number| number as f32).into()),
+                matrix: unit.transform.at(clock.time),
+            });
+        }
+        let (shared, uniforms) = (stage.shared::<Shared>().0, &mut self.active.draws[index].uniforms);
+        let mut context = quad_context(&shared.view.camera, canvas.size(shared), clock);
+        (context.lights, context.ambient, context.surface, context.units, context.pass) =
+            (lights, shared.view.ambient, pass.surface, &units, [draw.number, repeat]);
+        pass.bound
+            .automatics
+            .iter()
+            .try_for_each(|automatic| automatic.value.write(&context, &automatic.uniform, uniforms))
+    }
+
+    pub(super) fn run_draw(
+        &mut self,
+        stage: &mut Stage<'_, '_>,
+        draw: &Draw,
+        index: usize,
+        label: &str,
+        canvas: &mut Canvas,
+    ) -> Result<()> {
+        let pass = &draw.pass;
+        let wants_lights = !pass.bound.automatics.is_empty() || pass.iteration.lights_each.is_some();
+        let lights: SmallVec<[Light; 4]> =
+            if wants_lights { stage.shared::<Shared>().0.view.lights.as_slice().into() } else { SmallVec::new() };
+        for lights in light_groups(pass, &lights) {
+            for repeat in 0..pass.iteration.count {
+                if !pass.bound.automatics.is_empty() {
+                    self.set_automatics(stage, draw, index, &lights, repeat, canvas, label)?;
+                }
+                self.set_parameters(stage, draw, index)?;
+                let bindings = self.bindings(stage, draw, &self.active.draws[index], canvas, label)?;
+                self.declare(stage, draw, index, bindings, label, canvas)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set_parameters(&mut self, stage: &mut Stage<'_, '_>, draw: &Draw, index: usize) -> Result<()> {
+        let (program, DrawState { uniforms, textures, .. }) = (&draw.pass.program, &mut self.active.draws[index]);
+        if draw.normals != Normals::Forward {
+            let camera = &stage.shared::<Shared>().0.view.camera;
+            let space =
+                if draw.normals == Normals::FarCornersInWorld { camera.view.inverse() } else { glam::Mat4::IDENTITY };
+            uniforms.set(FAR_CORNERS, camera.far_corners().map(|corner| space.transform_point3(corner).to_array()))?;
+        }
+        let (clock, size) = (stage.clock(), [stage.desc().width, stage.desc().height]);
+        for listener in self.active.logic.iter_mut().chain(&mut self.listeners) {
+            listener.before_pass(draw.identifier, &mut Parameters { program, uniforms, textures, clock, size })?;
+        }
+        for (name, values) in &self.overrides {
+            set_from(program, uniforms, name, values);
+        }
+        Ok(())
+    }
+
+    fn declare(
+        &mut self,
+        stage: &mut Stage<'_, '_>,
+        draw: &Draw,
+        index: usize,
+        mut bindings: Bindings<'_>,
+        label: &str,
+        canvas: &mut Canvas,
+    ) -> Result<()> {
+        let ((shared, graph), state) = (stage.shared::<Shared>(), &mut self.active.draws[index]);
+        let variant = if draw.groups.is_some() {
+            Variant::default()
+        } else {
+            Variant { stencil: shared.stencil, is_opaque: canvas.is_opaque() && draw.pass.state.blend.is_some() }
+        };
+        state.pipeline.take_if(|(known, _)| *known != variant);
+        let (_, pipeline) = state.pipeline.get_or_insert_with(|| (variant, draw.pass.pipeline(variant)));
+        let Some(groups) = draw.groups else {
+            let has_depth = open_for_quad(shared, graph, &draw.pass, canvas);
+            bindings.iter_mut().for_each(|binding| binding.1 = canvas.apart(graph, binding.1, label));
+            declare_quad(graph, label, pipeline, &state.uniforms, &bindings, has_depth, canvas);
+            return Ok(());
+        };
+
+        let mut pass = graph.kernel(label, pipeline, groups);
+        pass.uniforms(&state.uniforms);
+        for (slot, (binding, texture, sampler)) in draw.pass.bound.slots.iter().zip(bindings) {
+            if slot.image_is_read.is_none() {
+                pass.texture(binding, texture, sampler);
+                continue;
+            }
+            let written =
+                pass.image(binding, texture.mip(draw.pass.units.get(slot.unit).map_or(0, |unit| unit.image_mip)));
+            canvas.replace(written);
+            if let Some(Some(input)) = draw.inputs.get(slot.unit)
+                && let Some(owner) = shared.owner(self.active.membership.index, &input.texture)?
+            {
+                shared.update(owner, input.attachment, written);
+            }
+        }
+        Ok(())
+    }
+}

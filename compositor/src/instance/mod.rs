@@ -1,0 +1,268 @@
+//! A compositor in a chain.
+
+mod canvas;
+mod draw;
+mod run;
+mod shared;
+mod surface;
+
+use std::sync::Arc;
+
+use framewright::{Effect, Error, ErrorKind, Parameter, PersistentTexture, Pipeline, Stage, Texture, Uniforms};
+pub use shared::View;
+use shared::{Membership, Shared};
+pub(crate) use surface::blank;
+
+use crate::check::distinct;
+use crate::hooks::{CustomPass, Listener, Parameters};
+use crate::library::{Entry, Library};
+use crate::link::{Draw, Held, LinkedTechnique, Linker, Variant, candidates, set_from};
+use crate::model::Compositor;
+use crate::problem::{Name, Problem, Result};
+
+/// An instance's own part of one material pass.
+struct DrawState {
+    uniforms: Uniforms,
+    /// By unit, the textures that listeners have set.
+    textures: Vec<(usize, PersistentTexture)>,
+    pipeline: Option<(Variant, Pipeline)>,
+}
+
+/// The technique in use.
+struct Active {
+    technique: Arc<LinkedTechnique>,
+    draws: Vec<DrawState>,
+    logic: Option<Box<dyn Listener>>,
+    custom_passes: Vec<Box<dyn CustomPass>>,
+    membership: Membership,
+    /// The size that listeners last set up for.
+    size: Option<[u32; 2]>,
+}
+
+/// A compositor with its own parameters, textures and history. It is an [`Effect`], so a
+/// [`Chain`](framewright::Chain) can hold it beside effects of any other kind.
+///
+/// [`Effect::set`] reaches every pass that has the uniform, and overrides scripts, automatic values and listeners.
+/// [`Effect::set_texture`] takes the name of a material's texture, or of a sampler whose unit is empty.
+pub struct Instance {
+    name: Arc<str>,
+    techniques: Vec<(Option<Name>, Result<Arc<LinkedTechnique>>)>,
+    /// The techniques that serve the present scheme and work, best first.
+    usable: Vec<Arc<LinkedTechnique>>,
+    active: Active,
+    listeners: Vec<Box<dyn Listener>>,
+    overrides: Vec<(String, Vec<f64>)>,
+    supplied: Vec<(String, PersistentTexture)>,
+    problems: Vec<Problem>,
+}
+
+impl Active {
+    fn new(technique: &Arc<LinkedTechnique>) -> Self {
+        let state = |draw: &Draw| DrawState {
+            uniforms: draw.pass.bound.uniforms.clone(),
+            textures: Vec::new(),
+            pipeline: None,
+        };
+        Self {
+            draws: technique.draws.iter().map(state).collect(),
+            logic: technique.logic.as_ref().map(|make| make()),
+            custom_passes: technique.custom_passes.iter().map(|make| make()).collect(),
+            technique: technique.clone(),
+            membership: Membership::new(technique),
+            size: None,
+        }
+    }
+}
+
+type Techniques = [(Option<Name>, Result<Arc<LinkedTechnique>>)];
+
+fn usable(name: &Name, techniques: &Techniques, scheme: Option<&str>) -> Result<Vec<Arc<LinkedTechnique>>> {
+    let order = candidates(techniques.iter().map(|(scheme, _)| scheme.as_ref()), scheme);
+    let linked = || order.iter().map(|&index| &techniques[index].1);
+    let working: Vec<_> = linked().flatten().cloned().collect();
+    if !working.is_empty() {
+        return Ok(working);
+    }
+    let gravest = linked().rev().filter_map(|linked| linked.as_ref().err()).max_by_key(|problem| problem.severity());
+    Err(gravest.cloned().unwrap_or_else(|| {
+        name.place.error(format!("\"{name}\" has no technique for the {} scheme", scheme.unwrap_or("default")))
+    }))
+}
+
+impl Instance {
+    pub(crate) fn new(library: &Library, entry: &Entry<Compositor>) -> Result<Self> {
+        let (compositor, mut linker) = (entry.usable()?, Linker::new(library));
+        let schemes = compositor.techniques.iter().map(|technique| technique.scheme.clone());
+        let techniques: Vec<_> = schemes.zip(linker.techniques(compositor)).collect();
+        // A compositor whose techniques all have schemes starts with the first of them.
+        let scheme = techniques
+            .first()
+            .filter(|_| techniques.iter().all(|(scheme, _)| scheme.is_some()))
+            .and_then(|(scheme, _)| scheme.clone());
+        let usable = usable(&compositor.name, &techniques, scheme.as_ref().map(Name::as_str))?;
+        let problems = distinct([entry.problems.clone(), linker.problems].concat());
+        let (name, active) = (compositor.name.text.clone(), Active::new(&usable[0]));
+        Ok(Self {
+            name,
+            techniques,
+            usable,
+            active,
+            listeners: Vec::new(),
+            overrides: Vec::new(),
+            supplied: Vec::new(),
+            problems,
+        })
+    }
+
+    /// What was noticed in the definitions that it uses, and did not stop it: among them the faults of techniques
+    /// that were passed over, and textures that the host must still supply.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// Changes to the best technique for `scheme`. With another technique, it starts with no history.
+    pub fn set_scheme(&mut self, scheme: Option<&str>) -> Result<(), Error> {
+        self.usable = usable(&Name::from(&*self.name), &self.techniques, scheme)?;
+        self.activate(&self.usable[0].clone());
+        Ok(())
+    }
+
+    /// Adds a listener, which is called after that of the technique's logic.
+    pub fn add_listener(&mut self, listener: impl Listener + 'static) {
+        self.listeners.push(Box::new(listener));
+        self.active.size = None;
+    }
+
+    fn activate(&mut self, technique: &Arc<LinkedTechnique>) {
+        if !Arc::ptr_eq(technique, &self.active.technique) {
+            self.active = Active::new(technique);
+        }
+    }
+
+    fn set_up(&mut self, stage: &mut Stage<'_, '_>) -> framewright::Result<()> {
+        let (size, clock) = ([stage.desc().width, stage.desc().height], stage.clock());
+        let Active { technique, draws, logic, size: last_size, .. } = &mut self.active;
+        for listener in logic.iter_mut().chain(&mut self.listeners).filter(|_| *last_size != Some(size)) {
+            if last_size.is_some() {
+                listener.resized(size);
+            }
+            for (draw, DrawState { uniforms, textures, .. }) in technique.draws.iter().zip(draws.iter_mut()) {
+                listener.set_up(
+                    draw.identifier,
+                    &mut Parameters { program: &draw.pass.program, uniforms, textures, clock, size },
+                )?;
+            }
+        }
+        *last_size = Some(size);
+        Ok(())
+    }
+
+    fn fail(&self, stage: &mut Stage<'_, '_>, error: &Error) {
+        stage.fail(Error::new(error.kind(), format!("compositor \"{}\": {error}", self.name)));
+    }
+}
+
+impl Effect for Instance {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn announce(&mut self, stage: &mut Stage<'_, '_>) {
+        if self.usable.len() > 1 {
+            let can_run = |technique: &&Arc<LinkedTechnique>| {
+                stage.facts().compute || technique.draws.iter().all(|draw| draw.groups.is_none())
+            };
+            self.activate(&self.usable.iter().find(can_run).unwrap_or(&self.usable[0]).clone());
+        }
+        Shared::announce(stage, &mut self.active.membership, &self.active.technique);
+    }
+
+    fn prepare(&mut self, stage: &mut Stage<'_, '_>) {
+        if let Err(error) = self.set_up(stage).and_then(|()| self.run_targets(stage)) {
+            self.fail(stage, &error);
+        }
+    }
+
+    fn draw(&mut self, stage: &mut Stage<'_, '_>, target: Texture) -> Texture {
+        self.run_output(stage, target).unwrap_or_else(|error| {
+            self.fail(stage, &error);
+            target
+        })
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        let mut parameters: Vec<Parameter> = Vec::new();
+        for (Draw { pass, .. }, state) in self.active.technique.draws.iter().zip(&self.active.draws) {
+            let is_automatic =
+                |name: &str| pass.bound.automatics.iter().any(|automatic| automatic.uniform.name == name);
+            for name in pass.program.interface().uniforms.iter().map(|uniform| uniform.name.as_str()) {
+                if !is_automatic(name) && !is_internal(name) && parameters.iter().all(|known| known.name != name) {
+                    let mut parameter = Parameter::new(name, pass.bound.uniforms.get(name).unwrap_or_default());
+                    parameter.value = state.uniforms.get(name).unwrap_or_default();
+                    parameters.push(parameter);
+                }
+            }
+        }
+        parameters
+    }
+
+    fn set(&mut self, parameter: &str, values: &[f64]) -> framewright::Result<()> {
+        let passes = || self.active.technique.draws.iter().map(|draw| &draw.pass);
+        let room = passes()
+            .filter_map(|pass| set_from::<f64>(&pass.program, &mut pass.bound.uniforms.clone(), parameter, &[]))
+            .max();
+        let known = || {
+            passes()
+                .flat_map(|pass| &pass.program.interface().uniforms)
+                .map(|uniform| uniform.name.as_str())
+                .filter(|name| !is_internal(name))
+        };
+        let room = room.ok_or_else(|| {
+            Error::unknown_name("parameter", parameter, known().collect::<std::collections::BTreeSet<_>>())
+        })?;
+        if !(1..=room).contains(&values.len()) || values.iter().any(|&value| !(value as f32).is_finite()) {
+            return Err(Error::new(
+                ErrorKind::Invalid,
+                format!("\"{parameter}\" takes up to {room} finite number(s), not {values:?}"),
+            ));
+        }
+        for (draw, state) in self.active.technique.draws.iter().zip(&mut self.active.draws) {
+            set_from(&draw.pass.program, &mut state.uniforms, parameter, values);
+        }
+        self.overrides.retain(|(name, _)| name != parameter);
+        self.overrides.push((parameter.to_owned(), values.to_vec()));
+        Ok(())
+    }
+
+    fn set_texture(&mut self, name: &str, texture: &PersistentTexture) -> bool {
+        let names_it = |draw: &Draw| {
+            let is_file = |held: &Held| matches!(held, Held::Named { frames, .. } if frames.iter().any(|(frame, _)| **frame == *name));
+            let is_empty = |unit: usize| {
+                draw.inputs
+                    .get(unit)
+                    .is_none_or(|input| input.is_none() && matches!(draw.pass.units[unit].held, Held::Nothing))
+            };
+            draw.pass.units.iter().any(|unit| is_file(&unit.held))
+                || draw.pass.bound.slots.iter().any(|slot| slot.binding == name && is_empty(slot.unit))
+        };
+        let is_known =
+            self.techniques.iter().flat_map(|(_, linked)| linked).flat_map(|technique| &technique.draws).any(names_it);
+        if is_known {
+            self.supplied.retain(|(known, _)| known != name);
+            self.supplied.push((name.to_owned(), texture.clone()));
+            self.problems.retain(|problem| {
+                !problem.message().contains(&format!("\"{name}\"")) || problem.severity() == crate::Severity::Error
+            });
+        }
+        is_known
+    }
+
+    fn reset(&mut self) {
+        self.active.membership = Membership::new(&self.active.technique);
+    }
+}
+
+/// The uniforms of our own shaders.
+fn is_internal(uniform: &str) -> bool {
+    uniform.starts_with("plain_") || uniform == crate::link::FAR_CORNERS
+}

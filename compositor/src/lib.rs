@@ -1,0 +1,53 @@
+//! Materials and compositors for Framewright, from Rust or from Ogre's scripts.
+//!
+//! A [`Library`] holds definitions. An [`Instance`] of a compositor is an effect in a [`Chain`](framewright::Chain).
+//!
+//! ```
+//! use framewright_compositor::Library;
+//! use framewright_compositor::model::{Compositor, Material, MaterialPass, Pass, PixelFormat};
+//! use framewright_compositor::model::{Target, Technique, TextureDef, TextureUnit};
+//!
+//! let mut library = Library::new();
+//! library.add_material(Material::new("Show", [MaterialPass::showing(TextureUnit::new())]));
+//! library.add_compositor(Compositor::new(
+//!     "Coarse",
+//!     Technique::new()
+//!         .texture(TextureDef::new("small", PixelFormat::RGB8).scaled(0.125))
+//!         .target("small", Target::previous())
+//!         .output(Target::new().pass(Pass::quad("Show").input(0, "small"))),
+//! ));
+//! let coarse = library.instantiate("Coarse")?;
+//! # Ok::<(), framewright::Error>(())
+//! ```
+//!
+//! A script goes through `script` (syntax, imports, inheritance and variables), `translate` (keywords) and `link`
+//! (names, shaders and textures); `instance` then declares its passes in each frame.
+
+#![forbid(unsafe_code)]
+
+pub mod limits;
+pub mod model;
+
+mod check;
+mod folders;
+mod hooks;
+mod instance;
+mod library;
+mod link;
+mod logics;
+mod picture;
+mod problem;
+mod script;
+mod translate;
+
+pub use check::Strictness;
+pub use hooks::{CustomContext, CustomPass, Listener, Parameters};
+pub use instance::{Instance, View};
+pub use library::Library;
+pub use picture::load_texture;
+pub use problem::{Name, Problem, Severity};
+
+/// The render queues that effects apply to. Later ones hold overlays, which the host draws after the chain.
+pub const SCENE_QUEUES: std::ops::RangeInclusive<u8> = 0..=95;
+/// The render queue of ordinary objects.
+pub const MAIN_QUEUE: u8 = 50;

@@ -1,0 +1,226 @@
+//! A material's passes, ready to draw.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use framewright::{
+    BlendFactor, Clock, Compare, Cull, Fill, Pipeline, Program, RasterState, Sampler, Stages, Stencil, Topology,
+};
+use framewright_shader::automatic::{Camera, Context, Surface};
+use framewright_shader::{Cover, Shaders};
+use glam::{Mat4, Vec3};
+
+use super::programs::StageSource;
+use super::textures::LinkedUnit;
+use super::uniforms::{self, Bound};
+use super::{LinkedMaterial, Linker, candidates};
+use crate::model::{Iteration, Material, MaterialPass, Normals, TextureUnit};
+use crate::problem::{Name, Problem, Result};
+
+/// What a material is drawn on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
+    Quad(Normals),
+    Compute,
+}
+
+/// What a pass's pipeline depends on, beside the pass.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Variant {
+    pub stencil: Option<Stencil>,
+    /// Whether the target's alpha counts as 1, whatever is stored.
+    pub is_opaque: bool,
+}
+
+pub(crate) struct LinkedPass {
+    pub program: Program,
+    pub state: RasterState,
+    pub bound: Bound,
+    pub units: Vec<LinkedUnit>,
+    pub surface: Surface,
+    pub iteration: Iteration,
+    /// Whether the depth test may drop some of a quad.
+    pub may_fail_depth: bool,
+    /// Whether a quad replaces every texel of its outputs, but for the depth and stencil tests.
+    pub replaces_all: bool,
+    pipelines: Mutex<Vec<(Variant, Pipeline)>>,
+}
+
+/// Ogre draws a quad with no transforms, but for the flip that it gives all that goes into a texture.
+pub(crate) fn quad_context(camera: &Camera, viewport: [u32; 2], clock: Clock) -> Context<'_> {
+    let mut context = Context::new(camera, viewport, clock);
+    (context.view, context.projection) = (Mat4::IDENTITY, Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)));
+    context
+}
+
+impl LinkedPass {
+    pub fn pipeline(&self, variant: Variant) -> Pipeline {
+        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, pipeline)) = pipelines.iter().find(|(known, _)| *known == variant) {
+            return pipeline.clone();
+        }
+        let mut state = self.state;
+        state.stencil = variant.stencil;
+        for side in
+            state.blend.iter_mut().filter(|_| variant.is_opaque).flat_map(|blend| [&mut blend.color, &mut blend.alpha])
+        {
+            for factor in [&mut side.source, &mut side.destination] {
+                *factor = match *factor {
+                    BlendFactor::DestinationAlpha => BlendFactor::One,
+                    BlendFactor::OneMinusDestinationAlpha => BlendFactor::Zero,
+                    other => other,
+                };
+            }
+        }
+        let pipeline = Pipeline::raster(&self.program, state, &[]);
+        pipelines.push((variant, pipeline.clone()));
+        pipeline
+    }
+
+    /// Whether it has an output for each of so many attachments.
+    pub fn fills(&self, attachments: usize) -> bool {
+        (0..attachments as u32)
+            .all(|location| self.program.interface().outputs.iter().any(|output| output.location == location))
+    }
+}
+
+impl Linker<'_> {
+    /// The passes of the first technique that serves `scheme` and works.
+    pub(super) fn material(&mut self, name: &Name, scheme: Option<&Name>, purpose: Purpose) -> Result<LinkedMaterial> {
+        let entry = self.library.materials.get(name, "material")?;
+        let key = (name.text.clone(), scheme.map(|scheme| scheme.text.clone()), purpose);
+        if !self.cache.materials.contains_key(&key) {
+            let outer = std::mem::replace(&mut self.problems, entry.problems.clone());
+            let linked = entry.usable().and_then(|material| self.best_technique(material, scheme, purpose));
+            let problems = std::mem::replace(&mut self.problems, outer);
+            self.cache.materials.insert(key.clone(), (linked, problems));
+        }
+        let (linked, problems) = &self.cache.materials[&key];
+        self.problems.extend(problems.iter().cloned());
+        linked.clone()
+    }
+
+    fn best_technique(
+        &mut self,
+        material: &Material,
+        scheme: Option<&Name>,
+        purpose: Purpose,
+    ) -> Result<LinkedMaterial> {
+        let mut order =
+            candidates(material.techniques.iter().map(|technique| technique.scheme.as_ref()), scheme.map(Name::as_str));
+        // With none that fits the scheme, Ogre takes any.
+        order.extend((0..material.techniques.len()).filter(|index| !order.contains(index)).collect::<Vec<_>>());
+        order.sort_by_key(|&index| material.techniques[index].lod_index > 0);
+        let (first_problem, mut failure) = (self.problems.len(), None::<Problem>);
+        for index in order {
+            match self.each(&material.techniques[index].passes, |this, pass| {
+                this.pass(pass, &material.name, purpose).map(Arc::new)
+            }) {
+                Ok(passes) => {
+                    self.forgive(first_problem);
+                    return Ok(passes.into());
+                }
+                Err(problem) => {
+                    failure = failure.filter(|earlier| earlier.severity() >= problem.severity()).or(Some(problem))
+                }
+            }
+        }
+        Err(failure.unwrap_or_else(|| material.name.place.error(format!("\"{}\" has no technique", material.name))))
+    }
+
+    /// A later technique works. That an earlier one is not for us is no news, but a mistake in it is.
+    pub(super) fn forgive(&mut self, first_problem: usize) {
+        let met = self.problems.split_off(first_problem);
+        self.problems.extend(met.into_iter().filter(|problem| problem.severity() != crate::Severity::Unsupported));
+    }
+
+    fn stages(&mut self, pass: &MaterialPass, material: &Name, purpose: Purpose) -> Result<Vec<StageSource>> {
+        let Purpose::Quad(normals) = purpose else {
+            let compute = pass
+                .compute
+                .as_ref()
+                .ok_or_else(|| material.place.error(format!("a pass of \"{material}\" has no compute program")))?;
+            return Ok(vec![self.stage(compute, Stages::COMPUTE)?]);
+        };
+        self.each([Stages::VERTEX, Stages::FRAGMENT], |this, stage| match (stage, &pass.vertex, &pass.fragment) {
+            (Stages::VERTEX, Some(vertex), _) => Ok(this.stage(vertex, stage)?.for_quad(normals)),
+            (Stages::VERTEX, None, _) => Ok(StageSource::plain_vertex(pass).for_quad(normals)),
+            (_, _, Some(fragment)) => this.stage(fragment, stage),
+            (_, _, None) => StageSource::plain_fragment(pass, material),
+        })
+    }
+
+    fn pass(&mut self, pass: &MaterialPass, material: &Name, purpose: Purpose) -> Result<LinkedPass> {
+        self.each(&pass.lacks, |_, lack| Err::<(), _>(lack.clone()))?;
+        let stages = self.stages(pass, material, purpose)?;
+        let shaders = match &stages[..] {
+            [vertex, fragment] => Shaders::Raster(&vertex.source, &fragment.source),
+            _ => Shaders::Compute(&stages[0].source),
+        };
+        let compiled = self
+            .compiler()
+            .compile(shaders)
+            .map_err(|error| Problem::of_shader(&error, &stages[stages.len() - 1].named_at.place))?;
+        // A built-in stage has no names to match.
+        if pass.vertex.is_some() && pass.fragment.is_some() {
+            self.problems.extend(compiled.warnings.iter().map(Problem::shader_warning));
+        }
+        let program = compiled.program;
+        let bound = uniforms::bind(&program, &stages, &mut self.problems)?;
+        let transformed =
+            bound.automatics.iter().filter_map(|automatic| pass.units.get(automatic.value.transformed_unit()?));
+        transformed.filter_map(|unit| unit.waves.clone()).next().map_or(Ok(()), Err)?;
+
+        let state = pass.state.topology(Topology::TriangleStrip);
+        let cover = Cover::of(&program, state.topology).filter(|cover| match state.cull {
+            Cull::None => true,
+            cull => (cover.winding == state.front) == (cull == Cull::Back),
+        });
+        let is_nearest = cover.is_some_and(|cover| cover.depth == Some(0.0)) && state.depth_bias <= 0.0;
+        let is_plain = state.blend.is_none()
+            && state.write_mask == [true; 4]
+            && state.fill == Fill::Solid
+            && !state.alpha_to_coverage;
+        Ok(LinkedPass {
+            may_fail_depth: !(state.depth_compare == Compare::Always
+                || (state.depth_compare == Compare::LessOrEqual && is_nearest)),
+            replaces_all: cover.is_some() && is_plain && !program.interface().discards,
+            units: pass.units.iter().map(|unit| self.unit(unit)).collect(),
+            surface: pass.surface,
+            iteration: pass.iteration,
+            pipelines: Mutex::default(),
+            program,
+            state,
+            bound,
+        })
+    }
+
+    /// The pass that draws a chain's source picture as its scene.
+    pub(super) fn picture_pass(&mut self) -> Result<Arc<LinkedPass>> {
+        if let Some(pass) = &self.cache.picture_pass {
+            return Ok(pass.clone());
+        }
+        let pass = MaterialPass::showing(TextureUnit::new().sampler(Sampler::NEAREST)).without_depth();
+        let pass = Arc::new(self.pass(&pass, &Name::default(), Purpose::Quad(Normals::Forward))?);
+        Ok(self.cache.picture_pass.insert(pass).clone())
+    }
+
+    /// Links a material as far as that can be done without knowing what it is drawn on.
+    pub fn check_material(&mut self, material: &Material) {
+        let passes = || material.techniques.iter().flat_map(|technique| &technique.passes);
+        let purpose = if passes().any(|pass| pass.compute.is_some()) {
+            Purpose::Compute
+        } else {
+            Purpose::Quad(Normals::Forward)
+        };
+        let schemes: rustc_hash::FxHashMap<_, _> = material
+            .techniques
+            .iter()
+            .map(|technique| (technique.scheme.as_ref().map(Name::as_str), technique.scheme.as_ref()))
+            .collect();
+        for scheme in schemes.into_values() {
+            if let Ok(passes) = self.attempt(|this| this.material(&material.name, scheme, purpose)) {
+                self.problems.extend(passes.iter().flat_map(|pass| &pass.units).flat_map(LinkedUnit::problems));
+            }
+        }
+    }
+}

@@ -1,0 +1,369 @@
+//! A compositor's technique, with every name resolved.
+
+use std::sync::{Arc, PoisonError};
+
+use framewright::{Format, PersistentTexture, Shape, TextureDesc};
+
+use super::{Held, LinkedPass, Linker, Purpose};
+use crate::library::{CustomFactory, Logic};
+use crate::model::{
+    self, Compositor, Extent, Normals, Pass, PassId, PassKind, PixelFormat, Scope, Target, Technique, TextureDef,
+};
+use crate::problem::{Name, Result, Severity};
+
+/// Where a texture lives.
+#[derive(Clone)]
+pub(crate) enum Home {
+    /// Among the instance's own, at this place.
+    Own(usize),
+    /// With the nearest earlier instance of this compositor.
+    Chain(Name),
+    /// In the library: one for each attachment.
+    Global(Vec<PersistentTexture>),
+}
+
+#[derive(Clone)]
+pub(crate) struct TextureLink {
+    pub def: Arc<TextureDef>,
+    pub home: Home,
+}
+
+pub(crate) struct Input {
+    pub texture: TextureLink,
+    pub attachment: usize,
+}
+
+/// One material pass of a quad or compute pass.
+pub(crate) struct Draw {
+    pub pass: Arc<LinkedPass>,
+    pub identifier: PassId,
+    pub normals: Normals,
+    /// Its place in the material.
+    pub number: u32,
+    /// By texture unit.
+    pub inputs: Vec<Option<Input>>,
+    pub groups: Option<[u32; 3]>,
+}
+
+pub(crate) enum Action {
+    /// A clear, stencil or scene pass.
+    Plain(PassKind),
+    /// An index into `LinkedTechnique::draws`.
+    Draw(usize),
+    /// An index into `LinkedTechnique::custom_passes`.
+    Custom(usize, PassId, Vec<Option<Input>>),
+}
+
+pub(crate) struct LinkedTarget {
+    /// For passes in the graph.
+    pub label: String,
+    /// `None` for the output.
+    pub texture: Option<TextureLink>,
+    /// Its passes are in `actions`.
+    pub settings: Target,
+    pub actions: Vec<Action>,
+}
+
+pub(crate) struct LinkedTechnique {
+    pub compositor: Arc<str>,
+    pub logic: Option<Logic>,
+    /// Its own textures, each with its name in the graph.
+    pub textures: Vec<(Arc<TextureDef>, String)>,
+    pub targets: Vec<LinkedTarget>,
+    pub output: LinkedTarget,
+    pub draws: Vec<Draw>,
+    pub custom_passes: Vec<CustomFactory>,
+    pub picture_pass: Arc<LinkedPass>,
+}
+
+impl PixelFormat {
+    pub(crate) fn stored(self, gamma: bool) -> Format {
+        if gamma && self.format == Format::Rgba8Unorm { Format::Rgba8Srgb } else { self.format }
+    }
+}
+
+impl TextureDef {
+    pub(crate) fn desc(&self, attachment: usize, chain: [u32; 2]) -> TextureDesc {
+        let desc = TextureDesc::new(
+            self.size[0].of(chain[0]),
+            self.size[1].of(chain[1]),
+            self.formats[attachment].stored(self.gamma),
+        );
+        match self.shape {
+            Shape::Cube => desc.cube(),
+            Shape::Array => desc.array(self.layers),
+            _ => desc,
+        }
+    }
+
+    fn check(&self) -> Result<()> {
+        let (name, depths) = (&self.name, self.formats.iter().filter(|format| format.format.is_depth()).count());
+        let is_multisampled = self.samples.is_some_and(|samples| samples > 1);
+        let fault = match self.size {
+            _ if self.formats.is_empty() || depths > 1 => {
+                "needs one or more formats, of which at most one is for depth"
+            }
+            [Extent::Scaled(_), _] | [_, Extent::Scaled(_)] if self.scope == Scope::Global => {
+                "has global scope, so its size must be in texels"
+            }
+            _ if self.shape == Shape::Volume || (self.layers != 1 && self.shape == Shape::Flat) => {
+                return Err(name.place.lacks("drawing into a 3D texture"));
+            }
+            _ if is_multisampled && self.shape != Shape::Flat => {
+                return Err(name.place.lacks("a multisampled cube or array"));
+            }
+            _ if is_multisampled && depths > 0 && !self.keeps_samples => {
+                return Err(name.place.lacks("resolving multisampled depth"));
+            }
+            _ => return Ok(()),
+        };
+        Err(name.place.error(format!("\"{name}\" {fault}")))
+    }
+}
+
+/// A technique while it is linked.
+struct Draft<'t> {
+    compositor: &'t Compositor,
+    technique: &'t Technique,
+    textures: Vec<Arc<TextureDef>>,
+    draws: Vec<Draw>,
+    custom_passes: Vec<CustomFactory>,
+}
+
+impl Linker<'_> {
+    /// Links each of a compositor's techniques.
+    pub fn techniques(&mut self, compositor: &Compositor) -> Vec<Result<Arc<LinkedTechnique>>> {
+        let first_problem = self.problems.len();
+        let linked: Vec<_> = compositor
+            .techniques
+            .iter()
+            .map(|technique| self.attempt(|this| this.technique(compositor, technique).map(Arc::new)))
+            .collect();
+        if linked.iter().any(Result::is_ok) {
+            self.forgive(first_problem);
+        }
+        linked
+    }
+
+    fn technique(&mut self, compositor: &Compositor, technique: &Technique) -> Result<LinkedTechnique> {
+        let (library, name) = (self.library, &compositor.name);
+        let logic =
+            self.each(&technique.logic, |_, logic| {
+                let known = || library.logics.keys().map(|known| &**known);
+                library.logics.get(&logic.text).cloned().ok_or_else(|| {
+                    logic.unknown(Severity::Absent, "logic", known()).help("a logic is registered in code")
+                })
+            });
+        let textures = self.each(&technique.textures, |_, texture| texture.check());
+        let mut draft = Draft {
+            compositor,
+            technique,
+            textures: technique.textures.iter().cloned().map(Arc::new).collect(),
+            draws: Vec::new(),
+            custom_passes: Vec::new(),
+        };
+        let targets =
+            self.each(&technique.targets, |this, (texture, target)| this.target(&mut draft, Some(texture), target));
+        let output = self.attempt(|this| this.target(&mut draft, None, &technique.output));
+        textures?;
+        Ok(LinkedTechnique {
+            compositor: name.text.clone(),
+            logic: logic?.pop(),
+            targets: targets?,
+            output: output?,
+            textures: draft
+                .textures
+                .into_iter()
+                .map(|texture| (texture.clone(), format!("{name}/{}", texture.name)))
+                .collect(),
+            draws: draft.draws,
+            custom_passes: draft.custom_passes,
+            picture_pass: self.picture_pass()?,
+        })
+    }
+
+    fn target(&mut self, draft: &mut Draft<'_>, texture: Option<&Name>, target: &Target) -> Result<LinkedTarget> {
+        let link = self.each(texture, |this, name| {
+            let link = this.texture(draft, name)?;
+            let layers = if link.def.shape == Shape::Cube { 6 } else { link.def.layers };
+            if u32::from(target.slice) < layers {
+                Ok(link)
+            } else {
+                Err(name.place.error(format!("\"{name}\" has no face or layer {}", target.slice)))
+            }
+        });
+        let actions = self.each(&target.passes, |this, pass| this.actions(draft, target, pass));
+        let label = texture.map_or_else(
+            || draft.compositor.name.to_string(),
+            |texture| format!("{}/{texture}", draft.compositor.name),
+        );
+        Ok(LinkedTarget {
+            label,
+            texture: link?.pop(),
+            settings: Target { passes: Vec::new(), ..target.clone() },
+            actions: actions?.into_iter().flatten().collect(),
+        })
+    }
+
+    fn actions(&mut self, draft: &mut Draft<'_>, target: &Target, pass: &Pass) -> Result<Vec<Action>> {
+        let inputs = self.each(&pass.inputs, |this, input| {
+            this.texture(draft, &input.texture).and_then(|link| attachment_of(link, input.attachment, &input.texture))
+        });
+        let input_at = |inputs: &[Input], unit: usize| {
+            let (_, input) = pass.inputs.iter().zip(inputs).find(|(given, _)| given.unit == unit)?;
+            Some(Input { texture: input.texture.clone(), attachment: input.attachment })
+        };
+        let (purpose, normals, groups) = match &pass.kind {
+            PassKind::Quad(normals) => (Purpose::Quad(*normals), *normals, None),
+            PassKind::Compute(groups) => (Purpose::Compute, Normals::Forward, Some(*groups)),
+            PassKind::Custom(name) => {
+                let known = || self.library.custom_passes.keys().map(|known| &**known);
+                let make = self.library.custom_passes.get(&name.text).ok_or_else(|| {
+                    name.unknown(Severity::Absent, "custom pass", known()).help("a custom pass is registered in code")
+                })?;
+                draft.custom_passes.push(make.clone());
+                let (inputs, units) =
+                    (inputs?, pass.inputs.iter().map(|input| input.unit.min(255) + 1).max().unwrap_or(0));
+                return Ok(vec![Action::Custom(
+                    draft.custom_passes.len() - 1,
+                    pass.identifier,
+                    (0..units).map(|unit| input_at(&inputs, unit)).collect(),
+                )]);
+            }
+            kind => return Ok(vec![Action::Plain(kind.clone())]),
+        };
+        let name = pass.material.as_ref().ok_or_else(|| {
+            draft.compositor.name.place.error(format!("a pass of \"{}\" lacks its material", draft.compositor.name))
+        })?;
+        let (material, inputs) = (self.material(name, target.material_scheme.as_ref(), purpose)?, inputs?);
+        let mut actions = Vec::new();
+        for (linked, number) in material.iter().zip(0..) {
+            self.warn_of_loose_ends(name, linked, &pass.inputs);
+            let inputs = self.each(linked.units.iter().enumerate(), |this, (index, unit)| {
+                match (input_at(&inputs, index), &unit.held) {
+                    (None, Held::Compositor { compositor, texture, attachment }) => {
+                        attachment_of(this.borrowed(draft, compositor, texture)?, *attachment, texture).map(Some)
+                    }
+                    (None, _) => {
+                        this.problems.extend(unit.problems());
+                        Ok(None)
+                    }
+                    (input, _) => Ok(input),
+                }
+            })?;
+            actions.push(Action::Draw(draft.draws.len()));
+            draft.draws.push(Draw {
+                pass: linked.clone(),
+                identifier: pass.identifier,
+                normals,
+                number,
+                inputs,
+                groups,
+            });
+        }
+        Ok(actions)
+    }
+
+    fn warn_of_loose_ends(&mut self, material: &Name, pass: &LinkedPass, inputs: &[model::Input]) {
+        for input in inputs.iter().filter(|input| input.unit >= pass.units.len()) {
+            self.problems.push(input.texture.place.warning(format!(
+                "a pass of \"{material}\" has no texture unit {}, so it does not get this input",
+                input.unit
+            )));
+        }
+        let is_empty = |unit: usize| {
+            pass.units.get(unit).is_none_or(|found| {
+                matches!(found.held, Held::Nothing) && inputs.iter().all(|input| input.unit != unit)
+            })
+        };
+        for slot in pass.bound.slots.iter().filter(|slot| is_empty(slot.unit)) {
+            let message = format!(
+                "in \"{material}\", \"{}\" samples texture unit {}, which holds nothing",
+                slot.binding, slot.unit
+            );
+            self.problems.push(
+                material
+                    .place
+                    .warning(message)
+                    .help("it reads black, unless the host supplies a texture under the sampler's name"),
+            );
+        }
+    }
+
+    fn texture(&mut self, draft: &Draft<'_>, name: &Name) -> Result<TextureLink> {
+        let (owner, references) = (&draft.compositor.name, &draft.technique.references);
+        if let Some(index) = draft.textures.iter().position(|texture| texture.name.text == name.text) {
+            return self.link(owner, draft.textures[index].clone(), Home::Own(index));
+        }
+        let known = || {
+            draft
+                .textures
+                .iter()
+                .map(|texture| texture.name.as_str())
+                .chain(references.iter().map(|reference| reference.local.as_str()))
+        };
+        let reference = references.iter().find(|reference| reference.local.text == name.text).ok_or_else(|| {
+            let defined = known().take(20).collect::<Vec<_>>().join(", ");
+            name.place
+                .error(format!("unknown texture \"{name}\""))
+                .help(format!("this technique defines {}", if defined.is_empty() { "none" } else { &defined }))
+        })?;
+        self.borrowed(draft, &reference.compositor, &reference.texture)
+    }
+
+    fn borrowed(&mut self, draft: &Draft<'_>, compositor: &Name, name: &Name) -> Result<TextureLink> {
+        if let Some(index) = draft
+            .textures
+            .iter()
+            .position(|texture| texture.name.text == name.text)
+            .filter(|_| compositor.text == draft.compositor.name.text)
+        {
+            return self.link(compositor, draft.textures[index].clone(), Home::Own(index));
+        }
+        let owner = self.library.compositors.get(compositor, "compositor")?.usable()?;
+        let textures = || owner.techniques.iter().flat_map(|technique| &technique.textures);
+        let def = textures().find(|texture| texture.name.text == name.text);
+        let def = def.ok_or_else(|| {
+            name.unknown(
+                Severity::Error,
+                &format!("texture of \"{compositor}\""),
+                textures().map(|texture| texture.name.as_str()),
+            )
+        })?;
+        if def.scope == Scope::Local {
+            return Err(name
+                .place
+                .error(format!("\"{name}\" is local to \"{compositor}\""))
+                .help("give it chain_scope"));
+        }
+        self.link(compositor, Arc::new(def.clone()), Home::Chain(compositor.clone()))
+    }
+
+    fn link(&mut self, owner: &Name, def: Arc<TextureDef>, home: Home) -> Result<TextureLink> {
+        def.check()?;
+        if def.scope != Scope::Global {
+            return Ok(TextureLink { def, home });
+        }
+        let mut globals = self.library.globals.lock().unwrap_or_else(PoisonError::into_inner);
+        let global = |attachment| {
+            let (key, desc) = ((owner.text.clone(), def.name.text.clone(), attachment), def.desc(attachment, [0; 2]));
+            let texture = globals
+                .get(&key)
+                .filter(|texture| texture.desc() == desc)
+                .cloned()
+                .unwrap_or_else(|| crate::instance::blank(desc));
+            globals.insert(key, texture.clone());
+            texture
+        };
+        Ok(TextureLink { home: Home::Global((0..def.formats.len()).map(global).collect()), def })
+    }
+}
+
+fn attachment_of(texture: TextureLink, attachment: usize, named: &Name) -> Result<Input> {
+    match texture.def.formats.len() {
+        count if attachment >= count => Err(named
+            .place
+            .error(format!("\"{named}\" has {count} attachment(s), so it has none with index {attachment}"))),
+        _ => Ok(Input { texture, attachment }),
+    }
+}

@@ -1,0 +1,121 @@
+//! Finds what a texture unit holds.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use framewright::{Format, PersistentTexture, Sampler, Shape};
+
+use super::Linker;
+use crate::model::{Content, TextureUnit, UvTransform};
+use crate::picture::Picture;
+use crate::problem::{Name, Problem, Result};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct FileKey {
+    paths: Vec<PathBuf>,
+    shape: Shape,
+    extra_mips: u8,
+    gamma: bool,
+    is_alpha: bool,
+}
+
+pub(crate) enum Held {
+    Nothing,
+    /// Each frame's name and texture. One that is absent may still be supplied to an instance.
+    Named {
+        frames: Vec<(Arc<str>, Result<PersistentTexture>)>,
+        seconds: f32,
+    },
+    Compositor {
+        compositor: Name,
+        texture: Name,
+        attachment: usize,
+    },
+}
+
+pub(crate) struct LinkedUnit {
+    pub held: Held,
+    pub sampler: Sampler,
+    pub transform: UvTransform,
+    pub image_mip: u8,
+}
+
+impl LinkedUnit {
+    pub fn problems(&self) -> impl Iterator<Item = Problem> {
+        let frames = if let Held::Named { frames, .. } = &self.held { &frames[..] } else { &[] };
+        frames.iter().filter_map(|(_, texture)| texture.as_ref().err().cloned())
+    }
+}
+
+impl Linker<'_> {
+    pub(super) fn unit(&mut self, unit: &TextureUnit) -> LinkedUnit {
+        let mut frame = |names: &[Name]| {
+            let name = names.first().map_or_else(Arc::default, |name| name.text.clone());
+            let texture = self.library.textures.get(&name).cloned().map_or_else(|| self.load(names, unit), Ok);
+            (name, texture)
+        };
+        let held = match &unit.content {
+            Content::Empty | Content::Shadow => Held::Nothing,
+            Content::Named { frames, .. } if frames.is_empty() => Held::Nothing,
+            Content::Named { frames, seconds } => {
+                Held::Named { frames: frames.chunks(1).map(frame).collect(), seconds: *seconds }
+            }
+            Content::Faces(faces) => Held::Named { frames: vec![frame(faces)], seconds: 0.0 },
+            Content::Compositor { compositor, texture, attachment } => {
+                Held::Compositor { compositor: compositor.clone(), texture: texture.clone(), attachment: *attachment }
+            }
+        };
+        LinkedUnit { held, sampler: unit.sampler, transform: unit.transform, image_mip: unit.image_mip }
+    }
+
+    /// One file, or the six of a cube.
+    fn load(&mut self, names: &[Name], unit: &TextureUnit) -> Result<PersistentTexture> {
+        let find = |name: &Name| {
+            self.library
+                .folders
+                .find_beside(name, name.place.path(), "texture")
+                .map_err(|problem| problem.help("if the host makes it, supply it under this name"))
+        };
+        let paths = names.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let key = FileKey {
+            paths,
+            shape: unit.shape,
+            extra_mips: unit.extra_mips,
+            gamma: unit.gamma,
+            is_alpha: unit.is_alpha,
+        };
+        let place = names.first().map(|name| name.place.clone()).unwrap_or_default();
+        self.cache
+            .files
+            .entry(key)
+            .or_insert_with_key(|key| decode(key).map_err(|message| place.error(message)))
+            .clone()
+    }
+}
+
+fn decode(key: &FileKey) -> Result<PersistentTexture, String> {
+    let mut pictures = key.paths.iter().map(|path| Picture::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let mut picture = match pictures.len() {
+        1 => pictures.remove(0),
+        _ => Picture::stack(pictures)
+            .filter(|_| key.paths.len() == 6)
+            .ok_or("a cube needs six flat pictures of one size and depth")?,
+    };
+    let desc = picture.desc;
+    picture.desc = match (desc.shape, key.shape) {
+        (Shape::Flat, Shape::Volume) => desc.volume(1),
+        (Shape::Flat, Shape::Array) => desc.array(1),
+        _ => desc,
+    };
+    if key.gamma && desc.format == Format::Rgba8Unorm {
+        picture.desc.format = Format::Rgba8Srgb;
+    }
+    if key.is_alpha && picture.is_grey {
+        let channel = desc.format.texel_bytes() as usize / 4;
+        for texel in picture.texels.chunks_exact_mut(4 * channel) {
+            texel.copy_within(..channel, 3 * channel);
+            texel[..3 * channel].fill(0);
+        }
+    }
+    Ok(picture.into_texture(key.extra_mips))
+}

@@ -1,0 +1,136 @@
+//! Gives a linked program's uniforms their values.
+
+use framewright::program::{BindingKind, Uniform};
+use framewright::{Program, Uniforms};
+use framewright_shader::automatic::Automatic;
+
+use super::programs::StageSource;
+use crate::model::Setting;
+use crate::problem::{Name, Problem, Result, Severity};
+
+pub(crate) struct AutomaticUniform {
+    pub value: Automatic,
+    pub uniform: Uniform,
+}
+
+/// A texture that the program uses, and the unit that it comes from.
+pub(crate) struct TextureSlot {
+    pub binding: String,
+    pub unit: usize,
+    /// For a storage image, whether the program reads it.
+    pub image_is_read: Option<bool>,
+}
+
+pub(crate) struct Bound {
+    pub uniforms: Uniforms,
+    pub automatics: Vec<AutomaticUniform>,
+    pub slots: Vec<TextureSlot>,
+}
+
+/// The uniform that `name` stands for, and the first of its numbers. `name` may end in an array index.
+fn locate<'p>(program: &'p Program, name: &str) -> Option<(&'p Uniform, usize)> {
+    let find = |name: &str| program.interface().uniforms.iter().find(|uniform| uniform.name == name);
+    find(name).map(|uniform| (uniform, 0)).or_else(|| {
+        let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
+        let (uniform, index) = (find(array)?, index.parse::<u32>().ok()?);
+        (index < uniform.elements).then_some((uniform, (index * uniform.rows * uniform.columns) as usize))
+    })
+}
+
+/// Sets as many of a uniform's numbers as are given. Says how many it had room for, or `None` if there is no such
+/// uniform.
+pub(crate) fn set_from<N: Copy + Into<f64> + framewright::UniformValue>(
+    program: &Program,
+    uniforms: &mut Uniforms,
+    name: &str,
+    numbers: &[N],
+) -> Option<usize> {
+    let (uniform, first) = locate(program, name)?;
+    if first == 0 && numbers.len() == uniform.components() {
+        uniforms.set(&uniform.name, numbers).ok()?;
+    } else {
+        let mut all = uniforms.get(&uniform.name).ok()?;
+        all[first..].iter_mut().zip(numbers).for_each(|(old, &new)| *old = new.into());
+        uniforms.set(&uniform.name, all.as_slice()).ok()?;
+    }
+    Some(uniform.components() - first)
+}
+
+pub(super) fn bind(program: &Program, stages: &[StageSource], problems: &mut Vec<Problem>) -> Result<Bound> {
+    let mut slots = Vec::new();
+    for binding in program.interface().bindings.iter().filter(|binding| !binding.stages.is_empty()) {
+        let image_is_read = match binding.kind {
+            BindingKind::Sampled { .. } => None,
+            BindingKind::StorageImage { reads, .. } => Some(reads),
+            _ => {
+                let place = &stages[stages.len() - 1].named_at.place;
+                return Err(place
+                    .lacks(format_args!("in a material, the block \"{}\"", binding.name))
+                    .help("use loose uniforms"));
+            }
+        };
+        slots.push(TextureSlot {
+            binding: binding.name.clone(),
+            unit: binding.stated.unwrap_or(0) as usize,
+            image_is_read,
+        });
+    }
+    let mut bound = Bound { uniforms: Uniforms::new(program), automatics: Vec::new(), slots };
+    for stage in stages {
+        for (name, setting) in &stage.settings {
+            problems.extend(bound.apply(program, name, setting, stage.column_major)?);
+        }
+    }
+    Ok(bound)
+}
+
+impl Bound {
+    /// Gives a warning if the program has no use for the setting.
+    fn apply(
+        &mut self,
+        program: &Program,
+        name: &Name,
+        setting: &Setting,
+        column_major: bool,
+    ) -> Result<Option<Problem>> {
+        let interface = program.interface();
+        if let Setting::IfPresent(setting) = setting {
+            return self.apply(program, name, setting, column_major).map(|_| None);
+        }
+        if interface.bindings.iter().any(|binding| binding.name == name.as_str()) {
+            let Setting::Numbers(numbers) = setting else {
+                return Err(name.place.error(format!("\"{name}\" is a texture, so it takes the number of a unit")));
+            };
+            let slots = self.slots.iter_mut().filter(|slot| slot.binding == name.as_str());
+            slots.for_each(|slot| slot.unit = numbers.first().map_or(0, |&unit| unit as usize));
+            return Ok(None);
+        }
+        let Some((uniform, first)) = locate(program, name.as_str()) else {
+            let known = interface
+                .uniforms
+                .iter()
+                .map(|uniform| &*uniform.name)
+                .chain(interface.bindings.iter().map(|binding| &*binding.name));
+            return Ok(Some(name.unknown(Severity::Warning, "uniform", known)));
+        };
+        self.automatics.retain(|automatic| automatic.uniform.name != uniform.name);
+        let transposes = !column_major && uniform.columns > 1;
+        match setting {
+            Setting::Numbers(numbers) if transposes && numbers.len() == 16 => {
+                let transposed: Vec<_> = (0..16).map(|index| numbers[index % 4 * 4 + index / 4]).collect();
+                set_from(program, &mut self.uniforms, name.as_str(), &transposed);
+            }
+            Setting::Numbers(numbers) => drop(set_from(program, &mut self.uniforms, name.as_str(), numbers)),
+            Setting::Automatic(_) if first > 0 => {
+                return Err(name.place.lacks("an automatic value for one element of an array"));
+            }
+            Setting::Automatic(value) => self.automatics.push(AutomaticUniform {
+                value: if transposes { value.transposed() } else { *value },
+                uniform: uniform.clone(),
+            }),
+            Setting::Lacking(problem) => return Err(problem.clone()),
+            Setting::IfPresent(_) => {}
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,158 @@
+//! Materials: programs, textures and render state.
+
+use framewright::{Blend, Compare, Cull, RasterState};
+use framewright_shader::automatic::{LightKind, Surface};
+
+use super::{ProgramRef, TextureUnit};
+use crate::problem::{Name, Problem};
+
+/// A look, with alternative ways of drawing it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Material {
+    /// Its name.
+    pub name: Name,
+    /// The first one that has the wanted scheme and works is used, and failing that the first with no scheme.
+    pub techniques: Vec<MaterialTechnique>,
+    /// Whether shadows fall on it.
+    pub receives_shadows: bool,
+}
+
+impl Material {
+    /// A material with one technique.
+    pub fn new(name: impl Into<Name>, passes: impl IntoIterator<Item = MaterialPass>) -> Self {
+        Self {
+            name: name.into(),
+            techniques: vec![MaterialTechnique {
+                passes: passes.into_iter().collect(),
+                ..MaterialTechnique::default()
+            }],
+            receives_shadows: true,
+        }
+    }
+
+    /// Adds a technique for a scheme.
+    #[must_use]
+    pub fn scheme(mut self, scheme: impl Into<Name>, passes: impl IntoIterator<Item = MaterialPass>) -> Self {
+        self.techniques.push(MaterialTechnique {
+            scheme: Some(scheme.into()),
+            passes: passes.into_iter().collect(),
+            lod_index: 0,
+        });
+        self
+    }
+}
+
+/// One way of drawing a material.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MaterialTechnique {
+    /// The scheme that it serves.
+    pub scheme: Option<Name>,
+    /// The level of detail that it serves, from 0 for the finest.
+    pub lod_index: u32,
+    /// Its passes, in order.
+    pub passes: Vec<MaterialPass>,
+}
+
+/// How often a pass is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Iteration {
+    /// How many times in a row.
+    pub count: u32,
+    /// Repeats that for each group of this many lights.
+    pub lights_each: Option<u32>,
+    /// Counts only the lights of this kind.
+    pub only: Option<LightKind>,
+    /// The first light that the pass sees.
+    pub first_light: u32,
+    /// The most lights that it sees.
+    pub most_lights: u32,
+}
+
+impl Default for Iteration {
+    fn default() -> Self {
+        Self { count: 1, lights_each: None, only: None, first_light: 0, most_lights: 8 }
+    }
+}
+
+/// One draw of a material.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MaterialPass {
+    /// Its name within the technique.
+    pub name: Option<Name>,
+    /// Its render state. By default it culls back faces, and tests and writes depth with less-or-equal.
+    pub state: RasterState,
+    /// Whether a camera's wireframe mode applies to it.
+    pub fill_is_overrideable: bool,
+    /// Its vertex program. Without one, the position is transformed and the coordinates are passed on.
+    pub vertex: Option<ProgramRef>,
+    /// Its fragment program. Without one, the pass shows its one texture, or its colour.
+    pub fragment: Option<ProgramRef>,
+    /// Its compute program, for a compositor's compute pass.
+    pub compute: Option<ProgramRef>,
+    /// Its textures.
+    pub units: Vec<TextureUnit>,
+    /// Its colours.
+    pub surface: Surface,
+    /// Whether a pass with no fragment program is lit. Unlit, its colour is white.
+    pub lighting: bool,
+    /// The test of alpha against the surface's reference, in a pass with no fragment program.
+    pub alpha_test: Compare,
+    /// How often it is drawn.
+    pub iteration: Iteration,
+    /// What it needs and Framewright lacks. Its technique is then passed over.
+    pub(crate) lacks: Vec<Problem>,
+}
+
+impl Default for MaterialPass {
+    fn default() -> Self {
+        Self {
+            name: None,
+            state: RasterState::default().cull(Cull::Back).depth(Compare::LessOrEqual),
+            fill_is_overrideable: true,
+            vertex: None,
+            fragment: None,
+            compute: None,
+            units: Vec::new(),
+            surface: Surface::default(),
+            lighting: true,
+            alpha_test: Compare::Always,
+            iteration: Iteration::default(),
+            lacks: Vec::new(),
+        }
+    }
+}
+
+impl MaterialPass {
+    /// A pass with these programs.
+    pub fn new(vertex: impl Into<ProgramRef>, fragment: impl Into<ProgramRef>) -> Self {
+        Self { vertex: Some(vertex.into()), fragment: Some(fragment.into()), ..Self::default() }
+    }
+
+    /// A pass with no programs, which shows one texture as it is.
+    pub fn showing(unit: TextureUnit) -> Self {
+        Self { lighting: false, ..Self::default() }.unit(unit)
+    }
+
+    /// Adds a texture unit.
+    #[must_use]
+    pub fn unit(mut self, unit: TextureUnit) -> Self {
+        self.units.push(unit);
+        self
+    }
+
+    /// With blending.
+    #[must_use]
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { state: self.state.blend(blend), ..self }
+    }
+
+    /// With no depth test and no depth write.
+    #[must_use]
+    pub fn without_depth(self) -> Self {
+        Self { state: self.state.depth_test(Compare::Always), ..self }
+    }
+}

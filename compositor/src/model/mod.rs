@@ -1,0 +1,16 @@
+//! Definitions, as scripts give them and as Rust builds them. All are plain data, and each starts with Ogre's
+//! defaults. Builder methods cover what is common; for the rest, set the fields.
+
+mod compositor;
+mod material;
+mod pixel_format;
+mod program;
+mod texture_unit;
+
+pub use compositor::{
+    Compositor, Extent, Input, Normals, Pass, PassId, PassKind, Scope, Target, Technique, TextureDef, TextureRef,
+};
+pub use material::{Iteration, Material, MaterialPass, MaterialTechnique};
+pub use pixel_format::PixelFormat;
+pub use program::{Code, ProgramDef, ProgramRef, Setting};
+pub use texture_unit::{Combine, Content, TextureUnit, UvTransform};

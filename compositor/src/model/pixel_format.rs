@@ -1,0 +1,85 @@
+//! Ogre's pixel formats.
+
+use framewright::{Channels, Format};
+
+/// A format, and the channels that shaders get from it. GPUs draw into no three-channel formats, so those are stored
+/// with an alpha that is never seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PixelFormat {
+    /// How it is stored.
+    pub format: Format,
+    /// What shaders read.
+    pub channels: Channels,
+}
+
+impl From<Format> for PixelFormat {
+    fn from(format: Format) -> Self {
+        Self { format, channels: Channels::Stored }
+    }
+}
+
+/// Names without their `PF_`.
+const EXACT: &[(&str, Format, Channels)] = &[
+    ("BYTE_RGBA BYTE_BGRA A8R8G8B8 A8B8G8R8 B8G8R8A8 R8G8B8A8", Format::Rgba8Unorm, Channels::Stored),
+    ("BYTE_RGB BYTE_BGR R8G8B8 B8G8R8 X8R8G8B8 X8B8G8R8", Format::Rgba8Unorm, Channels::Opaque),
+    ("L8 BYTE_L", Format::R8Unorm, Channels::Luminance),
+    ("A8 BYTE_A", Format::R8Unorm, Channels::Alpha),
+    ("BYTE_LA", Format::Rg8Unorm, Channels::LuminanceAlpha),
+    ("R8", Format::R8Unorm, Channels::Stored),
+    ("R8G8 RG8", Format::Rg8Unorm, Channels::Stored),
+    ("L16 SHORT_L", Format::R16Unorm, Channels::Luminance),
+    ("SHORT_GR", Format::Rg16Unorm, Channels::Stored),
+    ("SHORT_RGB", Format::Rgba16Unorm, Channels::Opaque),
+    ("SHORT_RGBA", Format::Rgba16Unorm, Channels::Stored),
+    ("A2R10G10B10 A2B10G10R10", Format::Rgb10A2Unorm, Channels::Stored),
+    ("R11G11B10_FLOAT", Format::Rg11B10Float, Channels::Stored),
+    ("FLOAT16_R", Format::R16Float, Channels::Stored),
+    ("FLOAT16_GR", Format::Rg16Float, Channels::Stored),
+    ("FLOAT16_RGB", Format::Rgba16Float, Channels::Opaque),
+    ("FLOAT16_RGBA", Format::Rgba16Float, Channels::Stored),
+    ("FLOAT32_R", Format::R32Float, Channels::Stored),
+    ("FLOAT32_GR", Format::Rg32Float, Channels::Stored),
+    ("FLOAT32_RGB", Format::Rgba32Float, Channels::Opaque),
+    ("FLOAT32_RGBA", Format::Rgba32Float, Channels::Stored),
+    ("R8_UINT", Format::R8Uint, Channels::Stored),
+    ("R8G8B8A8_UINT", Format::Rgba8Uint, Channels::Stored),
+    ("R16_UINT", Format::R16Uint, Channels::Stored),
+    ("R32_UINT", Format::R32Uint, Channels::Stored),
+    ("R32G32_UINT", Format::Rg32Uint, Channels::Stored),
+    ("R32G32B32A32_UINT", Format::Rgba32Uint, Channels::Stored),
+    ("R32_SINT", Format::R32Sint, Channels::Stored),
+    ("DEPTH DEPTH16", Format::Depth16Unorm, Channels::Stored),
+    ("DEPTH32 DEPTH32F", Format::Depth32Float, Channels::Stored),
+    ("DEPTH24_STENCIL8", Format::Depth24Stencil8, Channels::Stored),
+];
+
+/// Formats of under 8 bits a channel, which few devices draw into.
+const WIDENED: &[(&str, Format, Channels)] = &[
+    ("R5G6B5 B5G6R5 R3G3B2", Format::Rgba8Unorm, Channels::Opaque),
+    ("A4R4G4B4 A1R5G5B5", Format::Rgba8Unorm, Channels::Stored),
+];
+
+fn find(table: &[(&str, Format, Channels)], name: &str) -> Option<PixelFormat> {
+    let name = name.to_ascii_uppercase();
+    let name = name.strip_prefix("PF_")?;
+    let &(_, format, channels) = table.iter().find(|(names, ..)| names.split(' ').any(|known| known == name))?;
+    Some(PixelFormat { format, channels })
+}
+
+impl PixelFormat {
+    /// 8 bits each of red, green and blue. Alpha reads as 1.
+    pub const RGB8: Self = Self { format: Format::Rgba8Unorm, channels: Channels::Opaque };
+
+    /// The format that Ogre calls `name`, such as `PF_FLOAT16_RGB`.
+    pub fn named(name: &str) -> Option<Self> {
+        find(EXACT, name)
+    }
+
+    pub(crate) fn widened(name: &str) -> Option<Self> {
+        find(WIDENED, name)
+    }
+
+    pub(crate) fn names() -> impl Iterator<Item = String> {
+        EXACT.iter().flat_map(|(names, ..)| names.split(' ')).map(|name| format!("PF_{name}"))
+    }
+}

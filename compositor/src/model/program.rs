@@ -1,0 +1,137 @@
+//! GPU programs, and the values that materials give their uniforms.
+
+use framewright::{Stages, UniformValue};
+use framewright_shader::Source;
+use framewright_shader::automatic::Automatic;
+
+use crate::{Name, Problem};
+
+/// Where a program's code is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Code {
+    /// GLSL, in a file of the library's folders.
+    File(Name),
+    /// GLSL, given here.
+    Glsl(Source),
+    /// In the first of these programs that is GLSL.
+    Unified(Vec<Name>),
+    /// In a language or a stage that Framewright cannot run, described in a few words.
+    Foreign(String),
+}
+
+/// What a uniform is set to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Setting {
+    /// Its first numbers, matrices column by column. For a sampler, the number is its texture unit.
+    Numbers(Vec<f64>),
+    /// A value that is worked out for each draw.
+    Automatic(Automatic),
+    /// A setting that many programs share, and so no mistake in one that lacks the uniform.
+    IfPresent(Box<Setting>),
+    /// An automatic value of Ogre's that Framewright lacks. A program that has the uniform cannot run.
+    Lacking(Problem),
+}
+
+impl Setting {
+    pub(crate) fn automatic(&self) -> Option<&Automatic> {
+        match self {
+            Self::Automatic(automatic) => Some(automatic),
+            Self::IfPresent(setting) => setting.automatic(),
+            Self::Numbers(_) | Self::Lacking(_) => None,
+        }
+    }
+}
+
+fn numbers(value: &impl UniformValue) -> Setting {
+    let mut numbers = Vec::new();
+    value.visit(&mut |number| numbers.push(number));
+    Setting::Numbers(numbers)
+}
+
+/// One stage's code, and its uniforms' defaults. Its GLSL follows Ogre's conventions: clip depth runs from -1 to 1.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ProgramDef {
+    /// Its name.
+    pub name: Name,
+    /// Its stage.
+    pub stage: Stages,
+    /// Its code.
+    pub code: Code,
+    /// Macros, and their values.
+    pub defines: Vec<(String, String)>,
+    /// Programs of the same stage whose functions it calls.
+    pub attached: Vec<Name>,
+    /// Whether a matrix reaches the shader as it is, and not transposed.
+    pub column_major: bool,
+    /// The defaults, by uniform. A name may end in an array index, as in `weights[3]`.
+    pub settings: Vec<(Name, Setting)>,
+}
+
+impl ProgramDef {
+    /// A program with no defaults.
+    pub fn new(name: impl Into<Name>, stage: Stages, code: Code) -> Self {
+        Self {
+            name: name.into(),
+            stage,
+            code,
+            defines: Vec::new(),
+            attached: Vec::new(),
+            column_major: true,
+            settings: Vec::new(),
+        }
+    }
+
+    /// Gives a uniform a default.
+    #[must_use]
+    pub fn set(mut self, uniform: impl Into<Name>, value: impl UniformValue) -> Self {
+        self.settings.push((uniform.into(), numbers(&value)));
+        self
+    }
+
+    /// Makes a uniform automatic.
+    #[must_use]
+    pub fn automatic(mut self, uniform: impl Into<Name>, value: Automatic) -> Self {
+        self.settings.push((uniform.into(), Setting::Automatic(value)));
+        self
+    }
+}
+
+/// A material's use of a program. Make one from the program's name.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ProgramRef {
+    /// The program.
+    pub program: Name,
+    /// What overrides its defaults.
+    pub settings: Vec<(Name, Setting)>,
+}
+
+impl ProgramRef {
+    /// A use that keeps the defaults.
+    pub fn new(program: impl Into<Name>) -> Self {
+        Self { program: program.into(), settings: Vec::new() }
+    }
+
+    /// Sets a uniform.
+    #[must_use]
+    pub fn set(mut self, uniform: impl Into<Name>, value: impl UniformValue) -> Self {
+        self.settings.push((uniform.into(), numbers(&value)));
+        self
+    }
+
+    /// Makes a uniform automatic.
+    #[must_use]
+    pub fn automatic(mut self, uniform: impl Into<Name>, value: Automatic) -> Self {
+        self.settings.push((uniform.into(), Setting::Automatic(value)));
+        self
+    }
+}
+
+impl From<&str> for ProgramRef {
+    fn from(program: &str) -> Self {
+        Self::new(program)
+    }
+}

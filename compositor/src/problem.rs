@@ -1,0 +1,209 @@
+//! What is wrong with a definition, and where.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use framewright::{Error, ErrorKind};
+use framewright_shader::{Diagnostic, Position, ShaderError};
+
+#[derive(Debug)]
+pub(crate) struct ScriptFile {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// Where something was written. What is built in Rust has no place.
+#[derive(Clone, Default)]
+pub(crate) struct Place(Option<(Arc<ScriptFile>, usize)>);
+
+impl Place {
+    pub fn new(file: &Arc<ScriptFile>, offset: usize) -> Self {
+        Self(Some((file.clone(), offset)))
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.0.as_ref().map(|(file, _)| file.path.as_path())
+    }
+
+    pub fn position(&self) -> Option<Position> {
+        self.0.as_ref().map(|(file, offset)| Position::in_text(file.path.display().to_string(), &file.text, *offset))
+    }
+
+    pub fn problem(&self, severity: Severity, message: impl Into<String>) -> Problem {
+        Problem { severity, place: self.clone(), diagnostic: Box::new(Diagnostic::new(message, None)) }
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Problem {
+        self.problem(Severity::Error, message)
+    }
+
+    pub fn warning(&self, message: impl Into<String>) -> Problem {
+        self.problem(Severity::Warning, message)
+    }
+
+    /// `what` is the subject of "… is not supported".
+    pub fn lacks(&self, what: impl fmt::Display) -> Problem {
+        self.problem(Severity::Unsupported, format!("{what} is not supported"))
+    }
+}
+
+impl fmt::Debug for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.position().map_or(Ok(()), |position| write!(f, "{position}"))
+    }
+}
+
+/// A name that defines or refers to something. Make one from a string.
+#[derive(Clone, Debug, Default)]
+pub struct Name {
+    pub(crate) text: Arc<str>,
+    pub(crate) place: Place,
+}
+
+impl Name {
+    /// The name itself.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn is(&self, keyword: &str) -> bool {
+        self.text.eq_ignore_ascii_case(keyword)
+    }
+
+    /// Says that nothing has this name, and suggests the nearest of those that are known.
+    pub(crate) fn unknown<'a>(
+        &self,
+        severity: Severity,
+        what: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Problem {
+        const LONGEST_COMPARED: usize = 200;
+        let known = known.into_iter().filter(|known| known.len().max(self.text.len()) <= LONGEST_COMPARED);
+        let mut known: Vec<_> = known.take(10_000).collect();
+        known.sort_unstable();
+        let message = match known.is_empty() {
+            true => format!("unknown {what} \"{self}\""),
+            false => Error::unknown_name(what, &self.text, known).to_string(),
+        };
+        self.place.problem(severity, message)
+    }
+}
+
+impl<T: AsRef<str> + ?Sized> From<&T> for Name {
+    fn from(text: &T) -> Self {
+        Self { text: text.as_ref().into(), place: Place::default() }
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self::from(&text)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// How bad a [`Problem`] is. All but a warning stop a chain that uses the definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// It works, but perhaps not as meant.
+    Warning,
+    /// It names a definition, file or logic that is not there.
+    Absent,
+    /// It is fine in Ogre, and Framewright cannot do it.
+    Unsupported,
+    /// It is wrong.
+    Error,
+}
+
+/// Something wrong with a script or a shader. It prints with its file, line, column and source line.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    severity: Severity,
+    /// Finding a line takes a scan of the file, so that waits until someone asks.
+    place: Place,
+    diagnostic: Box<Diagnostic>,
+}
+
+impl Problem {
+    /// How bad it is.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.diagnostic.message
+    }
+
+    /// Where it is.
+    pub fn position(&self) -> Option<Position> {
+        self.diagnostic.position.clone().or_else(|| self.place.position())
+    }
+
+    /// Orders problems by file and place, without looking for their lines.
+    pub(crate) fn spot(&self) -> (&Path, usize, usize) {
+        match (&self.diagnostic.position, &self.place.0) {
+            (Some(position), _) => (Path::new(&position.file), position.line as usize, position.column as usize),
+            (None, Some((file, offset))) => (&file.path, 0, *offset),
+            (None, None) => (Path::new(""), 0, 0),
+        }
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.diagnostic.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn is_fatal(&self) -> bool {
+        self.severity > Severity::Warning
+    }
+
+    pub(crate) fn softened(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    pub(crate) fn of_shader(error: &ShaderError, named_at: &Place) -> Self {
+        let severity = match error.kind() {
+            framewright_shader::ErrorKind::Unsupported => Severity::Unsupported,
+            framewright_shader::ErrorKind::Include if error.diagnostic().message.starts_with("cannot find") => {
+                Severity::Absent
+            }
+            _ => Severity::Error,
+        };
+        Self { severity, place: named_at.clone(), diagnostic: Box::new(error.diagnostic().clone()) }
+    }
+
+    pub(crate) fn shader_warning(diagnostic: &Diagnostic) -> Self {
+        Self { severity: Severity::Warning, place: Place::default(), diagnostic: Box::new(diagnostic.clone()) }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut diagnostic = (*self.diagnostic).clone();
+        diagnostic.position = self.position();
+        diagnostic.fmt(f)
+    }
+}
+
+impl std::error::Error for Problem {}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        let kind = match problem.severity {
+            Severity::Absent => ErrorKind::UnknownName,
+            Severity::Unsupported => ErrorKind::Unsupported,
+            Severity::Warning | Severity::Error => ErrorKind::Invalid,
+        };
+        Self::new(kind, problem.to_string())
+    }
+}
+
+pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;

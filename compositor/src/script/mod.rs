@@ -1,0 +1,118 @@
+//! The script language, from text to a tree in which imports, inheritance and variables are all worked out.
+
+mod inherit;
+mod lexer;
+mod parser;
+mod tree;
+mod variables;
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use tree::Variables;
+pub(crate) use tree::{Node, Object, Property};
+
+use crate::folders::{Folders, read_text};
+use crate::limits::{MOST_EXPANDED_WORDS, MOST_IMPORT_DEPTH, MOST_PROBLEMS};
+use crate::problem::{Name, Place, Problem, Result, ScriptFile, Severity};
+
+/// Keeps a list of problems short enough to read, and cheap to make.
+pub(crate) fn note(problems: &mut Vec<Problem>, problem: Problem) {
+    let room = if problem.is_fatal() && !problems.iter().any(Problem::is_fatal) { usize::MAX } else { MOST_PROBLEMS };
+    if problems.len() < room {
+        problems.push(problem);
+    }
+}
+
+/// How many more words inheritance and variables may add to a script.
+struct Budget(usize);
+
+impl Budget {
+    fn spend(&mut self, words: usize, place: &Place) -> Result<()> {
+        let left = self.0.checked_sub(words);
+        self.0 = left.unwrap_or(0);
+        left.map(drop).ok_or_else(|| {
+            place.error(format!("inheritance and variables add more than {MOST_EXPANDED_WORDS} words to this script"))
+        })
+    }
+}
+
+/// A script whose objects have taken in their parents.
+#[derive(Default)]
+struct Inherited {
+    objects: Vec<Object>,
+    /// What an import of it offers: its own objects, and those that it imports.
+    offered: FxHashMap<Arc<str>, Rc<Object>>,
+    variables: Variables,
+    problems: Vec<Problem>,
+}
+
+/// Reads scripts, and each imported one only once.
+pub(crate) struct Reader<'a> {
+    folders: &'a Folders,
+    imported: FxHashMap<PathBuf, Rc<Inherited>>,
+    open: Vec<PathBuf>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(folders: &'a Folders) -> Self {
+        Self { folders, imported: FxHashMap::default(), open: Vec::new() }
+    }
+
+    /// The objects that a script defines, each with its own problems, and the problems that belong to none of them.
+    pub fn read(&mut self, path: &Path, text: String) -> (Vec<Object>, Vec<Problem>) {
+        let Inherited { mut objects, variables, problems, .. } = self.inherit(path, text);
+        objects.retain(|object| !object.is_abstract || !object.problems.is_empty());
+        let mut budget = Budget(MOST_EXPANDED_WORDS);
+        for object in objects.iter_mut().filter(|object| !object.is_abstract) {
+            variables::substitute(object, &variables, &mut budget);
+        }
+        (objects, problems)
+    }
+
+    fn inherit(&mut self, path: &Path, text: String) -> Inherited {
+        let file = Arc::new(ScriptFile { path: path.to_owned(), text });
+        let parser::Parsed { objects, imports, variables, problems } = parser::parse(&file);
+        let mut script = Inherited { variables, problems, ..Inherited::default() };
+        self.open.push(path.to_owned());
+        let mut failed_import = None;
+        for (what, from) in imports {
+            if let Err(problem) = self.import(&what, &from, &mut script) {
+                failed_import.get_or_insert(problem.clone());
+                note(&mut script.problems, problem);
+            }
+        }
+        self.open.pop();
+        script.objects = inherit::resolve(objects, &mut script.offered, failed_import.as_ref());
+        script
+    }
+
+    fn import(&mut self, what: &Name, from: &Name, script: &mut Inherited) -> Result<()> {
+        let path = self.folders.find_beside(from, self.open.last().map(PathBuf::as_path), "script")?;
+        if self.open.contains(&path) {
+            return Err(from.place.error(format!("\"{from}\" imports itself, directly or through other scripts")));
+        }
+        if self.open.len() > MOST_IMPORT_DEPTH {
+            return Err(from.place.error(format!("imports are nested more than {MOST_IMPORT_DEPTH} deep")));
+        }
+        if !self.imported.contains_key(&path) {
+            let inherited = self.inherit(&path, read_text(&path, &from.place)?);
+            self.imported.insert(path.clone(), Rc::new(inherited));
+        }
+        let source = &self.imported[&path];
+        if what.is("*") {
+            script.offered.extend(source.offered.iter().map(|(name, object)| (name.clone(), object.clone())));
+        } else {
+            let known = || source.offered.keys().map(|name| &**name);
+            let object =
+                source.offered.get(&what.text).ok_or_else(|| what.unknown(Severity::Absent, "definition", known()))?;
+            script.offered.insert(what.text.clone(), object.clone());
+        }
+        for (name, value) in &source.variables {
+            script.variables.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        source.problems.iter().find(|problem| problem.severity() == Severity::Error).cloned().map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,216 @@
+//! A `material`, with its techniques and passes.
+
+use framewright_shader::automatic::LightKind;
+use glam::Vec4;
+
+use super::arguments::{Arguments, Choices, choose};
+use super::render_state::{self, COMPARES, StateDraft};
+use super::{Keywords, Translator, name_of, program};
+use crate::model::{Content, Iteration, Material, MaterialPass, MaterialTechnique, ProgramRef};
+use crate::problem::{Name, Result};
+use crate::script::Object;
+
+const MOST_ITERATIONS: u32 = 1024;
+const LIGHT_KINDS: Choices<LightKind> =
+    &[("point", LightKind::Point), ("directional", LightKind::Directional), ("spot", LightKind::Spot)];
+
+pub(super) struct PassDraft {
+    pub pass: MaterialPass,
+    pub state: StateDraft,
+    /// What only a pass with no fragment program would need, and Framewright lacks.
+    fixed_function: Option<crate::Problem>,
+}
+
+struct MaterialDraft {
+    material: Material,
+    /// Each alias, and the texture that it stands for.
+    aliases: Vec<(Name, Name)>,
+}
+
+const MATERIAL: Keywords<MaterialDraft> = &[
+    ("receive_shadows", |draft, args| args.switch().map(|on| draft.material.receives_shadows = on)),
+    ("set_texture_alias", |draft, args| {
+        draft.aliases.push((args.name()?, args.name()?));
+        Ok(())
+    }),
+    ("lod_values lod_distances lod_strategy transparency_casts_shadows", |_, args| args.ignore()),
+];
+
+const TECHNIQUE: Keywords<MaterialTechnique> = &[
+    ("scheme", |technique, args| {
+        args.name().map(|scheme| technique.scheme = Some(scheme).filter(|scheme| !scheme.is("Default")))
+    }),
+    ("lod_index", |technique, args| args.integer().map(|index| technique.lod_index = index)),
+    ("shadow_caster_material shadow_receiver_material", |_, args| args.ignore()),
+    ("gpu_vendor_rule gpu_device_rule", |_, args| {
+        args.warn(
+            args.keyword
+                .place
+                .warning(format!("\"{}\" is passed over: the technique counts on every device", args.keyword)),
+        );
+        args.ignore()
+    }),
+];
+
+/// A colour, unless it follows the vertices', which on a quad are white.
+fn color(args: &mut Arguments<'_>) -> Result<Vec4> {
+    if args.flag("vertexcolour") { Ok(Vec4::ONE) } else { args.color().map(Vec4::from) }
+}
+
+fn specular(draft: &mut PassDraft, args: &mut Arguments<'_>) -> Result<()> {
+    let surface = &mut draft.pass.surface;
+    surface.specular = if args.left() == 4 { glam::Vec3::from(args.reals()?).extend(1.0) } else { color(args)? };
+    if args.left() > 0 {
+        surface.shininess = args.real()?;
+    }
+    Ok(())
+}
+
+fn iteration(iteration: &mut Iteration, args: &mut Arguments<'_>) -> Result<()> {
+    (iteration.count, iteration.lights_each) = match args.optional_integer()? {
+        None => (1, args.choice(&[("once", None), ("once_per_light", Some(1))])?),
+        Some(count) if args.flag("per_light") => (count, Some(1)),
+        Some(count) if args.flag("per_n_lights") => (count, Some(args.integer::<u32>()?.max(1))),
+        Some(count) => (count, None),
+    };
+    iteration.only = args.optional(|word| choose(word, LIGHT_KINDS));
+    if iteration.count > MOST_ITERATIONS {
+        return Err(args.keyword.place.error(format!("a pass is drawn at most {MOST_ITERATIONS} times in a row")));
+    }
+    Ok(())
+}
+
+fn lack_unless(draft: &mut PassDraft, args: &mut Arguments<'_>, default: f32) -> Result<()> {
+    if args.real()? != default {
+        draft.pass.lacks.push(args.lack());
+    }
+    Ok(())
+}
+
+const PASS: Keywords<PassDraft> = &[
+    ("ambient", |draft, args| color(args).map(|color| draft.pass.surface.ambient = color)),
+    ("diffuse", |draft, args| color(args).map(|color| draft.pass.surface.diffuse = color)),
+    ("emissive", |draft, args| color(args).map(|color| draft.pass.surface.emissive = color)),
+    ("specular", specular),
+    ("lighting", |draft, args| args.switch().map(|on| draft.pass.lighting = on)),
+    ("polygon_mode_overrideable", |draft, args| args.switch().map(|on| draft.pass.fill_is_overrideable = on)),
+    ("alpha_rejection", |draft, args| {
+        draft.pass.alpha_test = args.choice(COMPARES)?;
+        draft.pass.surface.alpha_reference = if args.left() > 0 { args.real()? / 255.0 } else { 0.0 };
+        Ok(())
+    }),
+    ("iteration", |draft, args| iteration(&mut draft.pass.iteration, args)),
+    ("start_light", |draft, args| args.integer().map(|first| draft.pass.iteration.first_light = first)),
+    ("max_lights", |draft, args| args.integer().map(|most| draft.pass.iteration.most_lights = most)),
+    ("iteration_depth_bias", |draft, args| lack_unless(draft, args, 0.0)),
+    ("line_width", |draft, args| lack_unless(draft, args, 1.0)),
+    ("light_mask", |draft, args| {
+        draft.pass.lacks.push(args.lack());
+        Ok(())
+    }),
+    ("fog_override", |draft, args| {
+        if args.switch()? && args.left() > 0 && !args.flag("none") {
+            draft.pass.lacks.push(args.lack());
+        }
+        args.ignore()
+    }),
+    ("point_size point_sprites point_size_attenuation point_size_min point_size_max", |draft, args| {
+        draft.fixed_function = Some(args.lack().help("set gl_PointSize in a vertex program"));
+        Ok(())
+    }),
+    // These steer sorting, culling on the CPU, fixed-function lighting, or only speed.
+    (
+        "cull_software shading normalise_normals light_scissor light_clip_planes transparent_sorting illumination_stage",
+        |_, args| args.ignore(),
+    ),
+];
+
+impl Translator<'_> {
+    pub(super) fn material(&mut self, object: &Object) -> Result<Material> {
+        let material = Material { name: name_of(object)?, techniques: Vec::new(), receives_shadows: true };
+        let (mut draft, mut aliased) = (MaterialDraft { material, aliases: Vec::new() }, Vec::new());
+        self.children(object, &mut draft, &[MATERIAL], |this, draft, block| {
+            if block.class.is("technique") {
+                let mut technique = MaterialTechnique::default();
+                this.children(block, &mut technique, &[TECHNIQUE], |this, technique, block| {
+                    if block.class.is("pass") {
+                        technique.passes.push(this.material_pass(block, &mut aliased));
+                    }
+                    Ok(block.class.is("pass"))
+                });
+                draft.material.techniques.push(technique);
+            }
+            Ok(block.class.is("technique"))
+        });
+        let units = draft
+            .material
+            .techniques
+            .iter_mut()
+            .flat_map(|technique| &mut technique.passes)
+            .flat_map(|pass| &mut pass.units);
+        for (unit, alias) in units.zip(aliased) {
+            if let Some((_, texture)) =
+                alias.and_then(|alias| draft.aliases.iter().rfind(|(name, _)| name.text == alias.text))
+            {
+                unit.content = Content::Named { frames: vec![texture.clone()], seconds: 0.0 };
+            }
+        }
+        Ok(draft.material)
+    }
+
+    /// Adds each unit's alias to `aliases`.
+    fn material_pass(&mut self, object: &Object, aliases: &mut Vec<Option<Name>>) -> MaterialPass {
+        let pass = MaterialPass { name: object.name().cloned(), ..MaterialPass::default() };
+        let mut draft = PassDraft { state: StateDraft::new(pass.state), pass, fixed_function: None };
+        self.children(object, &mut draft, &[PASS, render_state::KEYWORDS], |this, draft, block| {
+            let class = block.class.text.to_ascii_lowercase();
+            match class.as_str() {
+                "texture_unit" => {
+                    let unit = this.texture_unit(block);
+                    draft.pass.units.push(unit.unit);
+                    draft.pass.lacks.extend(unit.lacks);
+                    aliases.push(unit.alias);
+                }
+                "rtshader_system" => {
+                    draft.fixed_function =
+                        Some(block.class.place.lacks("\"rtshader_system\"").help("give the pass GLSL programs"))
+                }
+                // Shadows are drawn with the pass's own programs.
+                _ if class.starts_with("shadow_") && class.ends_with("_program_ref") => {}
+                _ => return this.program_use(block, class.strip_suffix("_ref"), &mut draft.pass),
+            }
+            Ok(true)
+        });
+        let mut pass = MaterialPass { state: draft.state.finish(), ..draft.pass };
+        pass.lacks.extend(draft.fixed_function.filter(|_| pass.fragment.is_none()));
+        pass
+    }
+
+    /// A reference to a program, or one that is defined in place.
+    fn program_use(&mut self, block: &Object, referred: Option<&str>, pass: &mut MaterialPass) -> Result<bool> {
+        let Some(stage) = program::stage_of(&referred.map_or_else(|| block.class.clone(), Name::from)) else {
+            return Ok(false);
+        };
+        let mut reference = ProgramRef::new(name_of(block)?);
+        match referred {
+            Some(_) => self.parameters(block, &mut reference.settings),
+            None => self.program(block).map(|program| self.inline_programs.push(program))?,
+        }
+        let slot = match stage {
+            framewright::Stages::VERTEX => &mut pass.vertex,
+            framewright::Stages::FRAGMENT => &mut pass.fragment,
+            framewright::Stages::COMPUTE => &mut pass.compute,
+            _ => {
+                pass.lacks.push(block.class.place.lacks(format_args!("\"{}\"", block.class)));
+                return Ok(true);
+            }
+        };
+        match slot {
+            Some(earlier) if earlier.program.text == reference.program.text => {
+                earlier.settings.append(&mut reference.settings)
+            }
+            _ => *slot = Some(reference),
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,178 @@
+//! A `texture_unit` block.
+
+use framewright::Shape;
+use glam::Mat4;
+
+use super::arguments::{Arguments, Choices, choose, number};
+use super::sampler::{self, SamplerDraft};
+use super::{Keywords, Translator};
+use crate::model::{Combine, Content, TextureUnit};
+use crate::problem::{Name, Problem, Result};
+use crate::script::Object;
+
+const MOST_FRAMES: usize = 1024;
+const SHAPES: Choices<Shape> = &[
+    ("1d", Shape::Flat),
+    ("2d", Shape::Flat),
+    ("3d", Shape::Volume),
+    ("cubic", Shape::Cube),
+    ("2darray", Shape::Array),
+    ("2d_array", Shape::Array),
+];
+const COMBINES: Choices<Combine> = &[
+    ("replace", Combine::Replace),
+    ("add", Combine::Add),
+    ("modulate", Combine::Modulate),
+    ("alpha_blend", Combine::AlphaBlend),
+];
+
+pub(super) struct UnitDraft {
+    pub unit: TextureUnit,
+    pub sampler: SamplerDraft,
+    /// The name by which `set_texture_alias` finds it.
+    pub alias: Option<Name>,
+    pub lacks: Option<Problem>,
+}
+
+impl Default for UnitDraft {
+    fn default() -> Self {
+        let unit = TextureUnit::default();
+        Self { sampler: SamplerDraft::new(unit.sampler), unit, alias: None, lacks: None }
+    }
+}
+
+/// `sky.png` with a suffix before its extension.
+pub(crate) fn with_suffix(name: &Name, suffix: impl std::fmt::Display) -> Name {
+    let (stem, extension) = name.text.split_at(name.text.rfind('.').unwrap_or(name.text.len()));
+    Name { text: format!("{stem}_{suffix}{extension}").into(), place: name.place.clone() }
+}
+
+fn faces_of(name: &Name) -> Content {
+    match name.text.to_ascii_lowercase().ends_with(".dds") {
+        true => Content::Named { frames: vec![name.clone()], seconds: 0.0 },
+        false => Content::Faces(["rt", "lf", "up", "dn", "fr", "bk"].map(|face| with_suffix(name, face)).into()),
+    }
+}
+
+fn texture(unit: &mut TextureUnit, args: &mut Arguments<'_>) -> Result<()> {
+    let name = args.name()?;
+    loop {
+        if let Some(shape) = args.optional(|word| choose(word, SHAPES)) {
+            unit.shape = shape;
+        } else if let Some(mips) =
+            args.optional(|word| if word.is("unlimited") { Some(f64::MAX) } else { number(word) })
+        {
+            unit.extra_mips = if mips < 0.0 { u8::MAX } else { mips as u8 };
+        } else if args.flag("alpha") {
+            unit.is_alpha = true;
+        } else if args.flag("gamma") {
+            unit.gamma = true;
+        } else if let Some(format) = args.optional(|word| word.text.starts_with("PF_").then_some(word)) {
+            unit.is_alpha |= format.is("PF_A8");
+            if !format.is("PF_A8") {
+                args.warn(format.place.warning(format!("the texture keeps its file's format, not {format}")));
+            }
+        } else {
+            break;
+        }
+    }
+    unit.content =
+        if unit.shape == Shape::Cube { faces_of(&name) } else { Content::Named { frames: vec![name], seconds: 0.0 } };
+    Ok(())
+}
+
+fn animation(unit: &mut TextureUnit, args: &mut Arguments<'_>) -> Result<()> {
+    let mut frames = vec![args.name()?];
+    match args.left() {
+        2 if args.peek().and_then(number).is_some() => {
+            let count: usize = args.integer()?;
+            if !(1..=MOST_FRAMES).contains(&count) {
+                return Err(args
+                    .keyword
+                    .place
+                    .error(format!("an animation has 1 to {MOST_FRAMES} frames, not {count}")));
+            }
+            frames = (0..count).map(|frame| with_suffix(&frames[0], frame)).collect();
+        }
+        left => (1..left).try_for_each(|_| args.name().map(|name| frames.push(name)))?,
+    }
+    unit.content = Content::Named { frames, seconds: args.real()? };
+    Ok(())
+}
+
+fn cube(draft: &mut UnitDraft, args: &mut Arguments<'_>) -> Result<()> {
+    draft.unit.shape = Shape::Cube;
+    draft.unit.content = if args.left() < 6 {
+        faces_of(&args.name()?)
+    } else {
+        let [front, back, left, right, up, down] = [(); 6].map(|()| args.name());
+        Content::Faces(vec![right?, left?, up?, down?, front?, back?])
+    };
+    if !args.choice(&[("combinedUVW", true), ("separateUV", false)])? {
+        draft.lacks = Some(args.keyword.place.lacks("a cube of separate 2D textures"));
+    }
+    Ok(())
+}
+
+fn content_type(unit: &mut TextureUnit, args: &mut Arguments<'_>) -> Result<()> {
+    if args.flag("shadow") {
+        unit.content = Content::Shadow;
+    } else if args.choice(&[("compositor", true), ("named", false), ("shadow", false)])? {
+        unit.content = Content::Compositor {
+            compositor: args.name()?,
+            texture: args.name()?,
+            attachment: args.optional_integer()?.unwrap_or(0),
+        };
+    }
+    Ok(())
+}
+
+const KEYWORDS: Keywords<UnitDraft> = &[
+    ("texture", |draft, args| texture(&mut draft.unit, args)),
+    ("anim_texture", |draft, args| animation(&mut draft.unit, args)),
+    ("cubic_texture", cube),
+    ("content_type", |draft, args| content_type(&mut draft.unit, args)),
+    ("texture_alias", |draft, args| args.name().map(|alias| draft.alias = Some(alias))),
+    ("unordered_access_mip", |draft, args| {
+        args.integer().map(|mip: i8| draft.unit.image_mip = mip.max(0).cast_unsigned())
+    }),
+    ("colour_op", |draft, args| args.choice(COMBINES).map(|combine| draft.unit.combine = combine)),
+    ("scale", |draft, args| args.reals().map(|scale| draft.unit.transform.scale = scale.into())),
+    ("scroll", |draft, args| args.reals().map(|scroll| draft.unit.transform.scroll = scroll.into())),
+    ("scroll_anim", |draft, args| args.reals().map(|speed| draft.unit.transform.scroll_speed = speed.into())),
+    ("rotate", |draft, args| args.real().map(|angle| draft.unit.transform.rotate = angle)),
+    ("rotate_anim", |draft, args| args.real().map(|speed| draft.unit.transform.rotate_speed = speed)),
+    ("transform", |draft, args| {
+        args.reals().map(|rows| draft.unit.transform.matrix = Some(Mat4::from_cols_array(&rows).transpose()))
+    }),
+    ("wave_xform", |draft, args| {
+        draft.unit.waves = Some(args.lack());
+        Ok(())
+    }),
+    ("colour_op_ex alpha_op_ex env_map", |draft, args| {
+        if !args.flag("off") {
+            draft.unit.fixed_function = Some(args.lack().help("give the pass a fragment program"));
+        }
+        Ok(())
+    }),
+    // A quad has one set of coordinates, and a program chooses its own.
+    ("tex_coord_set binding_type colour_op_multipass_fallback", |_, args| args.ignore()),
+];
+
+impl Translator<'_> {
+    pub(super) fn texture_unit(&mut self, object: &Object) -> UnitDraft {
+        let mut draft = UnitDraft { alias: object.name().cloned(), ..UnitDraft::default() };
+        self.children(object, &mut draft, &[KEYWORDS, sampler::KEYWORDS], |_, draft, block| {
+            let class = &block.class;
+            if class.is("texture_source") {
+                draft.lacks = Some(class.place.lacks("\"texture_source\"").help("have the host supply the texture"));
+            } else if class.is("rtshader_system") {
+                draft.unit.fixed_function =
+                    Some(class.place.lacks("\"rtshader_system\"").help("give the pass a fragment program"));
+            }
+            Ok(class.is("texture_source") || class.is("rtshader_system"))
+        });
+        draft.unit.sampler = draft.sampler.finish();
+        draft
+    }
+}
