@@ -132,7 +132,7 @@ impl Host {
     }
 
     /// Discards a picture that nothing has used, and makes it ready for [`clear`].
-    pub fn prepare(&self, commands: vk::CommandBuffer, image: vk::Image, layout: vk::ImageLayout) {
+    fn prepare(&self, commands: vk::CommandBuffer, image: vk::Image, layout: vk::ImageLayout) {
         let barrier = transition(image, vk::ImageLayout::UNDEFINED, layout);
         self.barriers(
             commands,

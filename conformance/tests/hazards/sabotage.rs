@@ -142,7 +142,7 @@ fn damage_one(graph: &RandomGraph, victim: usize, damage: fn(&mut Barrier) -> bo
     (seen.load(Ordering::Relaxed), !rig.verdict().is_empty())
 }
 
-/// The rest go unnoticed where other barriers happen to order the same work, as Vulkan's are wider than a resource.
+/// Not all can be: a barrier waits for whole stages, so another one often orders the same work.
 #[test]
 fn most_single_removed_barriers_are_caught() {
     const GRAPHS: u64 = 2;

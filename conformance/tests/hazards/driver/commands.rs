@@ -140,7 +140,9 @@ commands! {
         });
     }
 
-    fn vkCmdDrawIndirect(state | commands: vk::CommandBuffer, buffer: vk::Buffer, offset: u64, count: u32, stride: u32) {
+    fn vkCmdDrawIndirect(
+        state | commands: vk::CommandBuffer, buffer: vk::Buffer, offset: u64, count: u32, stride: u32,
+    ) {
         state.record(commands, |to| {
             let arguments = to.arguments(buffer, offset, (count * stride).into());
             to.draw(vec![arguments]);

@@ -12,7 +12,10 @@ use super::{commands, instance, queue, resources};
 /// The first parameter must be a handle of the driver, whose state each body gets under the name after `|`.
 /// Pointers that Vulkan requires to be valid are declared as references.
 macro_rules! commands {
-    ($(fn $name:ident($state:ident | $handle:ident: $kind:ty $(, $parameter:tt: $type:ty)* $(,)?) $(-> $result:ty)? $body:block)*) => {
+    ($(
+        fn $name:ident($state:ident | $handle:ident: $kind:ty $(, $parameter:tt: $type:ty)* $(,)?)
+        $(-> $result:ty)? $body:block
+    )*) => {
         pub(super) fn find(name: &str) -> Option<*const ()> {
             $(
                 #[allow(non_snake_case)]

@@ -154,7 +154,9 @@ commands! {
     }
 
     fn vkDestroyCommandPool(state | device: vk::Device, pool: vk::CommandPool, _: Callbacks) {
-        std::mem::take(&mut state.objects.get::<CommandPool>(pool).buffers).into_iter().for_each(|it| state.destroy(it));
+        for buffer in std::mem::take(&mut state.objects.get::<CommandPool>(pool).buffers) {
+            state.destroy(buffer);
+        }
         state.destroy(pool);
     }
 
