@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
 use framewright::limits::MOST_EFFECTS;
 use framewright::{Chain, Effect, PersistentTexture};
-use framewright_effects::ShaderEffect;
+use framewright_effects::{Cube, ShaderEffect};
 
 use crate::arguments::{ChainOptions, NamedFile};
 use crate::picture::Header;
@@ -34,14 +34,19 @@ impl CheckedChain {
 
         let mut textures = Vec::new();
         for NamedFile { name, path } in &options.textures {
-            let header = Header::read(path)?;
-            let is_taken = chain.set_texture(name, &PersistentTexture::new(header.desc()));
+            let is_taken = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cube")) {
+                Cube::load(path)?.supply(&mut chain, name)
+            } else {
+                let header = Header::read(path)?;
+                let placeholder = PersistentTexture::new(header.desc());
+                textures.push((name.clone(), header));
+                chain.set_texture(name, &placeholder)
+            };
             if !is_taken {
                 let missing = chain.effects().flat_map(|(_, effect)| missing_textures(effect));
                 let hint = missing.map(|name| format!("; \"{name}\" still needs one")).next().unwrap_or_default();
                 bail!("no effect in the chain takes a texture called \"{name}\"{hint}");
             }
-            textures.push((name.clone(), header));
         }
         for (_, effect) in chain.effects() {
             if let Some(name) = missing_textures(effect).next() {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use framewright::{Chain, Effect, Error, Graph, Pipeline, Result, Texture};
 use framewright_shader::{Compiler, Source};
 
-use crate::built_in::{BUILT_INS, BuiltIn, Factory};
+use crate::built_in::{BUILT_INS, BuiltIn, Factory, with_includes};
 use crate::shader_effect::{ShaderEffect, shader_error};
 use crate::{gaussian_blur, glsl};
 
@@ -45,7 +45,7 @@ impl Effects {
         let mut rows = BUILT_INS.iter().zip(&self.factories);
         let (built_in, factory) = (rows.find(|(built_in, _)| built_in.name == name))
             .ok_or_else(|| Error::unknown_name("effect", name, BUILT_INS.iter().map(|built_in| built_in.name)))?;
-        let factory = factory.get_or_init(|| (built_in.build)(&self.compiler));
+        let factory = factory.get_or_init(|| (built_in.build)(&with_includes(&self.compiler)));
         factory.as_ref().map(|make| make()).map_err(Error::clone)
     }
 

@@ -15,14 +15,19 @@
 #![forbid(unsafe_code)]
 
 mod built_in;
+mod clocked;
+mod cube;
 mod effects;
 mod gaussian_blur;
 mod heat_vision;
+mod lut;
 mod random;
 mod shader_effect;
 
 pub use built_in::BuiltIn;
+pub use cube::Cube;
 pub use effects::Effects;
+pub use lut::Lut;
 pub use shader_effect::ShaderEffect;
 
 /// A shader of this crate's `glsl` folder.

@@ -11,6 +11,9 @@ use framewright::{
 use framewright_shader::{Compiler, Diagnostic, ShaderError, Shaders, Source};
 use smallvec::SmallVec;
 
+/// A parameter's name, range and help.
+pub(crate) type Description = (&'static str, RangeInclusive<f64>, &'static str);
+
 /// A fragment shader with `in vec2 uv` and one output, as an effect.
 ///
 /// Its first sampler is the previous picture, linear and clamped. [`Effect::set_texture`] feeds its other samplers.
@@ -73,7 +76,20 @@ impl ShaderEffect {
     /// Draws the effect from `source` over all of `target`, with no chain.
     #[must_use = "later passes need the new handle"]
     pub fn apply(&self, graph: &mut Graph<'_>, source: Texture, target: Texture) -> Texture {
-        if let Some(name) = self.missing_textures().next() {
+        self.apply_with(graph, source, &[], target)
+    }
+
+    /// Like [`apply`](Self::apply), with textures of this frame for some of the further samplers.
+    #[must_use = "later passes need the new handle"]
+    pub fn apply_with(
+        &self,
+        graph: &mut Graph<'_>,
+        source: Texture,
+        textures: &[(&str, Texture)],
+        target: Texture,
+    ) -> Texture {
+        let given = |name: &str| textures.iter().find(|given| given.0 == name).map(|given| given.1);
+        if let Some(name) = self.missing_textures().find(|name| given(name).is_none()) {
             let message = format!("effect \"{}\" has no texture for its sampler \"{name}\"", self.name);
             graph.fail(Error::new(ErrorKind::Binding, message));
             return target;
@@ -81,9 +97,9 @@ impl ShaderEffect {
         // Resources enter the frame before the pass begins, since a first use declares an upload.
         let mut inputs = SmallVec::<[_; 16]>::new();
         inputs.extend(self.interface().bindings.first().map(|first| (&*first.name, source, sampler(graph, source))));
-        for (name, texture) in self.further_samplers().filter_map(|(name, texture)| Some((name, texture?))) {
-            let texture = graph.persistent(name, texture);
-            inputs.push((name, texture, sampler(graph, texture)));
+        for (name, own) in self.further_samplers() {
+            let texture = given(name).or_else(|| Some(graph.persistent(name, own?)));
+            inputs.extend(texture.map(|texture| (name, texture, sampler(graph, texture))));
         }
         let mut pass = graph.fullscreen(&self.name, &self.pipeline);
         pass.uniforms(&self.uniforms);
@@ -92,6 +108,11 @@ impl ShaderEffect {
         }
         // A discarded texel would otherwise show whatever last used the target's memory.
         pass.color(target, if self.interface().discards { Load::Clear([0.0; 4]) } else { Load::Overwrite })
+    }
+
+    /// Like [`describe`](Self::describe), for several parameters.
+    pub(crate) fn described(self, parameters: &[Description]) -> Result<Self> {
+        parameters.iter().try_fold(self, |effect, (name, range, help)| effect.describe(name, range.clone(), help))
     }
 
     /// For values that change in every frame, and that are no parameter's.

@@ -6,7 +6,7 @@ use framewright_vulkan::ash::vk::{self, AccessFlags2 as Does, ImageLayout as Lay
 use framewright_vulkan::ash::{self, khr};
 use framewright_vulkan::{Settings, Vulkan};
 
-use super::vulkan::{Commands, Descriptors, EXTENT, FORMAT, LAYERS, Picture};
+use super::vulkan::{Commands, Descriptors, EXTENT, FORMAT, LAYERS, Picture, USAGE};
 use super::{Chain, Contender, Programs, SEED, Slot, Work};
 
 const WHOLE: vk::ImageSubresourceRange = vk::ImageSubresourceRange {
@@ -182,7 +182,7 @@ fn memory_barrier(before: Use, after: Use) -> vk::MemoryBarrier2<'static> {
 
 impl Objects {
     fn new(host: Renderer<Vulkan>) -> Result<Self> {
-        use vk::{ImageUsageFlags as Usage, MemoryPropertyFlags as Kind};
+        use vk::MemoryPropertyFlags as Kind;
         let gpu = host.backend();
         let (device, queue) = (gpu.device().clone(), gpu.queue(Queue::Main));
         let image = vk::ImageCreateInfo::default()
@@ -192,7 +192,7 @@ impl Objects {
             .mip_levels(1)
             .array_layers(1)
             .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(Usage::STORAGE | Usage::SAMPLED | Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST);
+            .usage(USAGE);
         let view = vk::ImageViewCreateInfo::default().view_type(vk::ImageViewType::TYPE_2D).format(FORMAT);
         let bytes = u64::from(4 * EXTENT.width * EXTENT.height);
         let buffer = vk::BufferCreateInfo::default().size(bytes).usage(vk::BufferUsageFlags::TRANSFER_DST);

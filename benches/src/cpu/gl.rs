@@ -53,7 +53,7 @@ impl Engine {
 
     /// A pass without its barrier. For raster work, the framebuffer and the vertex array are bound.
     #[inline]
-    fn record(&self, work: Work, link: Link, from: glow::Texture, to: glow::Texture) {
+    fn record(&self, work: Work, link: Link, [from, to]: [glow::Texture; 2]) {
         let (gl, flat) = (&self.gl, glow::TEXTURE_2D);
         // SAFETY: the context is current, and no call reads through a pointer.
         unsafe {
@@ -122,7 +122,7 @@ impl DrawCode<Gl> for Guest {
                 gpu.bind_vertex_array(Some(self.engine.vertices));
             }
         }
-        self.engine.record(work, link, from.texture, to.texture);
+        self.engine.record(work, link, [from, to].map(|raw| raw.texture.expect("neither is framebuffer 0")));
     }
 }
 
@@ -165,7 +165,7 @@ impl Contender for ByHand {
                     Work::Copy => {}
                     Work::Raster => gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(framebuffer)),
                 }
-                self.engine.record(chain.work, link, from, to);
+                self.engine.record(chain.work, link, [from, to]);
             }
             gl.flush();
         }

@@ -148,6 +148,12 @@ impl Chain {
         self.members.iter_mut().fold(false, |is_taken, member| member.effect.set_texture(name, texture) | is_taken)
     }
 
+    /// Hands the effects a texture of this frame, which they find with [`Stage::named_input`]. It holds for the next
+    /// run of the chain only. By convention `"depth"` has the distance along the view axis in its red channel.
+    pub fn set_input(&mut self, name: &str, texture: Texture) {
+        self.shared.set_input(name, texture);
+    }
+
     /// Sets the format of the pictures between effects. By default it is the source's, or for a scene the target's.
     pub fn set_format(&mut self, format: Option<Format>) {
         self.format = format;
@@ -207,6 +213,12 @@ impl Chain {
     }
 
     fn run(&mut self, origin: &mut dyn Origin<'_>, source: Option<Texture>, target: Texture) -> Texture {
+        let target = self.declare(origin, source, target);
+        self.shared.forget_inputs();
+        target
+    }
+
+    fn declare(&mut self, origin: &mut dyn Origin<'_>, source: Option<Texture>, target: Texture) -> Texture {
         if self.members.len() > MOST_EFFECTS {
             let message = format!("a chain has at most {MOST_EFFECTS} effects, not {}", self.members.len());
             origin.graph_mut().fail(Error::new(ErrorKind::Limit, message));

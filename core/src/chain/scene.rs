@@ -18,12 +18,24 @@ pub struct Attachments {
     pub colors: SmallVec<[(Texture, Load<[f32; 4]>); 2]>,
     /// The depth attachment, and how the next pass starts its depth and its stencil.
     pub depth: Option<(Texture, Load<f32>, Load<u8>)>,
+    pub(super) inputs: SmallVec<[(&'static str, Texture); 1]>,
 }
 
 impl Attachments {
     /// One colour attachment, and no depth.
     pub fn new(color: Texture, load: Load<[f32; 4]>) -> Self {
-        Self { colors: smallvec::smallvec![(color, load)], depth: None }
+        Self { colors: smallvec::smallvec![(color, load)], ..Self::default() }
+    }
+
+    /// Hands the chain's effects a texture that was made while drawing, as [`Chain::set_input`](super::Chain::set_input)
+    /// does beforehand.
+    pub fn set_input(&mut self, name: &'static str, texture: Texture) {
+        self.inputs.push((name, texture));
+    }
+
+    /// The latest texture that [`set_input`](Self::set_input) was given as `name`, for callers that have no chain.
+    pub fn named_input(&self, name: &str) -> Option<Texture> {
+        self.inputs.iter().rfind(|input| input.0 == name).map(|input| input.1)
     }
 
     /// Makes them the attachments of `pass`. Later passes keep what it draws.

@@ -21,9 +21,22 @@ pub(super) struct Shared {
     /// How often the chain has been applied.
     pub frame: u64,
     values: Vec<Box<dyn Any + Send>>,
+    /// The host's textures for this frame. Names stay, so that a steady frame allocates nothing.
+    inputs: Vec<(String, Option<Texture>)>,
 }
 
 impl Shared {
+    pub fn set_input(&mut self, name: &str, texture: Texture) {
+        match self.inputs.iter_mut().find(|input| input.0 == name) {
+            Some(input) => input.1 = Some(texture),
+            None => self.inputs.push((name.to_owned(), Some(texture))),
+        }
+    }
+
+    pub fn forget_inputs(&mut self) {
+        self.inputs.iter_mut().for_each(|input| input.1 = None);
+    }
+
     pub fn get<T: Any + Default + Send>(&mut self) -> &mut T {
         let index = self.values.iter().position(|value| value.is::<T>()).unwrap_or_else(|| {
             self.values.push(Box::new(T::default()));
@@ -112,6 +125,16 @@ impl<'f> Stage<'_, 'f> {
     /// Has the host draw part of its scene, with no effect. It does nothing if the chain has a [source](Self::source).
     pub fn draw_scene(&mut self, request: &SceneRequest<'_>, attachments: &mut Attachments) {
         self.origin.draw_scene(request, attachments);
+        for (name, texture) in attachments.inputs.drain(..) {
+            self.shared.set_input(name, texture);
+        }
+    }
+
+    /// The latest texture that the host supplied as `name` in this frame, through
+    /// [`Chain::set_input`](super::Chain::set_input) or [`Attachments::set_input`]. A scene supplies its own as it is
+    /// drawn, so ask for the [input](Self::input) first.
+    pub fn named_input(&self, name: &str) -> Option<Texture> {
+        self.shared.inputs.iter().find(|input| input.0 == name)?.1
     }
 
     /// The colour behind the scene.

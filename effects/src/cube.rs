@@ -1,0 +1,224 @@
+//! Colour tables in the `.cube` format.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use framewright::{Chain, Error, ErrorKind, Format, PersistentTexture, Result, TextureDesc};
+use half::f16;
+
+use crate::lut::{self, Lut};
+
+const MOST_CURVE_ENTRIES: u32 = 65536;
+const MOST_VOLUME_SIDE: u32 = 256;
+const MOST_FILE_BYTES: u64 = 1 << 30;
+/// Longer curves continue on further rows, since a texture cannot be 65,536 wide.
+const MOST_ROW_ENTRIES: u32 = 4096;
+
+type Triple = [f32; 3];
+
+/// A `.cube` file: a curve for each channel (1D), a volume of colours (3D), or curves and then a volume.
+#[derive(Clone, Debug)]
+pub struct Cube {
+    pub(crate) curves: Option<Table>,
+    pub(crate) volume: Option<Table>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    pub texture: PersistentTexture,
+    /// Entries along one axis.
+    pub size: u32,
+    /// The inputs of the first entry and of the last.
+    pub domain: [Triple; 2],
+}
+
+impl Cube {
+    /// Reads a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display().to_string();
+        let bytes = read(path.as_ref())
+            .map_err(|error| Error::new(ErrorKind::Invalid, format!("cannot read table \"{name}\": {error}")))?;
+        Self::parse(&name, &String::from_utf8_lossy(&bytes))
+    }
+
+    /// Reads a file's text. Errors call it `name`, and give the line.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let fault = |line: usize, message: String| Error::new(ErrorKind::Invalid, format!("{name}:{line}: {message}"));
+        if text.contains('\0') {
+            return Err(fault(1, "this is UTF-16 or binary data; save the table as UTF-8 text".into()));
+        }
+        let (mut parser, mut last_line) = (Parser::default(), 1);
+        for (line, number) in text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).zip(1..) {
+            let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
+            if let Some(first) = words.next() {
+                parser.line(first, words).map_err(|message| fault(number, message))?;
+                last_line = number;
+            }
+        }
+        parser.finish().map_err(|message| fault(last_line, message))
+    }
+
+    /// Supplies this as the texture `name` of a chain's effects, and says whether any has one of that name.
+    /// The effect `lut` takes all of it. Others get the volume, or else the curves, in rows of up to 4,096 entries.
+    pub fn supply(&self, chain: &mut Chain, name: &str) -> bool {
+        let table = self.volume.as_ref().or(self.curves.as_ref());
+        let is_taken = table.is_some_and(|table| chain.set_texture(name, &table.texture));
+        let ids: Vec<_> = chain.effects().map(|(id, _)| id).collect();
+        for id in ids {
+            if let Some(effect) = chain.effect_as::<Lut>(id).filter(|_| name == lut::NAME) {
+                effect.set_table(self);
+            }
+        }
+        is_taken
+    }
+
+    /// The table that changes no colour from 0 to 1.
+    pub(crate) fn identity() -> Self {
+        const SIDE: u32 = 33;
+        let entry = |index| [1, SIDE, SIDE * SIDE].map(|stride| (index / stride % SIDE) as f32 / (SIDE - 1) as f32);
+        let entries: Vec<Triple> = (0..SIDE.pow(3)).map(entry).collect();
+        Self { curves: None, volume: Some(Table::volume(&entries, SIDE, UNIT_DOMAIN)) }
+    }
+}
+
+pub(crate) const UNIT_DOMAIN: [Triple; 2] = [[0.0; 3], [1.0; 3]];
+
+impl Table {
+    fn curves(entries: &[Triple], size: u32, domain: [Triple; 2]) -> Self {
+        let width = size.min(MOST_ROW_ENTRIES);
+        let desc = TextureDesc::new(width, size.div_ceil(width), Format::Rgba32Float);
+        let mut texels: Vec<u8> = channels(entries).flat_map(f32::to_ne_bytes).collect();
+        texels.resize(desc.packed_bytes(desc.whole()) as usize, 0);
+        Self { texture: PersistentTexture::with_texels(desc, texels), size, domain }
+    }
+
+    /// In half precision, which every device can filter.
+    fn volume(entries: &[Triple], size: u32, domain: [Triple; 2]) -> Self {
+        let desc = TextureDesc::new(size, size, Format::Rgba16Float).volume(size);
+        let texels: Vec<u8> = channels(entries).flat_map(|value| f16::from_f32(value).to_ne_bytes()).collect();
+        Self { texture: PersistentTexture::with_texels(desc, texels), size, domain }
+    }
+}
+
+fn channels(entries: &[Triple]) -> impl Iterator<Item = f32> {
+    entries.iter().flat_map(|&[red, green, blue]| [red, green, blue, 1.0])
+}
+
+fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    // Opening a pipe could wait for ever.
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(std::io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > MOST_FILE_BYTES {
+        return Err(std::io::Error::other("it is larger than 1 GiB"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+#[derive(Default)]
+struct Parser {
+    curve_size: Option<u32>,
+    volume_size: Option<u32>,
+    domain: [Option<Triple>; 2],
+    curve_range: Option<[f32; 2]>,
+    volume_range: Option<[f32; 2]>,
+    entries: Vec<Triple>,
+}
+
+impl Parser {
+    fn line<'a>(&mut self, first: &'a str, rest: impl Iterator<Item = &'a str>) -> Result<(), String> {
+        if !first.starts_with(char::is_alphabetic) || first.parse::<f32>().is_ok() {
+            return self.entry(numbers("an entry", std::iter::once(first).chain(rest))?);
+        }
+        let keyword = first.to_ascii_uppercase();
+        let is_repeated = match keyword.as_str() {
+            _ if !self.entries.is_empty() => return Err(format!("{} follows the first entry", quoted(first))),
+            "TITLE" => false,
+            "LUT_1D_SIZE" => self.curve_size.replace(size(&keyword, rest, MOST_CURVE_ENTRIES)?).is_some(),
+            "LUT_3D_SIZE" => self.volume_size.replace(size(&keyword, rest, MOST_VOLUME_SIDE)?).is_some(),
+            "DOMAIN_MIN" => self.domain[0].replace(numbers(&keyword, rest)?).is_some(),
+            "DOMAIN_MAX" => self.domain[1].replace(numbers(&keyword, rest)?).is_some(),
+            "LUT_1D_INPUT_RANGE" => self.curve_range.replace(numbers(&keyword, rest)?).is_some(),
+            "LUT_3D_INPUT_RANGE" => self.volume_range.replace(numbers(&keyword, rest)?).is_some(),
+            _ => return Err(format!("{} is not a keyword of .cube files", quoted(first))),
+        };
+        if is_repeated { Err(format!("{keyword} is given twice")) } else { Ok(()) }
+    }
+
+    fn entry(&mut self, entry: Triple) -> Result<(), String> {
+        if self.entries.is_empty() {
+            self.domains()?;
+        }
+        match self.expected_entries()? {
+            count if self.entries.len() == count => Err(format!("the table already has all its {count} entries")),
+            _ => {
+                self.entries.push(entry);
+                Ok(())
+            }
+        }
+    }
+
+    fn expected_entries(&self) -> Result<usize, String> {
+        match self.curve_size.unwrap_or(0) + self.volume_size.unwrap_or(0).pow(3) {
+            0 => Err("a table starts with LUT_1D_SIZE or LUT_3D_SIZE".into()),
+            count => Ok(count as usize),
+        }
+    }
+
+    /// The curves' and the volume's. `DOMAIN_MIN` and `DOMAIN_MAX` describe the input of the whole file.
+    fn domains(&self) -> Result<[[Triple; 2]; 2], String> {
+        let whole = [0, 1].map(|end| self.domain[end].unwrap_or(UNIT_DOMAIN[end]));
+        let domain = |range: Option<[f32; 2]>, otherwise| range.map_or(otherwise, |ends| ends.map(|end| [end; 3]));
+        let volume = domain(self.volume_range, if self.curve_size.is_some() { UNIT_DOMAIN } else { whole });
+        let domains = [domain(self.curve_range, whole), volume];
+        match domains.iter().find(|[least, most]| (0..3).any(|channel| least[channel] >= most[channel])) {
+            Some([least, most]) => Err(format!("the domain above, from {least:?} to {most:?}, is empty")),
+            None => Ok(domains),
+        }
+    }
+
+    fn finish(self) -> Result<Cube, String> {
+        let (count, expected) = (self.entries.len(), self.expected_entries()?);
+        if count < expected {
+            return Err(format!("the table ends after {count} of its {expected} entries"));
+        }
+        let [curve_domain, volume_domain] = self.domains()?;
+        let (curves, volume) = self.entries.split_at(self.curve_size.unwrap_or(0) as usize);
+        Ok(Cube {
+            curves: self.curve_size.map(|size| Table::curves(curves, size, curve_domain)),
+            volume: self.volume_size.map(|size| Table::volume(volume, size, volume_domain)),
+        })
+    }
+}
+
+fn numbers<'a, const N: usize>(what: &str, words: impl Iterator<Item = &'a str>) -> Result<[f32; N], String> {
+    let (mut numbers, mut count) = ([0.0; N], 0);
+    for word in words {
+        let number: f32 = word.parse().map_err(|_| format!("{} is not a number", quoted(word)))?;
+        if !number.is_finite() || (what == "an entry" && number.abs() > f16::MAX.to_f32()) {
+            return Err(format!("{} is out of range", quoted(word)));
+        }
+        if let Some(place) = numbers.get_mut(count) {
+            *place = number;
+        }
+        count += 1;
+    }
+    if count == N { Ok(numbers) } else { Err(format!("{what} takes {N} number(s), not {count}")) }
+}
+
+fn size<'a>(keyword: &str, words: impl Iterator<Item = &'a str>, most: u32) -> Result<u32, String> {
+    match numbers(keyword, words)? {
+        [size] if size.fract() == 0.0 && (2.0..=most as f32).contains(&size) => Ok(size as u32),
+        [size] => Err(format!("{keyword} is a whole number from 2 to {most}, so it cannot be {size}")),
+    }
+}
+
+/// The start of a word, with any invisible characters spelt out.
+fn quoted(word: &str) -> impl Display {
+    format!("{:?}", word.chars().take(40).collect::<String>())
+}

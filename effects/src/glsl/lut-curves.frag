@@ -1,0 +1,29 @@
+// A curve for each channel, interpolated. The entries fill the table row after row.
+
+uniform sampler2D source;
+uniform sampler2D table;
+uniform uint entries = 2u;
+uniform vec3 domain_min = vec3(0.0);
+uniform vec3 domain_max = vec3(1.0);
+uniform float strength = 1.0;
+
+in vec2 uv;
+out vec4 color;
+
+vec3 entry(uint index) {
+    uint width = uint(textureSize(table, 0).x);
+    return texelFetch(table, ivec2(index % width, index / width), 0).rgb;
+}
+
+vec3 curves_at(float share) {
+    float place = share * float(entries - 1u);
+    uint before = min(uint(place), entries - 2u);
+    return mix(entry(before), entry(before + 1u), place - float(before));
+}
+
+void main() {
+    vec4 texel = texture(source, uv);
+    vec3 share = clamp((texel.rgb - domain_min) / (domain_max - domain_min), 0.0, 1.0);
+    vec3 graded = vec3(curves_at(share.r).r, curves_at(share.g).g, curves_at(share.b).b);
+    color = vec4(mix(texel.rgb, graded, strength), texel.a);
+}
