@@ -15,6 +15,8 @@ pub enum Command {
     Apply(Apply),
     /// Time a chain, as written and optimised, on both back ends unless one is named
     Bench(Bench),
+    /// Find every error in scripts and shaders, without a GPU
+    Check(Check),
     /// Show the effects and their parameters
     List(Folders),
 }
@@ -64,15 +66,27 @@ pub struct Bench {
 }
 
 #[derive(Args)]
+pub struct Check {
+    /// Scripts, shaders, folders of them, or a resources.cfg
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub resources: Folders,
+    /// Only warn of what is named but absent, or is not supported
+    #[arg(long)]
+    pub syntax_only: bool,
+}
+
+#[derive(Args)]
 pub struct Folders {
-    /// A folder of .frag files and includes; the first that has a name wins
+    /// A folder of scripts, shaders and textures, or a resources.cfg; the first that has a name wins
     #[arg(short = 'r', long = "resources", value_name = "DIR")]
     pub folders: Vec<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct ChainOptions {
-    /// The next effect: a built-in one or a .frag file
+    /// The next effect: a built-in one, a compositor's name or a .frag file
     #[arg(short, long = "effect", value_name = "EFFECT")]
     pub effects: Vec<String>,
     #[command(flatten)]

@@ -10,7 +10,7 @@ use framewright_effects::{Cube, ShaderEffect};
 
 use crate::arguments::{ChainOptions, NamedFile};
 use crate::picture::Header;
-use crate::resources::Resources;
+use crate::resources::{Resources, warn_of_problems};
 
 /// A chain in which all has been checked that needs no device.
 pub struct CheckedChain {
@@ -36,6 +36,8 @@ impl CheckedChain {
         for NamedFile { name, path } in &options.textures {
             let is_taken = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cube")) {
                 Cube::load(path)?.supply(&mut chain, name)
+            } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dds")) {
+                chain.set_texture(name, &framewright_compositor::load_texture(path)?)
             } else {
                 let header = Header::read(path)?;
                 let placeholder = PersistentTexture::new(header.desc());
@@ -53,6 +55,7 @@ impl CheckedChain {
                 bail!("effect \"{}\" needs a texture \"{name}\": add --texture {name}=FILE", effect.name());
             }
         }
+        warn_of_problems(&chain);
         Ok(Self { chain, textures })
     }
 
@@ -68,5 +71,7 @@ impl CheckedChain {
 }
 
 fn missing_textures(effect: &dyn Effect) -> impl Iterator<Item = &str> {
-    (effect as &dyn Any).downcast_ref().into_iter().flat_map(ShaderEffect::missing_textures)
+    let effect = effect as &dyn Any;
+    let of_shader = effect.downcast_ref().into_iter().flat_map(ShaderEffect::missing_textures);
+    of_shader.chain(effect.downcast_ref().into_iter().flat_map(framewright_compositor::Instance::missing_textures))
 }

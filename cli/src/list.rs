@@ -1,9 +1,10 @@
 //! `framewright list`.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anyhow::Result;
-use framewright::Parameter;
+use framewright::{Effect, Parameter};
 
 use crate::arguments::Folders;
 use crate::console;
@@ -16,17 +17,32 @@ pub fn run(folders: &Folders) -> Result<()> {
         let parameters = resources.effects.create(built_in.name)?.parameters();
         describe(&mut text, built_in.name, built_in.summary, &parameters)?;
     }
-    for (name, path) in resources.names().filter_map(|name| Some((name, resources.shader_path(name)?))) {
+    for name in resources.library.compositors() {
+        match resources.library.instantiate(name) {
+            Ok(instance) => {
+                let summary = "a compositor".to_owned() + &needs(instance.missing_textures());
+                describe(&mut text, name, &summary, &instance.parameters())?;
+            }
+            Err(error) => console::tell("warning", format_args!("{name} is left out: {error}")),
+        }
+    }
+    // The shaders of materials are no effects.
+    let used = resources.library.sources();
+    let shaders = resources.names().filter_map(|name| Some((name, resources.shader_path(name)?)));
+    for (name, path) in shaders.filter(|(_, path)| !used.iter().any(|used| used == path)) {
         match resources.effects.load(path) {
             Ok(effect) => {
-                let needs = effect.missing_textures().map(|name| format!(", needs --texture {name}=FILE"));
-                let summary = path.display().to_string() + &needs.collect::<String>();
-                describe(&mut text, name, &summary, &framewright::Effect::parameters(&effect))?;
+                let summary = path.display().to_string() + &needs(effect.missing_textures());
+                describe(&mut text, name, &summary, &effect.parameters())?;
             }
             Err(error) => console::tell("warning", format_args!("{name} is left out: {error}")),
         }
     }
     console::print(&text)
+}
+
+fn needs<'a>(textures: impl Iterator<Item = &'a str>) -> String {
+    textures.collect::<BTreeSet<_>>().iter().map(|name| format!(", needs --texture {name}=FILE")).collect()
 }
 
 fn describe(text: &mut String, name: &str, summary: &str, parameters: &[Parameter]) -> Result<()> {

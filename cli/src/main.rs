@@ -6,6 +6,7 @@ mod apply;
 mod arguments;
 mod bench;
 mod chain;
+mod check;
 mod console;
 mod gpu;
 mod list;
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
     let outcome = match Command::try_parse() {
         Ok(Command::Apply(arguments)) => apply::run(&arguments),
         Ok(Command::Bench(arguments)) => bench::run(&arguments),
+        Ok(Command::Check(arguments)) => check::run(&arguments),
         Ok(Command::List(arguments)) => list::run(&arguments),
         Err(mistake) if mistake.use_stderr() => {
             let _ = mistake.print();

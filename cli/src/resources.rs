@@ -1,10 +1,13 @@
 //! What the words after `-e` can name.
 
+use std::any::Any;
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use framewright::{Effect, Error};
+use anyhow::{Context, Result, anyhow, bail};
+use framewright::{Chain, Effect, Error, ErrorKind};
+use framewright_compositor::{Instance, Library, Severity};
 use framewright_effects::Effects;
 use framewright_shader::Compiler;
 
@@ -14,12 +17,20 @@ use crate::console;
 /// The built-in effects, and the files in the `-r` folders.
 pub struct Resources {
     pub effects: Effects,
+    pub library: Library,
     /// Each `.frag` file's name and path, in the order of the folders. No name comes twice.
     shaders: Vec<(String, PathBuf)>,
 }
 
 impl Resources {
     pub fn new(Folders { folders }: &Folders) -> Result<Self> {
+        let library = load_library(folders)?;
+        // These come from a resources.cfg, and say which of its locations are left out.
+        let is_in_config = |file: &str| folders.iter().any(|path| path == Path::new(file));
+        let skipped =
+            library.load_problems().filter(|problem| problem.position().is_some_and(|at| is_in_config(&at.file)));
+        skipped.for_each(|problem| console::tell("warning", problem));
+        let folders = library.folders();
         let mut shaders: Vec<(String, PathBuf)> = Vec::new();
         for folder in folders {
             let paths = shaders_in(folder).with_context(|| format!("cannot read folder \"{}\"", folder.display()))?;
@@ -31,19 +42,22 @@ impl Resources {
             }
         }
         let compiler = folders.iter().fold(Compiler::new(), Compiler::include_dir);
-        Ok(Self { effects: Effects::with_compiler(compiler)?, shaders })
+        Ok(Self { effects: Effects::with_compiler(compiler)?, library, shaders })
     }
 
-    /// The words that name a built-in effect or a file in the folders.
+    /// The words that name a built-in effect, a compositor or a file in the folders.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let built_ins = self.effects.built_ins().iter().map(|built_in| built_in.name);
-        built_ins.chain(self.shaders.iter().map(|(name, _)| name.as_str()))
+        built_ins.chain(self.library.compositors()).chain(self.shaders.iter().map(|(name, _)| name.as_str()))
     }
 
     /// The one place where a word becomes an effect.
     pub fn effect(&self, word: &str) -> Result<Box<dyn Effect>> {
         let path = Path::new(word);
-        if self.effects.built_ins().iter().any(|built_in| built_in.name == word) {
+        // A user's compositor comes first, so that a new built-in effect never changes what a command does.
+        if self.library.compositor(word).is_some() {
+            Ok(self.library.instantiate(word).map_err(|error| self.explained(&error))?.into())
+        } else if self.effects.built_ins().iter().any(|built_in| built_in.name == word) {
             Ok(self.effects.create(word)?)
         } else if is_shader(path) {
             let effect = self.effects.load(self.shader_path(word).filter(|_| !path.exists()).unwrap_or(path))?;
@@ -52,13 +66,37 @@ impl Resources {
         } else if path.is_file() && path.extension().is_some() {
             bail!("\"{word}\" is no effect: a shader's name must end in .frag")
         } else {
-            Err(Error::unknown_name("effect", word, self.names()).into())
+            Err(self.explained(&Error::unknown_name("effect", word, self.names())))
         }
+    }
+
+    /// A name may be unknown because its script is broken.
+    fn explained(&self, error: &Error) -> anyhow::Error {
+        const MOST_CAUSES: usize = 3;
+        let causes = self.library.load_problems().filter(|problem| problem.severity() == Severity::Error);
+        let causes = causes.take(if error.kind() == ErrorKind::UnknownName { MOST_CAUSES } else { 0 });
+        anyhow!(causes.fold(error.to_string(), |text, cause| format!("{text}\nnote: {cause}")))
     }
 
     /// Where the folders have the `.frag` file `name`.
     pub fn shader_path(&self, name: &str) -> Option<&Path> {
         self.shaders.iter().find(|(known, _)| known == name).map(|(_, path)| path.as_path())
+    }
+}
+
+/// The scripts at `locations`, with the logics of Ogre's sample.
+pub fn load_library(locations: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Library> {
+    let mut library = Library::new();
+    library.add_sample_logics().load(locations)?;
+    Ok(library)
+}
+
+/// Tells, once each, what was noticed in the chain's compositors.
+pub fn warn_of_problems(chain: &Chain) {
+    let instances = chain.effects().filter_map(|(_, effect)| (effect as &dyn Any).downcast_ref::<Instance>());
+    let mut told = HashSet::new();
+    for problem in instances.flat_map(Instance::problems).filter(|problem| told.insert(problem.to_string())) {
+        console::tell("warning", problem);
     }
 }
 

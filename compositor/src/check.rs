@@ -1,42 +1,114 @@
 //! Finds every problem in a library, with no GPU.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use framewright::Stages;
 use rustc_hash::FxHashSet;
 
 use crate::Library;
+use crate::folders::{Location, identity, read_config, script_rank};
 use crate::library::{Entry, Table};
 use crate::link::Linker;
-use crate::problem::{Name, Problem, Severity};
+use crate::model::{Code, ProgramDef};
+use crate::problem::{Name, Place, Problem, Severity};
 
 /// What counts as an error in [`Library::check`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Strictness {
-    /// All that would stop a chain. What only a material that no checked compositor uses lacks is a warning.
+    /// All that would stop a chain. What Framewright lacks is a warning unless a checked compositor needs it.
     #[default]
     Full,
     /// Only what is wrong in itself. What is absent or unsupported is a warning.
     SyntaxOnly,
 }
 
+/// Picks the scripts and shaders to check. What is built in Rust has no path.
+type Selection<'a> = &'a dyn Fn(Option<&Path>) -> bool;
+
+fn stage_of(shader: &Path) -> Option<Stages> {
+    match shader.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "vert" => Some(Stages::VERTEX),
+        "frag" => Some(Stages::FRAGMENT),
+        "comp" => Some(Stages::COMPUTE),
+        _ => None,
+    }
+}
+
+fn selected<'t, T>(table: &'t Table<T>, name: fn(&T) -> &Name, is_wanted: Selection<'_>) -> Vec<&'t Entry<T>> {
+    table.0.values().filter(|entry| is_wanted(name(&entry.value).place.path())).collect()
+}
+
 impl Library {
-    /// Compiles and links the definitions of the scripts that `is_wanted` picks, and those from Rust, with all that
-    /// they use. Gives each problem once, in the order of their places.
-    pub fn check(&self, strictness: Strictness, is_wanted: impl Fn(&Path) -> bool) -> Vec<Problem> {
-        fn wanted<'t, T>(
-            table: &'t Table<T>,
-            name: fn(&T) -> &Name,
-            is_wanted: &impl Fn(&Path) -> bool,
-        ) -> Vec<&'t Entry<T>> {
-            table.0.values().filter(|entry| name(&entry.value).place.path().is_none_or(is_wanted)).collect()
+    /// Compiles and links every definition. Gives each problem once, in the order of their places.
+    pub fn check(&self, strictness: Strictness) -> Vec<Problem> {
+        judged(self.problems_in(&|_| true), strictness)
+    }
+
+    /// Like [`check`](Self::check), for what is in `paths` and all that it uses. Each is a location that was
+    /// [loaded](Self::load), or a shader. A shader is compiled as the programs that name it do; if none does, its
+    /// extension gives its stage: `.vert`, `.frag` or `.comp`.
+    pub fn check_paths(&self, strictness: Strictness, paths: &[impl AsRef<Path>]) -> Vec<Problem> {
+        let sources: FxHashSet<_> = self.sources().iter().map(|path| identity(path)).collect();
+        let is_loose = |file: &Path| !sources.contains(&identity(file));
+        let (mut files, mut problems) = (Vec::new(), Vec::new());
+        for path in paths.iter().map(AsRef::as_ref) {
+            let folders = match Location::of(path) {
+                Some(Location::Folder) => vec![path.to_owned()],
+                Some(Location::Config) => read_config(path).map(|(folders, _)| folders).unwrap_or_default(),
+                None if stage_of(path).is_none() && is_loose(path) => {
+                    let message = format!("\"{}\" is no script, and no program names it as its source", path.display());
+                    problems
+                        .push(Place::default().error(message).help("a shader by itself ends in .vert, .frag or .comp"));
+                    continue;
+                }
+                Some(Location::Script) | None => Vec::new(),
+            };
+            let found = folders.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
+            let visible = found.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+            files.extend(visible.map(|entry| entry.path()).chain([path.to_owned()]).filter(|file| !file.is_dir()));
         }
+        let wanted: FxHashSet<_> = files.iter().map(|file| identity(file)).collect();
+        problems.append(&mut self.problems_in(&|path| path.is_some_and(|path| wanted.contains(&identity(path)))));
+        problems.extend(files.iter().filter(|file| script_rank(file).is_some()).filter_map(|file| self.hidden(file)));
+
         let mut linker = Linker::new(self);
-        for entry in wanted(&self.programs, |program| &program.name, &is_wanted) {
-            linker.problems.extend(entry.problems.iter().cloned());
-            linker.check_program(&entry.value);
+        for (file, stage) in files.iter().filter_map(|file| Some((file, stage_of(file).filter(|_| is_loose(file))?))) {
+            linker.check_shader(file, stage);
         }
-        for entry in wanted(&self.materials, |material| &material.name, &is_wanted) {
+        problems.append(&mut linker.problems);
+        judged(problems, strictness)
+    }
+
+    /// A warning, if `script` was not read because an earlier folder has one of its name.
+    fn hidden(&self, script: &Path) -> Option<Problem> {
+        let first = self.folders.find(&script.file_name()?.to_str()?.into(), "script").ok()?;
+        let was_read = first == script || self.scripts.iter().any(|(read, _)| identity(read) == identity(script));
+        let message = format!("\"{}\" is passed over, since \"{}\" comes first", script.display(), first.display());
+        (!was_read).then(|| Place::default().warning(message))
+    }
+
+    /// The shader files that its programs name.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        self.programs.0.values().filter_map(|entry| self.source_of(&entry.value)).collect()
+    }
+
+    fn source_of(&self, program: &ProgramDef) -> Option<PathBuf> {
+        let Code::File(file) = &program.code else { return None };
+        self.folders.find_beside(file, file.place.path(), "shader").ok()
+    }
+
+    fn problems_in(&self, is_wanted: Selection<'_>) -> Vec<Problem> {
+        let mut linker = Linker::new(self);
+        for Entry { value: program, problems } in self.programs.0.values() {
+            if is_wanted(program.name.place.path())
+                || self.source_of(program).is_some_and(|path| is_wanted(Some(&path)))
+            {
+                linker.problems.extend(problems.iter().cloned());
+                linker.check_program(program);
+            }
+        }
+        for entry in selected(&self.materials, |material| &material.name, is_wanted) {
             linker.problems.extend(entry.problems.iter().cloned());
             linker.check_material(&entry.value);
         }
@@ -44,34 +116,27 @@ impl Library {
         let soften =
             |problem: Problem| if problem.severity() == Severity::Unsupported { problem.softened() } else { problem };
         let mut problems: Vec<_> = linker.problems.drain(..).map(soften).collect();
-        for entry in wanted(&self.compositors, |compositor| &compositor.name, &is_wanted) {
+        for entry in selected(&self.compositors, |compositor| &compositor.name, is_wanted) {
             linker.problems.extend(entry.problems.iter().cloned());
             linker.techniques(&entry.value);
         }
         problems.append(&mut linker.problems);
-        problems.extend(
-            self.loose_problems
-                .iter()
-                .filter(|(script, _)| is_wanted(script))
-                .flat_map(|(_, problems)| problems.iter().cloned()),
-        );
-        if strictness == Strictness::SyntaxOnly {
-            problems = problems
-                .into_iter()
-                .map(|problem| if problem.severity() < Severity::Error { problem.softened() } else { problem })
-                .collect();
-        }
-        distinct(problems)
+        let scripts = self.scripts.iter().filter(|(script, _)| is_wanted(Some(script)));
+        problems.extend(scripts.flat_map(|(_, problems)| problems.iter().cloned()));
+        problems
     }
+}
+
+fn judged(problems: Vec<Problem>, strictness: Strictness) -> Vec<Problem> {
+    let is_forgiven = |problem: &Problem| strictness == Strictness::SyntaxOnly && problem.severity() < Severity::Error;
+    distinct(
+        problems.into_iter().map(|problem| if is_forgiven(&problem) { problem.softened() } else { problem }).collect(),
+    )
 }
 
 /// Sorts by place, and keeps the gravest of each problem that was met several times.
 pub(crate) fn distinct(mut problems: Vec<Problem>) -> Vec<Problem> {
-    problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity()));
-    let mut seen = FxHashSet::default();
-    let keep: Vec<_> = problems.iter().map(|problem| seen.insert((problem.spot(), problem.message()))).collect();
-    let mut problems: Vec<_> =
-        problems.iter().zip(keep).filter(|(_, is_first)| *is_first).map(|(problem, _)| problem.clone()).collect();
-    problems.sort_by(|a, b| (a.spot(), a.message()).cmp(&(b.spot(), b.message())));
+    problems.sort_by(|a, b| (a.spot(), a.message(), b.severity()).cmp(&(b.spot(), b.message(), a.severity())));
+    problems.dedup_by(|later, first| (later.spot(), later.message()) == (first.spot(), first.message()));
     problems
 }

@@ -27,6 +27,30 @@ pub(crate) fn script_rank(path: &Path) -> Option<usize> {
         .position(|known| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known)))
 }
 
+/// What [`Library::load`](crate::Library::load) takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Location {
+    Folder,
+    Script,
+    Config,
+}
+
+impl Location {
+    pub fn of(path: &Path) -> Option<Self> {
+        let is_config = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cfg"));
+        match script_rank(path) {
+            _ if path.is_dir() => Some(Self::Folder),
+            Some(_) => Some(Self::Script),
+            None => is_config.then_some(Self::Config),
+        }
+    }
+}
+
+/// The same for all paths of one file.
+pub(crate) fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
 fn unreadable(path: &Path, place: &Place, why: impl std::fmt::Display) -> Problem {
     place.error(format!("cannot read \"{}\": {why}", path.display()))
 }
@@ -58,7 +82,8 @@ impl Folders {
     /// Adds a folder, and gives those of its scripts that no earlier folder hides.
     pub fn add(&mut self, folder: &Path) -> Result<Vec<PathBuf>> {
         let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-        let mut entries = entries.map_err(|error| unreadable(folder, &Place::default(), error))?;
+        let mut entries = entries
+            .map_err(|error| Place::default().error(format!("cannot read folder \"{}\": {error}", folder.display())))?;
         entries.sort_by_cached_key(fs::DirEntry::file_name);
         self.paths.push(folder.to_owned());
         let mut scripts = Vec::new();

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use framewright::{Error, PersistentTexture};
 use rustc_hash::FxHashMap;
 
-use crate::folders::{Folders, read_config, read_text, script_rank, tidy};
+use crate::folders::{Folders, Location, identity, read_config, read_text, script_rank, tidy};
 use crate::hooks::{CustomPass, Listener};
 use crate::instance::Instance;
 use crate::link::Cache;
@@ -74,8 +74,8 @@ pub struct Library {
     pub(crate) textures: FxHashMap<Arc<str>, PersistentTexture>,
     pub(crate) logics: FxHashMap<Arc<str>, Logic>,
     pub(crate) custom_passes: FxHashMap<Arc<str>, CustomFactory>,
-    /// By script, the problems that belong to none of its definitions.
-    pub(crate) loose_problems: Vec<(PathBuf, Vec<Problem>)>,
+    /// Each script and `resources.cfg` that was read, with the problems that belong to none of its definitions.
+    pub(crate) scripts: Vec<(PathBuf, Vec<Problem>)>,
     shared: translate::Shared,
     cache: Mutex<Cache>,
     /// The textures of global scope, by compositor, name and attachment.
@@ -97,11 +97,11 @@ impl Library {
         let mut scripts = Vec::new();
         for location in locations {
             let location = location.as_ref();
-            if script_rank(location).is_some() && !location.is_dir() {
+            if Location::of(location) == Some(Location::Script) {
                 scripts.push(location.to_owned());
             } else if location.is_file() {
                 let (folders, problems) = read_config(location)?;
-                self.loose_problems.push((location.to_owned(), problems));
+                self.scripts.push((location.to_owned(), problems));
                 folders.iter().try_for_each(|folder| self.folders.add(folder).map(|found| scripts.extend(found)))?;
             } else {
                 scripts.extend(self.folders.add(location)?);
@@ -109,10 +109,15 @@ impl Library {
         }
         // A script that is named by itself may be in one of the folders too.
         let mut seen = rustc_hash::FxHashSet::default();
-        scripts.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
+        scripts.retain(|path| seen.insert(identity(path)));
         scripts.sort_by_key(|path| script_rank(path));
         self.read(scripts.into_iter().map(|path| (read_text(&path, &Place::default()), path)));
         Ok(())
+    }
+
+    /// Whether `path` is a folder, or is named as a script or a `resources.cfg` is.
+    pub fn is_location(path: impl AsRef<Path>) -> bool {
+        Location::of(path.as_ref()).is_some()
     }
 
     /// Reads one script from memory. Problems call it `name`.
@@ -123,17 +128,18 @@ impl Library {
     }
 
     fn read(&mut self, scripts: impl IntoIterator<Item = (Result<String>, PathBuf)>) {
-        *self.cache() = Cache::default();
+        self.cache().forget_files();
         let folders = std::mem::take(&mut self.folders);
         let mut reader = Reader::new(&folders);
         let mut waiting = Vec::new();
         for (text, path) in scripts {
             let (objects, problems) =
                 text.map_or_else(|problem| (Vec::new(), vec![problem]), |text| reader.read(&path, text));
-            let script = self.loose_problems.len();
-            self.loose_problems.push((path, problems));
+            let script = self.scripts.len();
+            self.scripts.push((path, problems));
             waiting.extend(objects.into_iter().map(|object| (script, object)));
         }
+        self.cache().files_read.extend(reader.into_imports());
         waiting.sort_by_key(|(_, object)| !translate::is_shared(object));
         waiting.iter().for_each(|(script, object)| self.define(*script, object));
         self.folders = folders;
@@ -141,7 +147,7 @@ impl Library {
 
     fn define(&mut self, script: usize, object: &Object) {
         let (definition, inline_programs, problems) = translate::translate(object, &mut self.shared);
-        let others = &mut self.loose_problems[script].1;
+        let others = &mut self.scripts[script].1;
         for program in inline_programs {
             // Each heir of the material defines it again.
             self.programs.0.entry(program.name.text.clone()).or_insert(Entry { value: program, problems: Vec::new() });
@@ -222,6 +228,19 @@ impl Library {
     /// A material's definition.
     pub fn material(&self, name: &str) -> Option<&Material> {
         self.materials.0.get(name).map(|entry| &entry.value)
+    }
+
+    /// What was wrong in the loaded files outside their definitions, such as a script that could not be read.
+    pub fn load_problems(&self) -> impl Iterator<Item = &Problem> {
+        self.scripts.iter().flat_map(|(_, problems)| problems)
+    }
+
+    /// The files that it has read or tried to read so far: scripts when they are loaded, and shaders, includes and
+    /// textures when an instance first needs them. To take up a change in one, load a new library.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = self.cache().files_read.clone();
+        files.extend(self.scripts.iter().map(|(path, _)| path.clone()));
+        files.into_iter().collect()
     }
 
     /// The folders, in order.

@@ -65,7 +65,10 @@ impl ByHand {
     pub fn new(settings: &Settings, programs: &Programs, pushes: bool) -> Result<Self> {
         let objects = Objects::new(Vulkan::headless(settings)?)?;
         let descriptors = match pushes {
-            true => Descriptors::Pushed(khr::push_descriptor::Device::new(objects.host.backend().instance(), &objects.device)),
+            true => Descriptors::Pushed(khr::push_descriptor::Device::new(
+                objects.host.backend().instance(),
+                &objects.device,
+            )),
             false => Descriptors::ReadyMade(objects.pictures),
         };
         // SAFETY: the device has the features, and `objects` is dropped after the code.
@@ -203,7 +206,8 @@ impl Objects {
             let kinds = gpu.instance().get_physical_device_memory_properties(gpu.physical_device());
             let mut allocate = |needs: vk::MemoryRequirements, kind| -> Result<_> {
                 let suits = |&index: &u32| {
-                    needs.memory_type_bits & 1 << index != 0 && kinds.memory_types[index as usize].property_flags.contains(kind)
+                    needs.memory_type_bits & 1 << index != 0
+                        && kinds.memory_types[index as usize].property_flags.contains(kind)
                 };
                 let index = (0..kinds.memory_type_count).find(suits).context("no memory type suits")?;
                 let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
@@ -225,7 +229,8 @@ impl Objects {
             let pool = device.create_command_pool(&pool.flags(vk::CommandPoolCreateFlags::TRANSIENT), None)?;
             let one = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
             let commands = device.allocate_command_buffers(&one)?[0];
-            let fence = device.create_fence(&vk::FenceCreateInfo::default().flags(vk::FenceCreateFlags::SIGNALED), None)?;
+            let fence =
+                device.create_fence(&vk::FenceCreateInfo::default().flags(vk::FenceCreateFlags::SIGNALED), None)?;
             Ok(Self { device, queue: queue.raw, pool, commands, fence, pictures, readback, memories, host })
         }
     }

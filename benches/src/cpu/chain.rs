@@ -98,7 +98,8 @@ impl Programs {
     pub fn compile() -> Result<Self> {
         let compiler = Compiler::new();
         let compute = |step| compiler.compute(&Source::new("add.comp", include_str!("add.comp")).define("STEP", step));
-        let raster = |step| compiler.fullscreen(&Source::new("add.frag", include_str!("add.frag")).define("STEP", step));
+        let raster =
+            |step| compiler.fullscreen(&Source::new("add.frag", include_str!("add.frag")).define("STEP", step));
         Ok(Self { compute: [compute(1)?, compute(2)?], raster: [raster(1)?, raster(2)?] })
     }
 }

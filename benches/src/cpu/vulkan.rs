@@ -181,7 +181,11 @@ impl Commands {
                     device.cmd_bind_descriptor_sets(commands, *point, *layout, 0, &[set], &[]);
                 }
             }
-            if work == Work::Compute { device.cmd_dispatch(commands, 1, 1, 1) } else { device.cmd_draw(commands, 3, 1, 0, 0) }
+            if work == Work::Compute {
+                device.cmd_dispatch(commands, 1, 1, 1)
+            } else {
+                device.cmd_draw(commands, 3, 1, 0, 0)
+            }
         }
     }
 
@@ -194,8 +198,8 @@ impl Commands {
         apply: impl FnOnce(&[vk::WriteDescriptorSet<'_>]),
     ) {
         let (kind, image_layout, count) = bindings(work);
-        let images =
-            pictures.map(|picture| [vk::DescriptorImageInfo { sampler: self.sampler, image_view: picture.view, image_layout }]);
+        let images = pictures
+            .map(|picture| [vk::DescriptorImageInfo { sampler: self.sampler, image_view: picture.view, image_layout }]);
         let write = vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(kind);
         apply(&[write.dst_binding(1).image_info(&images[0]), write.dst_binding(2).image_info(&images[1])][..count]);
     }
@@ -222,7 +226,8 @@ impl Commands {
             let handles = [pipeline(device, layout, &programs[0])?, pipeline(device, layout, &programs[1])?];
             let mut sets = [[vk::DescriptorSet::null(); 4]; 4];
             if let Descriptors::ReadyMade(pictures) = self.descriptors {
-                let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(self.pool).set_layouts(&set_layouts);
+                let info =
+                    vk::DescriptorSetAllocateInfo::default().descriptor_pool(self.pool).set_layouts(&set_layouts);
                 for (index, set) in sets.as_flattened_mut().iter_mut().enumerate() {
                     *set = device.allocate_descriptor_sets(&info)?[0];
                     let pair = [pictures[index / 4], pictures[index % 4]];
@@ -269,7 +274,8 @@ unsafe fn pipeline(device: &ash::Device, layout: vk::PipelineLayout, program: &P
             _ => vk::ShaderStageFlags::COMPUTE,
         };
         // SAFETY: the compiler's SPIR-V is valid.
-        let module = unsafe { device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code.spirv), None) }?;
+        let module =
+            unsafe { device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code.spirv), None) }?;
         stages.push(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"));
     }
 

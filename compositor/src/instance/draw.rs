@@ -148,7 +148,7 @@ impl Instance {
         Ok(Some((graph.persistent(name, texture), Channels::Stored)))
     }
 
-    fn supplied(&self, name: &str) -> Option<&PersistentTexture> {
+    pub(super) fn supplied(&self, name: &str) -> Option<&PersistentTexture> {
         self.supplied.iter().find(|(known, _)| known == name).map(|(_, texture)| texture)
     }
 

@@ -1,5 +1,6 @@
 //! A material's passes, ready to draw.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use framewright::{
@@ -156,10 +157,13 @@ impl Linker<'_> {
             [vertex, fragment] => Shaders::Raster(&vertex.source, &fragment.source),
             _ => Shaders::Compute(&stages[0].source),
         };
-        let compiled = self
-            .compiler()
-            .compile(shaders)
-            .map_err(|error| Problem::of_shader(&error, &stages[stages.len() - 1].named_at.place))?;
+        let compiled = self.compiler().compile(shaders).map_err(|error| {
+            // The fault may be in an include, which is then worth watching.
+            let faulty = error.position().map(|position| PathBuf::from(&position.file));
+            self.cache.files_read.extend(faulty.filter(|path| path.is_file()));
+            Problem::of_shader(&error, &stages[stages.len() - 1].named_at.place)
+        })?;
+        self.cache.files_read.extend(compiled.includes);
         // A built-in stage has no names to match.
         if pass.vertex.is_some() && pass.fragment.is_some() {
             self.problems.extend(compiled.warnings.iter().map(Problem::shader_warning));

@@ -6,6 +6,8 @@ mod technique;
 mod textures;
 mod uniforms;
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use framewright_shader::Compiler;
@@ -28,12 +30,18 @@ pub(crate) struct Cache {
     files: FxHashMap<textures::FileKey, Result<framewright::PersistentTexture>>,
     materials: FxHashMap<(Arc<str>, Option<Arc<str>>, Purpose), (Result<LinkedMaterial>, Vec<Problem>)>,
     picture_pass: Option<Arc<LinkedPass>>,
+    pub files_read: BTreeSet<PathBuf>,
 }
 
 impl Cache {
     /// Forgets what depends on definitions, and keeps what depends only on files.
     pub fn unlink(&mut self) {
         self.materials.clear();
+    }
+
+    /// With more folders, a name may find another file.
+    pub fn forget_files(&mut self) {
+        *self = Self { files_read: std::mem::take(&mut self.files_read), ..Self::default() };
     }
 }
 

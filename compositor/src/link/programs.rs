@@ -120,6 +120,16 @@ impl StageSource {
     }
 }
 
+/// Adds what Ogre defines for every shader.
+fn with_macros(source: Source, stage: Stages) -> Source {
+    let stage = match stage {
+        Stages::VERTEX => "OGRE_VERTEX_SHADER",
+        Stages::FRAGMENT => "OGRE_FRAGMENT_SHADER",
+        _ => "OGRE_COMPUTE_SHADER",
+    };
+    source.replace_line("OGRE_NATIVE_GLSL_VERSION_DIRECTIVE", "#version 450").define("OGRE_GLSL", 450).define(stage, 1)
+}
+
 fn alpha_test(compare: Compare) -> Option<&'static str> {
     Some(match compare {
         Compare::Always => return None,
@@ -188,24 +198,17 @@ impl<'a> Linker<'a> {
     }
 
     /// A program's own GLSL, with the macros that Ogre defines.
-    fn own_source(&self, program: &ProgramDef) -> Result<Source> {
+    fn own_source(&mut self, program: &ProgramDef) -> Result<Source> {
         let source = match &program.code {
             Code::File(file) => {
                 let path = self.library.folders.find_beside(file, file.place.path(), "shader")?;
+                self.cache.files_read.insert(path.clone());
                 Source::load(path).map_err(|error| Problem::of_shader(&error, &file.place))?
             }
             Code::Glsl(source) => source.clone(),
             Code::Unified(_) | Code::Foreign(_) => unreachable!("`concrete` gives only GLSL"),
         };
-        let stage = match program.stage {
-            Stages::VERTEX => "OGRE_VERTEX_SHADER",
-            Stages::FRAGMENT => "OGRE_FRAGMENT_SHADER",
-            _ => "OGRE_COMPUTE_SHADER",
-        };
-        let source = source
-            .replace_line("OGRE_NATIVE_GLSL_VERSION_DIRECTIVE", "#version 450")
-            .define("OGRE_GLSL", 450)
-            .define(stage, 1);
+        let source = with_macros(source, program.stage);
         Ok(program.defines.iter().fold(source, |source, (name, value)| source.define(name, value)))
     }
 
@@ -232,6 +235,12 @@ impl<'a> Linker<'a> {
             settings,
             column_major: program.column_major,
         })
+    }
+
+    /// Compiles a file that no program names.
+    pub fn check_shader(&mut self, path: &std::path::Path, stage: Stages) {
+        let outcome = Source::load(path).and_then(|source| self.compiler().check(stage, &with_macros(source, stage)));
+        self.problems.extend(outcome.err().map(|error| Problem::of_shader(&error, &Default::default())));
     }
 
     /// Compiles a program by itself, unless it only serves others.

@@ -41,9 +41,12 @@ pub(crate) struct LinkedUnit {
 }
 
 impl LinkedUnit {
+    pub fn frames(&self) -> &[(Arc<str>, Result<PersistentTexture>)] {
+        if let Held::Named { frames, .. } = &self.held { frames } else { &[] }
+    }
+
     pub fn problems(&self) -> impl Iterator<Item = Problem> {
-        let frames = if let Held::Named { frames, .. } = &self.held { &frames[..] } else { &[] };
-        frames.iter().filter_map(|(_, texture)| texture.as_ref().err().cloned())
+        self.frames().iter().filter_map(|(_, texture)| texture.as_ref().err().cloned())
     }
 }
 
@@ -77,6 +80,7 @@ impl Linker<'_> {
                 .map_err(|problem| problem.help("if the host makes it, supply it under this name"))
         };
         let paths = names.iter().map(find).collect::<Result<Vec<_>>>()?;
+        self.cache.files_read.extend(paths.iter().cloned());
         let key = FileKey {
             paths,
             shape: unit.shape,

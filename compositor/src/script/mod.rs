@@ -72,6 +72,11 @@ impl<'a> Reader<'a> {
         (objects, problems)
     }
 
+    /// The scripts that were imported.
+    pub fn into_imports(self) -> impl Iterator<Item = PathBuf> + use<> {
+        self.imported.into_keys()
+    }
+
     fn inherit(&mut self, path: &Path, text: String) -> Inherited {
         let file = Arc::new(ScriptFile { path: path.to_owned(), text });
         let parser::Parsed { objects, imports, variables, problems } = parser::parse(&file);
