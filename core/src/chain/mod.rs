@@ -227,6 +227,7 @@ impl Chain {
         let [width, height] = self.viewport.map_or(target.size(), |area| [area.width, area.height]);
         let desc = TextureDesc::new(width, height, self.format.unwrap_or(source.unwrap_or(target).desc().format));
         self.shared.frame += 1;
+        self.shared.material_scheme = None;
         let (setting, shared) =
             (&Setting { copy: &self.copy, source, desc, target: target.desc(), clock: self.clock }, &mut self.shared);
         let phases: [fn(&mut dyn Effect, &mut Stage<'_, '_>); 2] =

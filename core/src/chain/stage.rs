@@ -20,6 +20,8 @@ pub(super) trait Origin<'f> {
 pub(super) struct Shared {
     /// How often the chain has been applied.
     pub frame: u64,
+    /// What an effect has asked for in this frame.
+    pub material_scheme: Option<&'static str>,
     values: Vec<Box<dyn Any + Send>>,
     /// The host's textures for this frame. Names stay, so that a steady frame allocates nothing.
     inputs: Vec<(String, Option<Texture>)>,
@@ -124,10 +126,17 @@ impl<'f> Stage<'_, 'f> {
 
     /// Has the host draw part of its scene, with no effect. It does nothing if the chain has a [source](Self::source).
     pub fn draw_scene(&mut self, request: &SceneRequest<'_>, attachments: &mut Attachments) {
-        self.origin.draw_scene(request, attachments);
+        let material_scheme = request.material_scheme.or(self.shared.material_scheme);
+        self.origin.draw_scene(&SceneRequest { material_scheme, ..request.clone() }, attachments);
         for (name, texture) in attachments.inputs.drain(..) {
             self.shared.set_input(name, texture);
         }
+    }
+
+    /// Has the scene drawn with this material scheme for the rest of the frame, wherever a request names none.
+    /// Call it in [`Effect::announce`](super::Effect::announce). Of several effects, the last one decides.
+    pub fn set_material_scheme(&mut self, scheme: &'static str) {
+        self.shared.material_scheme = Some(scheme);
     }
 
     /// The latest texture that the host supplied as `name` in this frame, through

@@ -69,6 +69,17 @@ impl Graph<'_> {
         self.persistents.is_written(texture.identity.key())
     }
 
+    /// The name and the latest version of each texture that this frame's passes have written so far, in the order
+    /// of declaration. It is for views that show any of them, and it takes time: each is looked for in every pass.
+    pub fn written_textures(&self) -> impl Iterator<Item = (&str, Texture)> {
+        let structure = &self.declared.structure;
+        (0..structure.resources.len()).map(ResourceIndex::new).filter_map(move |resource| {
+            let desc = *structure[resource].texture()?;
+            let is_written = structure.uses.iter().any(|usage| usage.resource == resource && usage.contents.writes());
+            is_written.then(|| (self.declared.names.resource(resource), self.texture_handle(resource, desc)))
+        })
+    }
+
     /// Both sides of a history. They swap after each recorded frame that writes `next`.
     pub fn history(&mut self, name: &str, history: &History, desc: TextureDesc) -> HistoryTextures {
         let (identity, spec) = (&history.identity, self.texture_spec(desc, Usage::TEXTURE));

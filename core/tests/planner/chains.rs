@@ -69,3 +69,14 @@ fn the_longest_chain_runs_and_a_longer_one_is_refused() {
     let outcome = try_frame(|frame, screen| _ = chain.apply_to_scene(frame, screen, |_, target| target));
     assert_eq!(outcome.err().map(|error| error.kind()), Some(ErrorKind::Limit));
 }
+
+#[test]
+fn a_frame_lists_the_textures_that_it_has_written_and_any_can_be_read() {
+    one_frame(|frame, screen| {
+        let [first, _unwritten] = ["first", "unwritten"].map(|name| frame.texture(name, screen.desc()));
+        let _ = draw_into(frame, "draw", first, &[]);
+        let (names, textures): (Vec<_>, Vec<_>) = frame.written_textures().unzip();
+        assert_eq!(names, ["first"]);
+        let _ = draw_into(frame, "show", screen, &textures);
+    });
+}
