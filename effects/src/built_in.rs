@@ -1,21 +1,27 @@
 //! The table of built-in effects. One that is a single shader needs only its file in `glsl` and a row here.
 
-use framewright::{Effect, Result};
+use framewright::{Effect, PersistentTexture, Result};
 use framewright_shader::{Compiler, Source};
 
+use crate::bloom::{self, Bloom};
 use crate::clocked::Clocked;
+use crate::depth_of_field::{self, DepthOfField};
 use crate::gaussian_blur::{self, GaussianBlur};
-use crate::glsl;
+use crate::hdr::{self, Hdr};
 use crate::heat_vision::{self, HeatVision};
 use crate::lut::{self, Lut};
+use crate::motion_blur::{self, MotionBlur};
 use crate::shader_effect::{Description, ShaderEffect};
+use crate::{glsl, patterns};
 
 /// The row of an effect that is the shader of the same name, with the range and the help of each parameter.
+/// After `with` come a sampler's name and its default texture.
 macro_rules! shader {
-    ($name:literal, $summary:literal $(, $parameter:ident: $range:expr => $help:literal)* $(,)?) => {
+    ($name:literal $(with $sampler:ident = $texture:expr)?, $summary:literal $(, $parameter:ident: $range:expr => $help:literal)* $(,)?) => {
         BuiltIn::new($name, $summary, |compiler| {
             let source = Source::new(concat!($name, ".frag"), include_str!(concat!("glsl/", $name, ".frag")));
-            one_shader(compiler, &source, &[$((stringify!($parameter), $range, $help)),*])
+            let textures = [$((stringify!($sampler), $texture))?];
+            one_shader(compiler, &source, &textures, &[$((stringify!($parameter), $range, $help)),*])
         })
     };
 }
@@ -26,6 +32,11 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     }),
     BuiltIn::new(heat_vision::NAME, "Shows the red channel as a thermal camera would", |compiler| {
         Ok(copies_of(HeatVision::new(compiler)?))
+    }),
+    BuiltIn::new(motion_blur::NAME, "Lets earlier frames linger", |compiler| Ok(copies_of(MotionBlur::new(compiler)?))),
+    BuiltIn::new(bloom::NAME, "Spreads a glow around what is bright", |compiler| Ok(copies_of(Bloom::new(compiler)?))),
+    BuiltIn::new(hdr::NAME, "Adapts to the picture's brightness as an eye does, and maps its tones", |compiler| {
+        Ok(copies_of(Hdr::new(compiler)?))
     }),
     shader!("exposure", "Brightens or darkens", stops: -16.0..=16.0 => "each one doubles the light"),
     shader!("color-matrix", "Mixes the colour channels",
@@ -47,6 +58,87 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     shader!("dither", "Keeps few levels, and scatters noise to hide the steps",
         levels: 2.0..=256.0 => "how many each channel keeps",
     ),
+    shader!("grayscale", "Keeps only the luminance", amount: 0.0..=1.0 => "0 keeps the picture"),
+    shader!("invert", "Gives the negative", amount: 0.0..=1.0 => "0 keeps the picture"),
+    shader!("posterize", "Rounds each channel to few levels", levels: 2.0..=256.0 => "how many each channel keeps"),
+    shader!("emboss", "Shows brightness as a grey relief",
+        strength: 0.0..=16.0 => "the height of the relief",
+        angle: -360.0..=360.0 => "where the light comes from, in degrees anticlockwise from the right",
+    ),
+    shader!("sharpen", "Adds each pixel's difference from its neighbours",
+        amount: 0.0..=8.0 => "0 keeps the picture",
+    ),
+    shader!("laplace", "Shows only edges", gain: 0.0..=64.0 => "multiplies their brightness"),
+    shader!("tiles", "Lays the picture as a mosaic",
+        side: 2.0..=256.0 => "of a tile, in pixels",
+        bevel: 0.0..=0.5 => "the width of its slanted rim, as a share of the side",
+        relief: 0.0..=1.0 => "how much lighter or darker the rim is",
+    ),
+    shader!("glass", "Looks through a rippled pane",
+        strength: 0.0..=64.0 => "the most that it shifts the picture along each axis, in pixels",
+        ripple: 1.0..=256.0 => "the size of a ripple, in pixels",
+    ),
+    shader!("radial-blur", "Streaks the picture away from a point",
+        strength: 0.0..=1.0 => "a streak's length, as a share of the way to the point",
+        center: -1.0..=2.0 => "the point, in uv",
+    ),
+    shader!("old-tv", "Shows the picture on a tube with poor reception",
+        curvature: 0.0..=1.0 => "how much the tube bulges",
+        lines: 8.0..=1080.0 => "how many scan lines it has; each takes at least two pixels",
+        scan: 0.0..=1.0 => "how dark the gaps between them are",
+        fringe: 0.0..=16.0 => "how far red and blue stray from green, in pixels",
+        wobble: 0.0..=32.0 => "how far lines slip sideways, in pixels",
+        snow: 0.0..=1.0 => "the share of static",
+        hum: 0.0..=1.0 => "how dark the rolling bar is",
+    ),
+    shader!("old-movie", "Projects the picture from worn film",
+        sepia: 0.0..=1.0 => "0 keeps the colours",
+        grain: 0.0..=1.0 => "how grainy the film is",
+        flicker: 0.0..=1.0 => "the most light that a frame loses",
+        wear: 0.0..=1.0 => "how many scratches and specks there are",
+        shake: 0.0..=32.0 => "how far frames jump, in pixels",
+        falloff: 0.0..=1.0 => "the share of light that the corners lose",
+        rate: 1.0..=120.0 => "the film's frames in a second",
+    ),
+    shader!("night-vision", "Looks through an image intensifier",
+        gain: 0.0..=64.0 => "how much it amplifies",
+        grain: 0.0..=1.0 => "how noisy it is",
+        phosphor: 0.0..=1.0 => "the colour of its screen",
+        radius: 0.0..=4.0 => "of the eyepiece, in picture heights",
+    ),
+    shader!("ascii" with glyphs = patterns::glyphs(), "Types the picture in characters, from the texture \"glyphs\"",
+        cell: 1.0..=128.0 => "a character's width and height, in pixels",
+        count: 1.0..=256.0 => "how many characters the texture has side by side, from dark to bright",
+        colored: 0.0..=1.0 => "0 types in white, and 1 in the picture's hues",
+    ),
+    shader!("halftone" with screen = patterns::halftone_screen(), "Prints the picture in dots, from the volume \"screen\"",
+        period: 2.0..=64.0 => "from dot to dot, in pixels",
+        angle: -360.0..=360.0 => "of the rows of dots, in degrees",
+        colored: 0.0..=1.0 => "0 prints in black, and 1 in cyan, magenta and yellow",
+    ),
+    BuiltIn::new(depth_of_field::NAME, "Blurs what is out of focus, by the texture \"depth\"", |compiler| {
+        Ok(copies_of(DepthOfField::new(compiler)?))
+    }),
+    shader!("fxaa", "Smooths jagged edges",
+        threshold: 0.0..=1.0 => "the least contrast of an edge, as a share of its brightness",
+        subpixel: 0.0..=1.0 => "how much it softens details of one pixel",
+    ),
+    shader!("lens-distortion", "Bends the picture as a lens does, by the Brown-Conrady model",
+        k1: -2.0..=2.0 => "radial, times r²; below 0 is a barrel",
+        k2: -2.0..=2.0 => "radial, times r⁴",
+        k3: -2.0..=2.0 => "radial, times r⁶",
+        p1: -0.5..=0.5 => "tangential",
+        p2: -0.5..=0.5 => "tangential",
+        center: 0.0..=1.0 => "the principal point, in uv",
+        focal_length: 0.125..=8.0 => "in picture widths",
+        zoom: 0.125..=8.0 => "enlarges the result",
+        undistort: 0.0..=1.0 => "1 removes such a distortion",
+    ),
+    shader!("noise", "Adds Gaussian noise, which follows from the seed and the time",
+        sigma: 0.0..=1.0 => "its standard deviation",
+        mean: -1.0..=1.0 => "its mean",
+        monochrome: 0.0..=1.0 => "1 adds the same to all three channels",
+    ),
 ];
 
 /// Makes instances of one effect. They share their pipelines and generated textures.
@@ -56,13 +148,29 @@ fn copies_of(prototype: impl Effect + Clone + Sync) -> Factory {
     Box::new(move || Box::new(prototype.clone()))
 }
 
-fn one_shader(compiler: &Compiler, source: &Source, parameters: &[Description]) -> Result<Factory> {
-    Ok(copies_of(Clocked::new(ShaderEffect::new(compiler, source)?.described(parameters)?)))
+fn one_shader(
+    compiler: &Compiler,
+    source: &Source,
+    textures: &[(&str, PersistentTexture)],
+    parameters: &[Description],
+) -> Result<Factory> {
+    let mut shader = ShaderEffect::new(compiler, source)?.described(parameters)?;
+    for (name, texture) in textures {
+        shader.set_texture(name, texture);
+    }
+    Ok(copies_of(Clocked::new(shader)))
 }
 
 /// `compiler`, with the files that the built-in shaders include.
 pub(crate) fn with_includes(compiler: &Compiler) -> Compiler {
-    let includes = [glsl!("random.glsl"), glsl!("luminance.glsl")];
+    let includes = [
+        glsl!("cell.glsl"),
+        glsl!("finite.glsl"),
+        glsl!("laplacian.glsl"),
+        glsl!("luminance.glsl"),
+        glsl!("random.glsl"),
+        glsl!("reinhard.glsl"),
+    ];
     includes.iter().fold(compiler.clone(), |compiler, source| compiler.include_text(source.name(), source.text()))
 }
 

@@ -3,6 +3,8 @@
 use framewright::{Effect, Error, ErrorKind, Graph, Parameter, Result, Stage, Texture};
 use framewright_shader::Optimizer;
 
+use crate::pictures::fitted_input;
+
 pub(crate) const NAME: &str = "gaussian-blur";
 
 const MOST_SIGMA: f64 = 100.0;
@@ -36,13 +38,8 @@ impl Effect for GaussianBlur {
 
         // Sigma counts the chain's pixels, so that it means the same whichever effects come before and after.
         let desc = stage.desc();
-        let size = [desc.width, desc.height];
-        let mut source = stage.input().mip(0);
-        if source.size() != size {
-            let fitted = stage.texture("fitted source", desc);
-            source = stage.show("fit source", source, fitted);
-        }
-        if target.size() == size && target.desc().samples == 1 {
+        let source = fitted_input(stage);
+        if target.size() == source.size() && target.desc().samples == 1 {
             return blur(stage, source, target, sigmas);
         }
         let blurred = stage.texture("blurred", desc);

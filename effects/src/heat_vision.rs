@@ -1,13 +1,12 @@
 //! Heat vision: the red channel through noise and a palette, and then a glow.
 
-use framewright::{
-    Clock, Effect, Error, ErrorKind, Format, Parameter, PersistentTexture, Result, Stage, Texture, TextureDesc,
-};
+use framewright::{Clock, Effect, Format, Parameter, PersistentTexture, Result, Stage, Texture, TextureDesc};
 use framewright_shader::Compiler;
 
 use crate::shader_effect::ShaderEffect;
 use crate::{glsl, random};
 
+/// The effect's name, and that of the material scheme that it asks the scene for.
 pub(crate) const NAME: &str = "heat-vision";
 
 const NOISE_SIZE: u32 = 512;
@@ -38,7 +37,7 @@ impl HeatVision {
 
         let mut parameters = [heat.parameters(), glow.parameters()].concat();
         parameters.retain(|parameter| parameter.name != "target_size");
-        let size = Parameter::new("size", [0.0, 0.0]).range(0.0..=MOST_SIZE);
+        let size = Parameter::new("size", [0.0, 0.0]).range(0.0..=MOST_SIZE).whole();
         parameters.push(size.help("the working size; 0 is the target's"));
         Ok(Self { heat, glow, parameters, format: Format::Rgba8Unorm, moves_jitter: true, drifts_modulator: true })
     }
@@ -67,6 +66,10 @@ impl Effect for HeatVision {
         NAME
     }
 
+    fn announce(&mut self, stage: &mut Stage<'_, '_>) {
+        stage.set_material_scheme(NAME);
+    }
+
     fn draw(&mut self, stage: &mut Stage<'_, '_>, target: Texture) -> Texture {
         let [width, height] = self.working_size(target);
         if let Err(error) = self.animate(stage.clock(), [width, height]) {
@@ -83,9 +86,6 @@ impl Effect for HeatVision {
     }
 
     fn set(&mut self, parameter: &str, values: &[f64]) -> Result<()> {
-        if parameter == "size" && values.iter().any(|value| value.fract() != 0.0) {
-            return Err(Error::new(ErrorKind::Invalid, "\"size\" takes whole numbers"));
-        }
         Parameter::set_among(&mut self.parameters, parameter, values)?;
         self.moves_jitter &= parameter != "jitter";
         self.drifts_modulator &= parameter != "depth_modulator";

@@ -14,13 +14,19 @@
 
 #![forbid(unsafe_code)]
 
+mod bloom;
 mod built_in;
 mod clocked;
 mod cube;
+mod depth_of_field;
 mod effects;
 mod gaussian_blur;
+mod hdr;
 mod heat_vision;
 mod lut;
+mod motion_blur;
+mod patterns;
+mod pictures;
 mod random;
 mod shader_effect;
 

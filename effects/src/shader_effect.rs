@@ -5,11 +5,12 @@ use std::path::Path;
 
 use framewright::program::{Binding, BindingKind, Dimension, Interface, Scalar};
 use framewright::{
-    Effect, Error, ErrorKind, Graph, Load, Parameter, PersistentTexture, Pipeline, Result, Sampler, Stage, Texture,
-    Uniforms,
+    Effect, Error, ErrorKind, Graph, Load, Parameter, PersistentTexture, Pipeline, Result, Stage, Texture, Uniforms,
 };
 use framewright_shader::{Compiler, Diagnostic, ShaderError, Shaders, Source};
 use smallvec::SmallVec;
+
+use crate::pictures::sampler;
 
 /// A parameter's name, range and help.
 pub(crate) type Description = (&'static str, RangeInclusive<f64>, &'static str);
@@ -43,7 +44,10 @@ impl ShaderEffect {
         }
         let uniforms = Uniforms::new(program);
         let parameters = (interface.uniforms.iter())
-            .map(|uniform| Ok(Parameter::new(&uniform.name, uniforms.get(&uniform.name)?)))
+            .map(|uniform| {
+                let parameter = Parameter::new(&uniform.name, uniforms.get(&uniform.name)?);
+                Ok(if uniform.scalar == Scalar::Float { parameter } else { parameter.whole() })
+            })
             .collect::<Result<_>>()?;
         Ok(Self {
             name: Path::new(source.name()).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -181,10 +185,6 @@ pub(crate) fn shader_error(error: ShaderError) -> Error {
 
 fn is_used(binding: &Binding) -> bool {
     !binding.stages.is_empty()
-}
-
-fn sampler(graph: &Graph<'_>, texture: Texture) -> Sampler {
-    if graph.facts().format(texture.desc().format).filters { Sampler::LINEAR } else { Sampler::NEAREST }
 }
 
 /// Says why a program cannot be an effect.

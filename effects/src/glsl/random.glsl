@@ -9,7 +9,7 @@ uint scramble(uint bits) {
 
 // A number between 0 and 1, and never either, for each cell and key.
 float random(uvec2 cell, uint key) {
-    uint bits = scramble(cell.x + scramble(cell.y + key));
+    uint bits = scramble(cell.x + scramble(cell.y + scramble(key)));
     return (float(bits >> 9) + 0.5) / 8388608.0;
 }
 

@@ -1,4 +1,4 @@
-// Reinhard's curve with a white point, on each channel.
+#include "reinhard.glsl"
 
 uniform sampler2D source;
 uniform float white = 4.0;
@@ -8,6 +8,5 @@ out vec4 color;
 
 void main() {
     vec4 texel = texture(source, uv);
-    vec3 light = clamp(texel.rgb, 0.0, white);
-    color = vec4(light * (1.0 + light / (white * white)) / (1.0 + light), texel.a);
+    color = vec4(reinhard(texel.rgb, white), texel.a);
 }

@@ -31,11 +31,13 @@ unsafe impl GlobalAlloc for Counting {
 
 fn a_steady_frame_allocates_nothing<B: Backend>(renderer: &mut Renderer<B>, effects: &Effects) {
     let picture = Picture::busy(16, 16);
-    let source = PersistentTexture::with_texels(picture.desc(), picture.pixels.concat());
+    let source = picture.texture();
     let target = PersistentTexture::new(picture.desc());
-    let mut chain = chain_of(effects, "heat-vision");
-    chain.push(effects.create("gaussian-blur").unwrap());
-    chain.push(formula(effects, "invert", "1.0 - texel"));
+    let mut chain = effects.chain();
+    for built_in in effects.built_ins() {
+        chain.push(effects.create(built_in.name).unwrap());
+    }
+    chain.push(formula(effects, "negative", "1.0 - texel"));
 
     let mut run = |frames: std::ops::Range<u32>| {
         let before = ALLOCATIONS.get();

@@ -1,4 +1,4 @@
-use framewright::{Backend, Chain, Clock, PersistentTexture, Renderer};
+use framewright::{Attachments, Backend, Chain, Clock, Graph, Renderer, Scene, SceneRequest};
 use framewright_effects::Effects;
 
 use crate::reference;
@@ -9,20 +9,17 @@ on_both_back_ends!(
     the_glow_matches_its_formula_at_any_working_size,
     the_clock_moves_the_noise_and_runs_repeat,
     the_depth_modulator_drifts_within_its_range,
+    the_scene_has_the_heat_scheme_while_the_effect_is_on_anywhere_in_the_chain,
 );
 
 /// The difference between two neighbours in the palette.
 const PALETTE_STEP: u8 = 5;
 const JITTER: [f64; 2] = [0.25, -0.125];
 
-fn texture(picture: &Picture) -> PersistentTexture {
-    PersistentTexture::with_texels(picture.desc(), picture.pixels.concat())
-}
-
 /// With a known noise, and with nothing left to the clock.
 fn pinned(effects: &Effects, noise: &Picture) -> Chain {
     let mut chain = chain_of(effects, "heat-vision");
-    assert!(chain.set_texture("noise", &texture(noise)));
+    assert!(chain.set_texture("noise", &noise.texture()));
     chain.set("heat-vision.jitter", &JITTER).unwrap();
     chain.set("heat-vision.depth_modulator", &[0.97]).unwrap();
     chain.set_clock(Clock::new(3.7, 0.1).seed(9));
@@ -79,8 +76,8 @@ fn the_clock_moves_the_noise_and_runs_repeat<B: Backend>(renderer: &mut Renderer
 fn the_depth_modulator_drifts_within_its_range<B: Backend>(renderer: &mut Renderer<B>, effects: &Effects) {
     let mut chain = chain_of(effects, "heat-vision");
     remove_glow(&mut chain);
-    chain.set_texture("noise", &texture(&Picture::new(1, 1, |_, _| [128; 4])));
-    chain.set_texture("palette", &texture(&Picture::new(256, 1, |x, _| [x as u8, 0, 0, 255])));
+    chain.set_texture("noise", &Picture::new(1, 1, |_, _| [128; 4]).texture());
+    chain.set_texture("palette", &Picture::new(256, 1, |x, _| [x as u8, 0, 0, 255]).texture());
     let white = Picture::new(2, 2, |_, _| [255; 4]);
     let mut heat_at = |step: i32| {
         chain.set_clock(Clock::new(0.7 * f64::from(step), 0.7));
@@ -89,4 +86,29 @@ fn the_depth_modulator_drifts_within_its_range<B: Backend>(renderer: &mut Render
     let heats: Vec<u8> = (-5..15).map(&mut heat_at).collect();
     assert!(heats.iter().all(|&heat| heat >= (0.95 * 256.0) as u8), "{heats:?}");
     assert!(heats.iter().max().unwrap() - heats.iter().min().unwrap() > 4, "{heats:?}");
+}
+
+/// Notes the scheme of each request.
+struct Schemes(Vec<Option<String>>);
+
+impl Scene<Graph<'_>> for Schemes {
+    fn draw(&mut self, _: &mut Graph<'_>, request: &SceneRequest<'_>, _: &mut Attachments) {
+        self.0.push(request.material_scheme.map(str::to_owned));
+    }
+}
+
+fn the_scene_has_the_heat_scheme_while_the_effect_is_on_anywhere_in_the_chain<B: Backend>(
+    renderer: &mut Renderer<B>,
+    effects: &Effects,
+) {
+    let (mut chain, mut scene) = (chain_of(effects, "invert"), Schemes(Vec::new()));
+    let heat = chain.push(effects.create("heat-vision").unwrap());
+    for is_on in [true, false] {
+        chain.set_enabled(heat, is_on);
+        render(renderer, |graph| {
+            let target = graph.texture("target", Picture::busy(4, 4).desc());
+            chain.render(graph, &mut scene, target)
+        });
+    }
+    assert_eq!(scene.0, [Some("heat-vision".to_owned()), None]);
 }

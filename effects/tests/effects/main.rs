@@ -14,9 +14,15 @@ macro_rules! on_both_back_ends {
 
 mod allocation;
 mod blur;
+mod catalogue;
 mod chains;
+mod formulas;
 mod heat_vision;
 mod history;
+mod lenses;
+mod light;
+mod looks;
 mod reference;
 mod shader_effect;
 mod support;
+mod tables;

@@ -6,8 +6,16 @@ pub fn round(color: [f64; 4]) -> [u8; 4] {
     color.map(|level| level.round() as u8)
 }
 
-fn weighted_sum(terms: impl IntoIterator<Item = (f64, [f64; 4])>) -> [f64; 4] {
+pub fn weighted_sum(terms: impl IntoIterator<Item = (f64, [f64; 4])>) -> [f64; 4] {
     terms.into_iter().fold([0.0; 4], |sum, (weight, color)| [0, 1, 2, 3].map(|at| sum[at] + weight * color[at]))
+}
+
+pub fn luminance([red, green, blue, _]: [f64; 4]) -> f64 {
+    0.2126 * red + 0.7152 * green + 0.0722 * blue
+}
+
+pub fn reinhard(light: f64, white: f64) -> f64 {
+    (light * (1.0 + light / white.powi(2)) / (1.0 + light)).min(1.0)
 }
 
 fn taps(sigma: f64) -> Vec<(i64, f64)> {

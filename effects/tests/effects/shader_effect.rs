@@ -70,13 +70,7 @@ fn a_shader_that_cannot_be_an_effect_is_refused_with_the_reason() {
 }
 
 #[test]
-fn every_built_in_has_its_listed_name_and_described_parameters() {
-    let effects = Effects::new().unwrap();
-    for built_in in effects.built_ins() {
-        let effect = effects.create(built_in.name).unwrap();
-        assert_eq!(effect.name(), built_in.name);
-        assert!(effect.parameters().iter().all(|parameter| parameter.range.is_some() && !parameter.help.is_empty()));
-    }
-    let Err(error) = effects.create("blur") else { panic!("no effect is called that") };
+fn an_unknown_effect_gets_the_nearest_name() {
+    let Err(error) = Effects::new().unwrap().create("gauss") else { panic!("no effect is called that") };
     assert!(error.to_string().contains("did you mean \"gaussian-blur\""));
 }

@@ -1,4 +1,4 @@
-use framewright::{Backend, Chain, Format, Graph, Renderer, Texture, TextureDesc};
+use framewright::{Backend, Chain, Format, Graph, PersistentTexture, Renderer, Texture, TextureDesc};
 use framewright_effects::{Effects, ShaderEffect};
 use framewright_gl::Gl;
 use framewright_shader::Source;
@@ -36,6 +36,20 @@ impl Picture {
         Self::new(width, height, |x, y| {
             [x * 7 + y * 3, x * y + 40, (x / 5 + y / 3) * 97, 255 - (x * 11 + y * y) % 200].map(|value| value as u8)
         })
+    }
+
+    /// Opaque, with one level in red, green and blue.
+    pub fn grey(width: u32, height: u32, level: impl Fn(u32, u32) -> u8) -> Self {
+        Self::new(width, height, |x, y| [level(x, y), level(x, y), level(x, y), 255])
+    }
+
+    /// Of one channel, in levels.
+    pub fn mean(&self, channel: usize) -> f64 {
+        self.pixels.iter().map(|pixel| f64::from(pixel[channel])).sum::<f64>() / self.pixels.len() as f64
+    }
+
+    pub fn texture(&self) -> PersistentTexture {
+        PersistentTexture::with_texels(self.desc(), self.pixels.concat())
     }
 
     /// Edges clamp.
@@ -111,6 +125,35 @@ pub fn chain_of(effects: &Effects, built_in: &str) -> Chain {
     let mut chain = effects.chain();
     chain.push(effects.create(built_in).unwrap());
     chain
+}
+
+pub type Settings<'a> = &'a [(&'a str, &'a [f64])];
+
+pub fn chain_with(effects: &Effects, built_in: &str, settings: Settings<'_>) -> Chain {
+    let mut chain = chain_of(effects, built_in);
+    for (parameter, values) in settings {
+        chain.set(&format!("{built_in}.{parameter}"), values).unwrap();
+    }
+    chain
+}
+
+/// Runs a chain over a picture of single-precision floats, given as a function of column and row.
+pub fn apply_to_light<B: Backend>(
+    renderer: &mut Renderer<B>,
+    chain: &mut Chain,
+    [width, height]: [u32; 2],
+    pixel: impl Fn(u32, u32) -> [f32; 4],
+) -> Vec<[f32; 4]> {
+    let texels = (0..width * height).flat_map(|index| pixel(index % width, index / width)).flat_map(f32::to_ne_bytes);
+    let mut frame = renderer.frame();
+    let [source, target] =
+        ["light", "target"].map(|name| frame.texture(name, TextureDesc::new(width, height, Format::Rgba32Float)));
+    let source = frame.upload("upload", source, texels.collect::<Vec<_>>());
+    let target = chain.apply(&mut frame, source, target);
+    let readback = frame.read_back("read back", target);
+    frame.submit(&mut ()).unwrap();
+    renderer.finish().unwrap();
+    bytemuck::pod_collect_to_vec(&readback.take().unwrap().bytes)
 }
 
 /// An effect whose colour is `expression`, of the previous picture's `source` and its `texel` at `uv`.

@@ -1,0 +1,92 @@
+//! Bloom: what is bright goes down a pyramid of halved pictures, and comes back up as a glow.
+
+use framewright::{Effect, Format, Graph, Parameter, Pipeline, Result, Sampler, Stage, Texture, TextureDesc};
+use framewright_shader::Compiler;
+
+use crate::glsl;
+use crate::pictures::{fitted_input, pipeline, sampler};
+
+pub(crate) const NAME: &str = "bloom";
+
+macro_rules! level_names {
+    ($($divisor:literal)*) => { &[$([concat!("bloom 1/", $divisor), concat!("glow 1/", $divisor)]),*] };
+}
+
+/// Each level's name on the way down, and on the way up.
+const LEVELS: &[[&str; 2]] = level_names!(2 4 8 16 32 64 128 256 512 1024);
+
+#[derive(Clone)]
+pub(crate) struct Bloom {
+    bright: Pipeline,
+    down: Pipeline,
+    up: Pipeline,
+    add: Pipeline,
+    parameters: [Parameter; 4],
+}
+
+impl Bloom {
+    pub fn new(compiler: &Compiler) -> Result<Self> {
+        Ok(Self {
+            bright: pipeline(compiler, &glsl!("bloom-down.frag").clone().define("FIRST", 1))?,
+            down: pipeline(compiler, glsl!("bloom-down.frag"))?,
+            up: pipeline(compiler, glsl!("bloom-up.frag"))?,
+            add: pipeline(compiler, &glsl!("bloom-up.frag").clone().define("LAST", 1))?,
+            parameters: [
+                Parameter::new("threshold", [0.7]).range(0.0..=16.0).help("only light above this level glows"),
+                Parameter::new("strength", [1.0]).range(0.0..=16.0).help("multiplies the glow"),
+                Parameter::new("spread", [0.7]).range(0.0..=1.0).help("the share that each level passes to the next"),
+                (Parameter::new("levels", [6.0]).range(1.0..=LEVELS.len() as f64).whole())
+                    .help("how often the picture is halved"),
+            ],
+        })
+    }
+
+    /// The glow of `larger`, at half its size.
+    fn glow(&self, graph: &mut Graph<'_>, larger: Texture, level: usize) -> Texture {
+        let [threshold, _, spread, levels] = self.parameters.each_ref().map(|parameter| parameter.value[0]);
+        // Rounding up keeps the filter within four texels.
+        let [width, height] = larger.size().map(|side| side.div_ceil(2));
+        let (desc, [down_name, up_name]) = (TextureDesc::new(width, height, Format::Rgba16Float), LEVELS[level]);
+
+        let halved = graph.texture(down_name, desc);
+        let mut pass = graph.fullscreen(down_name, if level == 0 { &self.bright } else { &self.down });
+        if level == 0 {
+            pass.set("threshold", threshold);
+        }
+        let halved = pass.texture("source", larger, Sampler::NEAREST).draw(halved);
+        if level + 1 == levels as usize || width.max(height) <= 1 {
+            return halved;
+        }
+        let (wider, glow) = (self.glow(graph, halved, level + 1), graph.texture(up_name, desc));
+        (graph.fullscreen(up_name, &self.up))
+            .texture("source", halved, Sampler::NEAREST)
+            .texture("glow", wider, Sampler::LINEAR)
+            .set("share", spread)
+            .draw(glow)
+    }
+}
+
+impl Effect for Bloom {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn draw(&mut self, stage: &mut Stage<'_, '_>, target: Texture) -> Texture {
+        let [_, strength, ..] = &self.parameters;
+        let source = fitted_input(stage);
+        let (glow, sampler) = (self.glow(stage, source, 0), sampler(stage, source));
+        (stage.fullscreen(NAME, &self.add))
+            .texture("source", source, sampler)
+            .texture("glow", glow, Sampler::LINEAR)
+            .set("share", strength.value[0])
+            .draw(target)
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        self.parameters.to_vec()
+    }
+
+    fn set(&mut self, parameter: &str, values: &[f64]) -> Result<()> {
+        Parameter::set_among(&mut self.parameters, parameter, values)
+    }
+}

@@ -1,0 +1,12 @@
+#include "luminance.glsl"
+
+uniform sampler2D source;
+uniform float amount = 1.0;
+
+in vec2 uv;
+out vec4 color;
+
+void main() {
+    vec4 texel = texture(source, uv);
+    color = vec4(mix(texel.rgb, vec3(luminance(texel.rgb)), amount), texel.a);
+}

@@ -1,0 +1,17 @@
+#include "finite.glsl"
+#include "reinhard.glsl"
+
+uniform sampler2D source;
+uniform sampler2D eye;
+uniform float key;
+uniform float white;
+uniform float most_stops;
+
+in vec2 uv;
+out vec4 color;
+
+void main() {
+    vec4 texel = finite(texture(source, uv));
+    float gain = clamp(key * exp2(-texelFetch(eye, ivec2(0), 0).r), exp2(-most_stops), exp2(most_stops));
+    color = vec4(reinhard(texel.rgb * gain, white), texel.a);
+}

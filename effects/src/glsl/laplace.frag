@@ -1,0 +1,12 @@
+#include "laplacian.glsl"
+
+uniform sampler2D source;
+uniform float gain = 4.0;
+uniform vec2 size;
+
+in vec2 uv;
+out vec4 color;
+
+void main() {
+    color = vec4(gain * abs(laplacian(source, uv, 1.0 / size)), texture(source, uv).a);
+}
