@@ -44,7 +44,7 @@ impl Bloom {
     /// The glow of `larger`, at half its size.
     fn glow(&self, graph: &mut Graph<'_>, larger: Texture, level: usize) -> Texture {
         let [threshold, _, spread, levels] = self.parameters.each_ref().map(|parameter| parameter.value[0]);
-        // Rounding up keeps the filter within four texels.
+        // Rounding up keeps the filter within five texels.
         let [width, height] = larger.size().map(|side| side.div_ceil(2));
         let (desc, [down_name, up_name]) = (TextureDesc::new(width, height, Format::Rgba16Float), LEVELS[level]);
 

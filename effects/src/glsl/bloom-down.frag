@@ -1,7 +1,7 @@
 // Halves a picture, rounding its size up. The FIRST pass also keeps only what is above the threshold.
 //
-// The filter is a tent that reaches to the centres of the neighbouring new texels. Its weights come from the true
-// ratio of the sizes, so light keeps its place when a side is odd.
+// The filter is a tent that reaches to the centres of the neighbouring new texels, and each old texel weighs as much
+// as stands on it. So light keeps its place and its amount, also when a side is odd.
 
 #include "finite.glsl"
 
@@ -23,19 +23,30 @@ vec3 light_at(ivec2 texel) {
 #endif
 }
 
+// The area under a tent of reach 1, from its middle to `end`.
+float tent_area(float end) {
+    float within = clamp(end, -1.0, 1.0);
+    return within - 0.5 * within * abs(within);
+}
+
+float weight(int texel, float centre, float reach) {
+    return tent_area((float(texel + 1) - centre) / reach) - tent_area((float(texel) - centre) / reach);
+}
+
 void main() {
     ivec2 size = textureSize(source, 0);
     vec2 reach = vec2(size) / vec2((size + 1) / 2);
-    vec2 centre = uv * vec2(size) - 0.5;
-    ivec2 first = ivec2(floor(centre)) - 1;
+    vec2 centre = uv * vec2(size);
+    ivec2 count = 4 + size % 2;
+    ivec2 first = ivec2(floor(centre - 0.5 * vec2(count) + 0.5));
 
-    vec4 sum = vec4(0.0);
-    for (int row = 0; row < 4; row++) {
-        for (int column = 0; column < 4; column++) {
-            ivec2 texel = first + ivec2(column, row);
-            vec2 tent = max(1.0 - abs(vec2(texel) - centre) / reach, 0.0);
-            sum += tent.x * tent.y * vec4(light_at(clamp(texel, ivec2(0), size - 1)), 1.0);
+    vec3 sum = vec3(0.0);
+    for (int y = first.y; y < first.y + count.y; y++) {
+        vec3 row = vec3(0.0);
+        for (int x = first.x; x < first.x + count.x; x++) {
+            row += weight(x, centre.x, reach.x) * light_at(clamp(ivec2(x, y), ivec2(0), size - 1));
         }
+        sum += weight(y, centre.y, reach.y) * row;
     }
-    color = sum / sum.a;
+    color = vec4(sum, 1.0);
 }

@@ -42,7 +42,7 @@ fn bloom_adds_the_light_above_its_threshold_and_centres_it_at_any_size<B: Backen
             .map(|([x, y], level)| ([x, y], f64::from(level - lamp(x, y)[0])))
             .collect();
         let total: f64 = glows.iter().map(|(_, glow)| glow).sum();
-        assert_close(total, 100.0, 4.0, &format!("all the glow at {size:?}"));
+        assert_close(total, 100.0, 2.0, &format!("all the glow at {size:?}"));
         for axis in 0..2 {
             let centre = glows.iter().map(|(place, glow)| f64::from(place[axis]) * glow).sum::<f64>() / total;
             assert_close(centre, spot[axis].into(), 0.05, &format!("its centre at {size:?}"));
