@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use framewright::{Error, ErrorKind, Format, Renderer, Result, TextureDesc};
+use framewright::{Error, ErrorKind, Format, Presenter, Renderer, Result, TextureDesc};
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::context::{
     ContextApi, ContextAttributesBuilder, GlProfile, NotCurrentContext, PossiblyCurrentContext, Robustness, Version,
@@ -189,30 +189,26 @@ pub struct Swapchain {
     is_acquired: bool,
 }
 
-impl Swapchain {
-    /// Gives the window's new inner size in pixels. A size of zero means that it is minimised.
-    pub fn resize(&mut self, size: [u32; 2]) {
+impl Presenter for Swapchain {
+    type Backend = Gl;
+
+    fn resize(&mut self, size: [u32; 2]) {
         self.size = size;
     }
 
-    /// Whether to wait for the display's refresh, as it does at first.
-    pub fn set_vsync(&mut self, vsync: bool) {
+    fn set_vsync(&mut self, vsync: bool) {
         self.vsync = vsync;
     }
 
-    /// Whether the window encodes linear colour as sRGB, as it does at first if it can, or shows values as they are
-    /// written.
-    pub fn set_srgb(&mut self, srgb: bool) {
+    fn set_srgb(&mut self, srgb: bool) {
         self.format = if srgb && self.context.has_srgb { Format::Rgba8Srgb } else { Format::Rgba8Unorm };
     }
 
-    /// The format of the images to come.
-    pub fn format(&self) -> Format {
+    fn format(&self) -> Format {
         self.format
     }
 
-    /// The image to draw next, or `None` while the window has no area. Each frame must draw all of it.
-    pub fn acquire(&mut self, renderer: &mut Renderer<Gl>) -> Result<Option<TextureImport>> {
+    fn acquire(&mut self, renderer: &mut Renderer<Gl>) -> Result<Option<TextureImport>> {
         self.check(renderer)?;
         let [Some(width), Some(height)] = self.size.map(NonZeroU32::new) else { return Ok(None) };
         let WindowContext { context, surface, .. } = &*self.context;
@@ -235,8 +231,7 @@ impl Swapchain {
         Ok(self.screen.clone())
     }
 
-    /// Shows the acquired image, after the frames submitted so far. It does nothing if there is none.
-    pub fn present(&mut self, renderer: &mut Renderer<Gl>) -> Result<()> {
+    fn present(&mut self, renderer: &mut Renderer<Gl>) -> Result<()> {
         self.check(renderer)?;
         if !std::mem::take(&mut self.is_acquired) {
             return Ok(());
@@ -244,7 +239,9 @@ impl Swapchain {
         self.context.enter()?;
         self.context.surface.swap_buffers(&self.context.context).map_err(failure)
     }
+}
 
+impl Swapchain {
     fn check(&self, renderer: &Renderer<Gl>) -> Result<()> {
         match self.identity.ptr_eq(&renderer.backend().imports.identity()) {
             true => Ok(()),

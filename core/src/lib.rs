@@ -35,6 +35,7 @@ mod frame;
 mod options;
 mod pipeline;
 mod plan;
+mod present;
 mod readback;
 mod renderer;
 mod resource;
@@ -42,7 +43,7 @@ mod store;
 
 pub use backend::{Backend, FrameId, Load};
 pub use chain::{Attachments, Chain, Clock, Effect, EffectId, OfferedTexture, Parameter, Scene, SceneRequest, Stage};
-pub use declare::{Graph, HistoryTextures, HostBodies, Outcome, Pass, kind};
+pub use declare::{Graph, HistoryTextures, HostBodies, Outcome, Pass, Probe, kind};
 pub use error::{Error, ErrorKind, Result};
 pub use execute::{Encoder, Native, Timings};
 pub use frame::Frame;
@@ -51,6 +52,7 @@ pub use pipeline::{
     Blend, BlendEquation, BlendFactor, BlendOp, Compare, Cull, Fill, IndexFormat, Pipeline, RasterState, Stencil,
     StencilFace, StencilOp, TargetFormats, Topology, UniformValue, Uniforms, VertexFormat, VertexLayout, Winding,
 };
+pub use present::Presenter;
 pub use program::{Program, Stages};
 pub use readback::{Readback, ReadbackData};
 pub use renderer::Renderer;

@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use framewright::{ErrorKind, Format, Pipeline};
+use framewright::{ErrorKind, Format, Pipeline, Presenter};
 use framewright_gl::{Gl, Settings, Swapchain};
 use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoop;

@@ -6,7 +6,7 @@ mod surface;
 use std::sync::Arc;
 
 use ash::{khr, vk};
-use framewright::{Error, ErrorKind, Format, Renderer, Result, TextureDesc, Usage};
+use framewright::{Error, ErrorKind, Format, Presenter, Renderer, Result, TextureDesc, Usage};
 use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
 
 use self::images::Images;
@@ -100,32 +100,27 @@ pub struct Swapchain {
     gpu: Arc<Gpu>,
 }
 
-impl Swapchain {
-    /// Gives the window's new inner size in pixels. A size of zero means that it is minimised.
-    pub fn resize(&mut self, size: [u32; 2]) {
+impl Presenter for Swapchain {
+    type Backend = Vulkan;
+
+    fn resize(&mut self, size: [u32; 2]) {
         self.wanted.size = size;
     }
 
-    /// Whether to wait for the display's refresh, as it does at first.
-    pub fn set_vsync(&mut self, vsync: bool) {
+    fn set_vsync(&mut self, vsync: bool) {
         self.wanted.vsync = vsync;
     }
 
-    /// Whether the images encode linear colour as sRGB, as they do at first, or show values as they are written.
-    pub fn set_srgb(&mut self, srgb: bool) {
+    fn set_srgb(&mut self, srgb: bool) {
         let suits = |format: &&Format| matches!(format, Format::Bgra8Srgb | Format::Rgba8Srgb) == srgb;
         self.wanted.format = self.formats.iter().find(suits).copied().unwrap_or(self.wanted.format);
     }
 
-    /// The format of the images to come.
-    pub fn format(&self) -> Format {
+    fn format(&self) -> Format {
         self.wanted.format
     }
 
-    /// The image to draw next, or `None` while the window has no area. Each frame finds it empty.
-    ///
-    /// Until it is presented, this returns the same image. After that, importing it is an error.
-    pub fn acquire(&mut self, renderer: &mut Renderer<Vulkan>) -> Result<Option<TextureImport>> {
+    fn acquire(&mut self, renderer: &mut Renderer<Vulkan>) -> Result<Option<TextureImport>> {
         // A window that is being dragged can outdate a swapchain as soon as it is made.
         const ATTEMPTS: usize = 3;
         self.check(renderer)?;
@@ -152,8 +147,7 @@ impl Swapchain {
         Ok(None)
     }
 
-    /// Shows the acquired image, after the frames submitted so far. It does nothing if there is none.
-    pub fn present(&mut self, renderer: &mut Renderer<Vulkan>) -> Result<()> {
+    fn present(&mut self, renderer: &mut Renderer<Vulkan>) -> Result<()> {
         self.check(renderer)?;
         if let (Some(index), Some(images)) = (self.held.take(), &mut self.images) {
             self.is_stale = true;
@@ -161,7 +155,9 @@ impl Swapchain {
         }
         Ok(())
     }
+}
 
+impl Swapchain {
     fn check(&self, renderer: &Renderer<Vulkan>) -> Result<()> {
         ensure!(Arc::ptr_eq(&self.gpu, &renderer.backend().gpu), ForeignHandle, "the swapchain is another renderer's");
         Ok(())

@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use framewright::{ErrorKind, Format, Pipeline, Renderer};
+use framewright::{ErrorKind, Format, Pipeline, Presenter, Renderer};
 use framewright_vulkan::{Settings, Swapchain, Vulkan};
 use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoop;

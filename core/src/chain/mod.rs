@@ -90,6 +90,11 @@ impl Chain {
         self.position(id).map(|index| self.members.remove(index).effect)
     }
 
+    /// Puts `effect` in the place of another, with the same id and switch, and gives that one back.
+    pub fn replace(&mut self, id: EffectId, effect: impl Into<Box<dyn Effect>>) -> Option<Box<dyn Effect>> {
+        self.position(id).map(|index| std::mem::replace(&mut self.members[index].effect, effect.into()))
+    }
+
     /// Moves an effect so that it is the `position`th, from 0, or the last.
     pub fn move_to(&mut self, id: EffectId, position: usize) {
         if let Some(member) = self.position(id).map(|index| self.members.remove(index)) {

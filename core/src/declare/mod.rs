@@ -5,6 +5,7 @@ mod filter;
 mod graph;
 mod kernel;
 mod pass;
+mod probe;
 mod resources;
 mod transfers;
 
@@ -13,4 +14,5 @@ pub use bodies::{HostBodies, Outcome};
 pub use graph::Graph;
 pub(crate) use graph::foreign_handle;
 pub use pass::{Pass, kind};
+pub use probe::Probe;
 pub use resources::HistoryTextures;

@@ -104,6 +104,15 @@ impl Names {
         self.resources.push(span);
     }
 
+    /// `order` has the present index of each pass.
+    pub fn reorder_passes(&mut self, order: &[usize]) {
+        self.passes = order.iter().map(|&index| self.passes[index]).collect();
+    }
+
+    pub fn declared_at(&self, pass: PassIndex) -> &'static Location<'static> {
+        self.passes[pass.get()].1
+    }
+
     pub fn pass(&self, pass: PassIndex) -> &str {
         &self.text[self.passes[pass.get()].0.range()]
     }

@@ -1,12 +1,12 @@
 //! Puts a plan into words.
 
-use super::{BarrierReport, Fate, MemoryReport, PassReport, Report, ResourceReport, VERSION, Work};
+use super::{Fate, MemoryReport, PassReport, Report, ResourceReport, VERSION, Work, barriers, flow};
 use crate::backend::{DeviceFacts, ResourceDesc};
 use crate::check::Size;
 use crate::declared::{Body, Declared, PassIndex, PassKind, ResourceIndex};
 use crate::options::Optimize;
 use crate::plan::{self, Plan, Separation, StepSync};
-use crate::resource::{Access, Queue};
+use crate::resource::Queue;
 
 pub(crate) fn describe(plan: &Plan, declared: &Declared, facts: &DeviceFacts, bytes_allocated: u64) -> Report {
     let batches = plan.sync.steps.iter().flat_map(|sync| {
@@ -14,6 +14,11 @@ pub(crate) fn describe(plan: &Plan, declared: &Declared, facts: &DeviceFacts, by
     });
     let spans = spans(plan, plan.order.iter().copied());
     let resources = resources(plan, declared, &spans);
+    let at_edge = |steps: &[StepSync]| {
+        let both =
+            |sync: &StepSync| barriers::before(plan, sync).into_iter().chain(barriers::batch(plan, sync.releases));
+        steps.iter().flat_map(both).collect()
+    };
     Report {
         version: VERSION,
         device: facts.name.clone(),
@@ -32,6 +37,9 @@ pub(crate) fn describe(plan: &Plan, declared: &Declared, facts: &DeviceFacts, by
         bytes_unaliased: resources.iter().filter_map(|resource| resource.memory).map(|memory| memory.bytes).sum(),
         bytes_allocated,
         bytes_lower_bound: lower_bound(plan),
+        gpu_ms: None,
+        opening_barriers: at_edge(&plan.sync.steps[..2]),
+        closing_barriers: at_edge(&plan.sync.steps[plan.steps.len() - 2..]),
         passes: passes(plan, declared),
         resources,
     }
@@ -74,16 +82,19 @@ fn passes(plan: &Plan, declared: &Declared) -> Vec<PassReport> {
                 report.work = Work::AsyncCompute;
             }
             if position == 0 {
-                report.barriers = barriers(plan, sync);
+                report.barriers = barriers::before(plan, sync);
                 report
                     .reasons
                     .extend(step.separation.map(|why| format!("not merged with the pass before: {}", separation(why))));
+            }
+            if position + 1 == plan.passes_of(step).len() {
+                report.releases = barriers::batch(plan, sync.releases).collect();
             }
             passes.push(report);
         }
     }
     let idle = plan.culling.fates.iter().enumerate().filter(|(_, fate)| **fate != plan::Fate::Runs);
-    passes.extend(idle.map(|(index, &fate)| {
+    passes.extend(idle.clone().map(|(index, &fate)| {
         pass(
             plan,
             declared,
@@ -91,6 +102,9 @@ fn passes(plan: &Plan, declared: &Declared) -> Vec<PassReport> {
             if fate == plan::Fate::Skipped { Fate::Skipped } else { Fate::Culled },
         )
     }));
+    let listed: Vec<_> = plan.order.iter().copied().chain(idle.map(|(index, _)| PassIndex::new(index))).collect();
+    flow::connect(plan, &listed, &mut passes);
+    flow::explain_culls(&mut passes);
     passes
 }
 
@@ -98,9 +112,8 @@ fn pass(plan: &Plan, declared: &Declared, index: PassIndex, fate: Fate) -> PassR
     let pass = &plan.graph[index];
     let uses = plan.graph.uses_of(pass);
     let why = match fate {
-        Fate::Ran => None,
+        Fate::Ran | Fate::Culled => None,
         Fate::Merged => Some("merged: it goes on drawing into the attachments of the pass before"),
-        Fate::Culled => Some("culled: nothing reads what it writes, and it is not marked as a side effect"),
         Fate::Skipped => Some("skipped: a resource or viewport that it depends on is empty"),
     };
     let reasons = &plan.lowered.reasons;
@@ -111,8 +124,12 @@ fn pass(plan: &Plan, declared: &Declared, index: PassIndex, fate: Fate) -> PassR
         Body::Poison => Some("added: it poisons a transient before its first use"),
         _ => reasons.binary_search_by_key(&pass.origin, |reason| reason.0).ok().map(|found| reasons[found].1.as_str()),
     };
+    let location = declared.names.declared_at(pass.origin);
     PassReport {
         name: declared.names.pass(pass.origin).to_owned(),
+        declared: pass.origin.get(),
+        declared_at: format!("{}:{}", location.file(), location.line()),
+        added: matches!(pass.body, Body::Blit { flip: true, .. } | Body::Poison),
         work: match pass.kind {
             PassKind::Raster => Work::Raster,
             PassKind::Compute => Work::Compute,
@@ -122,7 +139,8 @@ fn pass(plan: &Plan, declared: &Declared, index: PassIndex, fate: Fate) -> PassR
         reasons: purpose.into_iter().chain(why).map(str::to_owned).collect(),
         reads: uses.iter().filter(|usage| usage.contents.reads()).map(|usage| usage.resource.get()).collect(),
         writes: uses.iter().filter(|usage| usage.contents.writes()).map(|usage| usage.resource.get()).collect(),
-        barriers: Vec::new(),
+        parallel: plan.graph.replays(pass),
+        ..PassReport::default()
     }
 }
 
@@ -136,29 +154,6 @@ fn separation(why: Separation) -> &'static str {
         Separation::OtherRecording => "they differ in convention, or in how they are recorded",
         Separation::NeedsBarrier => "a barrier must come between them",
     }
-}
-
-fn barriers(plan: &Plan, sync: &StepSync) -> Vec<BarrierReport> {
-    let words = |access: Access| {
-        access.iter_names().map(|(name, _)| name.to_lowercase().replace('_', " ")).collect::<Vec<_>>().join(" + ")
-    };
-    let memory = sync.memory.map(|memory| BarrierReport {
-        resource: None,
-        before: words(memory.before),
-        after: words(memory.after),
-    });
-    let each = plan.sync.barriers[sync.barriers.range()].iter().map(|barrier| {
-        let side = |access, layout| match plan.graph[barrier.resource].texture() {
-            Some(_) => format!("{} ({layout:?})", words(access)),
-            None => words(access),
-        };
-        BarrierReport {
-            resource: Some(barrier.resource.get()),
-            before: side(barrier.before, barrier.from),
-            after: side(barrier.after, barrier.to),
-        }
-    });
-    memory.into_iter().chain(each).collect()
 }
 
 fn resources(plan: &Plan, declared: &Declared, spans: &[Option<(usize, usize)>]) -> Vec<ResourceReport> {

@@ -1,11 +1,13 @@
 //! A plan in words and figures, for people and for tools. It is `Serialize`; the format is in the manual.
 
+mod barriers;
 mod describe;
+mod flow;
 
 pub(crate) use describe::describe;
 use serde::{Deserialize, Serialize};
 
-use crate::{Format, Optimize};
+use crate::{Format, Optimize, Timings};
 
 /// The format's version. Keys may be added within one.
 pub const VERSION: u32 = 1;
@@ -39,10 +41,28 @@ pub struct Report {
     pub bytes_allocated: u64,
     /// The most that is live at once, in the order of declaration.
     pub bytes_lower_bound: u64,
+    /// The frame's GPU time in milliseconds, after [`add_timings`](Self::add_timings).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpu_ms: Option<f64>,
+    /// The barriers that belong to no pass and come before the first.
+    pub opening_barriers: Vec<BarrierReport>,
+    /// Those after the last, which leave imports as the host wants them.
+    pub closing_barriers: Vec<BarrierReport>,
     /// The passes that ran, in order, and then those that did not.
     pub passes: Vec<PassReport>,
     /// The declared resources, in order, and then those that the planner added.
     pub resources: Vec<ResourceReport>,
+}
+
+impl Report {
+    /// Fills in the GPU times. `timings` must be of this frame, or of another with the same plan.
+    pub fn add_timings(&mut self, timings: &Timings) {
+        self.gpu_ms = Some(timings.total().as_secs_f64() * 1e3);
+        let is_timed = |pass: &&mut PassReport| pass.fate == Fate::Ran || (pass.fate == Fate::Merged && !pass.parallel);
+        for (pass, (_, time)) in self.passes.iter_mut().filter(is_timed).zip(timings.passes()) {
+            pass.gpu_ms = Some(time.as_secs_f64() * 1e3);
+        }
+    }
 }
 
 /// What a pass does.
@@ -77,6 +97,12 @@ pub enum Fate {
     Skipped,
 }
 
+impl Fate {
+    fn has_run(self) -> bool {
+        matches!(self, Self::Ran | Self::Merged)
+    }
+}
+
 /// One pass.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -84,6 +110,12 @@ pub enum Fate {
 pub struct PassReport {
     /// Its name, or that of the declared pass that it serves.
     pub name: String,
+    /// That pass's place in the order of declaration.
+    pub declared: usize,
+    /// Where the program declared it, as `file:line`.
+    pub declared_at: String,
+    /// Whether the planner added it beside that pass, to flip or poison a texture.
+    pub added: bool,
     /// What it does.
     pub work: Work,
     /// What became of it.
@@ -94,8 +126,28 @@ pub struct PassReport {
     pub reads: Vec<usize>,
     /// What it writes.
     pub writes: Vec<usize>,
+    /// Where what it reads, or keeps part of, comes from. These are the edges of the graph.
+    pub inputs: Vec<InputReport>,
     /// The batch of barriers just before it.
     pub barriers: Vec<BarrierReport>,
+    /// The barriers just after it, which give resources up to the other queue.
+    pub releases: Vec<BarrierReport>,
+    /// Whether it was recorded on another thread. If it is merged too, its time counts for the pass before.
+    pub parallel: bool,
+    /// Its GPU time in milliseconds, after [`Report::add_timings`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gpu_ms: Option<f64>,
+}
+
+/// Contents that a pass takes over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct InputReport {
+    /// An index into [`Report::resources`].
+    pub resource: usize,
+    /// The pass that wrote them, as an index into [`Report::passes`]. `None` if they are from before the frame.
+    pub pass: Option<usize>,
 }
 
 /// One barrier.
@@ -109,6 +161,10 @@ pub struct BarrierReport {
     pub before: String,
     /// What must wait, with the layout.
     pub after: String,
+    /// The mip levels and layers, in words, unless it covers them all.
+    pub part: Option<String>,
+    /// `release` or `acquire`, where the resource changes queue.
+    pub handover: Option<String>,
 }
 
 /// One resource.

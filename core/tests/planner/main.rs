@@ -5,4 +5,5 @@ mod closures;
 mod decisions;
 mod log;
 mod misuse;
+mod reports;
 mod support;

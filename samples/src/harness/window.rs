@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use framewright::{Backend, Renderer, Report};
+use framewright::{Presenter, Renderer, Report};
 use framewright_gl::Gl;
 use framewright_vulkan::Vulkan;
 use winit::application::ApplicationHandler;
@@ -24,45 +24,21 @@ pub(super) fn run(title: &str, options: &Options, sample: &mut dyn Sample) -> Re
     }
 }
 
-/// What the back ends' swapchains have in common.
-trait Swapchain: Sized {
-    type Backend: Backend;
-
+trait Swapchain: Presenter + Sized {
     fn open(window: Arc<Window>, options: &Options) -> Result<(Renderer<Self::Backend>, Self)>;
-    fn resize(&mut self, size: [u32; 2]);
-    fn acquire(&mut self, renderer: &mut Renderer<Self::Backend>) -> Result<Option<Image<Self>>>;
-    fn present(&mut self, renderer: &mut Renderer<Self::Backend>) -> Result<()>;
 }
 
-type Image<S> = <<S as Swapchain>::Backend as Backend>::TextureImport;
-
-macro_rules! swapchain {
-    ($swapchain:ty, $backend:ident, $settings:ident) => {
-        impl Swapchain for $swapchain {
-            type Backend = $backend;
-
-            fn open(window: Arc<Window>, options: &Options) -> Result<(Renderer<$backend>, Self)> {
-                let size = window.inner_size().into();
-                Ok($backend::windowed(window, size, &options.$settings())?)
-            }
-
-            fn resize(&mut self, size: [u32; 2]) {
-                Self::resize(self, size);
-            }
-
-            fn acquire(&mut self, renderer: &mut Renderer<$backend>) -> Result<Option<Image<Self>>> {
-                Ok(Self::acquire(self, renderer)?)
-            }
-
-            fn present(&mut self, renderer: &mut Renderer<$backend>) -> Result<()> {
-                Ok(Self::present(self, renderer)?)
-            }
-        }
-    };
+impl Swapchain for framewright_vulkan::Swapchain {
+    fn open(window: Arc<Window>, options: &Options) -> Result<(Renderer<Vulkan>, Self)> {
+        Ok(Vulkan::windowed(window.clone(), window.inner_size().into(), &options.vulkan())?)
+    }
 }
 
-swapchain!(framewright_vulkan::Swapchain, Vulkan, vulkan);
-swapchain!(framewright_gl::Swapchain, Gl, gl);
+impl Swapchain for framewright_gl::Swapchain {
+    fn open(window: Arc<Window>, options: &Options) -> Result<(Renderer<Gl>, Self)> {
+        Ok(Gl::windowed(window.clone(), window.inner_size().into(), &options.gl())?)
+    }
+}
 
 struct Screen<S: Swapchain> {
     renderer: Renderer<S::Backend>,

@@ -1,0 +1,64 @@
+//! What a report and a probe show of a frame.
+
+use framewright::report::{Fate, PassReport};
+use framewright::*;
+
+use crate::support::*;
+
+fn sources<'a>(report: &'a Report, name: &str) -> Vec<Option<&'a str>> {
+    let pass = report.passes.iter().find(|pass| pass.name == name).unwrap();
+    pass.inputs.iter().map(|input| input.pass.map(|pass| report.passes[pass].name.as_str())).collect()
+}
+
+#[test]
+fn an_edge_comes_from_the_last_writer_of_the_very_mip_level() {
+    let renderer = one_frame(|frame, screen| {
+        let pyramid = frame.texture("pyramid", PICTURE.mips(2));
+        let large = draw_into(frame, "large", pyramid.mip(0), &[]);
+        let small = draw_into(frame, "small", pyramid.mip(1), &[large]);
+        let unread = draw(frame, "unread", PICTURE, &[large]);
+        draw(frame, "dead end", PICTURE, &[unread]);
+        draw_into(frame, "both", screen, &[small.whole()]);
+    });
+    let report = renderer.report().unwrap();
+    assert_eq!(sources(&report, "unread"), [Some("large")]);
+    assert_eq!(sources(&report, "both"), [Some("large"), Some("small")]);
+    let unread = &report.passes[3];
+    assert_eq!((unread.name.as_str(), unread.fate, unread.declared), ("unread", Fate::Culled, 2));
+    assert!(unread.reasons[0].contains("\"dead end\"") && unread.declared_at.contains("support.rs:"));
+
+    let of_pass = |pass: &PassReport| pass.barriers.len() + pass.releases.len();
+    let listed = report.passes.iter().map(of_pass).sum::<usize>() + report.opening_barriers.len();
+    assert_eq!(listed + report.closing_barriers.len(), report.barriers);
+    assert!(report.closing_barriers[0].after.contains("Present"));
+}
+
+#[test]
+fn a_probes_passes_run_between_a_write_and_the_next() {
+    let renderer = one_frame(|frame, screen| {
+        let first = draw(frame, "first", PICTURE, &[]);
+        let second = frame.raster("second").color(first, Load::Keep);
+        draw_into(frame, "last", screen, &[second]);
+        frame.probe(|graph, probe| {
+            if probe.usage.contains(Usage::SAMPLED) {
+                let name = format!("after {}", probe.pass.as_ref().unwrap().1);
+                let copy = draw(graph, &name, PICTURE, &[probe.texture]);
+                _ = graph.read_back("read", copy);
+            }
+        });
+    });
+    assert_eq!(passes_run(&renderer), ["first", "after first", "read", "second", "after second", "read", "last"]);
+}
+
+#[test]
+fn a_probe_hides_no_stale_handle() {
+    let outcome = try_frame(|frame, screen| {
+        let first = draw(frame, "first", PICTURE, &[]);
+        _ = frame.raster("second").color(first, Load::Keep);
+        draw_into(frame, "last", screen, &[first]);
+        frame.probe(|graph, probe| _ = graph.read_back("read", probe.texture));
+    });
+    let error = outcome.err().unwrap();
+    assert_eq!((error.kind(), error.pass()), (ErrorKind::StaleHandle, Some("last")));
+    assert!(error.to_string().contains("\"second\""), "{error}");
+}
