@@ -13,6 +13,8 @@ const MOST_FRAMES: i64 = 1_000_000;
 pub enum Command {
     /// Run a chain of effects over pictures
     Apply(Apply),
+    /// Show what the planner does with a chain, as a web page, JSON or Graphviz
+    Inspect(Inspect),
     /// Time a chain, as written and optimised, on both back ends unless one is named
     Bench(Bench),
     /// Find every error in scripts and shaders, without a GPU
@@ -41,6 +43,24 @@ pub struct Apply {
     /// Write the last frame's plan as JSON
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// A picture [default: a test card]
+    pub input: Option<PathBuf>,
+    /// An .html, .json or .dot file
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub chain: ChainOptions,
+    #[command(flatten)]
+    pub gpu: GpuOptions,
+    /// How many frames to run first; the last one's time is inspected
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    pub frames: u32,
+    #[command(flatten)]
+    pub time: TimeOptions,
 }
 
 #[derive(Args)]

@@ -9,6 +9,7 @@ mod chain;
 mod check;
 mod console;
 mod gpu;
+mod inspect;
 mod list;
 mod output;
 mod picture;
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         Ok(Command::Bench(arguments)) => bench::run(&arguments),
         Ok(Command::Check(arguments)) => check::run(&arguments),
         Ok(Command::List(arguments)) => list::run(&arguments),
+        Ok(Command::Inspect(arguments)) => inspect::run(&arguments),
         Err(mistake) if mistake.use_stderr() => {
             let _ = mistake.print();
             return ExitCode::from(USAGE);

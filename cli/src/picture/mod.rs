@@ -1,5 +1,6 @@
 //! Pictures in files and in memory.
 
+mod card;
 mod read;
 mod write;
 

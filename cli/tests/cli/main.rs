@@ -3,5 +3,6 @@
 mod apply;
 mod bench;
 mod failures;
+mod inspect;
 mod pictures;
 mod support;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use framewright::{Backend, Format, PersistentTexture, Renderer, Report, TextureDesc};
+use framewright_inspect::{Inspection, Inspector};
 use image::buffer::ConvertBuffer;
 use image::{ImageFormat, RgbImage, RgbaImage};
 
@@ -56,6 +57,24 @@ pub fn capture(renderer: &mut Renderer<impl Backend>, sample: &mut dyn Sample, s
     Ok(Capture { picture: picture.context("the picture did not come back")?.convert(), report })
 }
 
+/// Inspects further frames like the shot's last.
+fn inspect(renderer: &mut Renderer<impl Backend>, sample: &mut dyn Sample, shot: Shot) -> Result<Inspection> {
+    let screen = PersistentTexture::new(TextureDesc::new(shot.size[0], shot.size[1], Format::Rgba8Srgb));
+    let mut inspector = Inspector::new();
+    inspector.request(renderer);
+    loop {
+        let mut frame = renderer.frame();
+        let target = frame.persistent("screen", &screen);
+        sample.declare(&mut frame, target, shot.time + (shot.frames - 1) as f32 * shot.dt);
+        inspector.attach(&mut frame);
+        frame.submit(&mut ())?;
+        renderer.finish()?;
+        if let Some(inspection) = inspector.poll(renderer) {
+            return check_messages(renderer).map(|()| inspection);
+        }
+    }
+}
+
 pub(super) fn screenshot(
     mut renderer: Renderer<impl Backend>,
     options: &Options,
@@ -73,5 +92,9 @@ pub(super) fn screenshot(
     let mut encoded = Cursor::new(Vec::new());
     picture.write_to(&mut encoded, format).with_context(failure)?;
     std::fs::write(path, encoded.into_inner()).with_context(failure)?;
+    if let Some(path) = &options.inspect {
+        let page = inspect(&mut renderer, sample, shot)?.to_html();
+        std::fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))?;
+    }
     save_report(options, Some(&report))
 }

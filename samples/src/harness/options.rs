@@ -54,6 +54,9 @@ pub struct Options {
     /// Saves the last frame's plan as JSON.
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
+    /// After a screenshot, saves a web page that shows the frame's passes, memory and intermediates.
+    #[arg(long, value_name = "FILE", requires = "screenshot")]
+    pub inspect: Option<PathBuf>,
 }
 
 impl Options {
