@@ -190,6 +190,16 @@ pub(crate) fn texel_bytes(texture: Texture) -> Result<u64> {
     Ok(texture.whole.packed_bytes(texture.reference.range))
 }
 
+/// Vulkan forbids other depths, and OpenGL would clamp them.
+pub(crate) fn check_texels(format: crate::Format, texels: &[u8]) -> Result<()> {
+    if format == crate::Format::Depth32Float {
+        for depth in texels.as_chunks().0.iter().copied().map(f32::from_ne_bytes) {
+            ensure!((0.0..=1.0).contains(&depth), Invalid, "depth runs from 0 to 1, so a texel cannot be {depth}");
+        }
+    }
+    Ok(())
+}
+
 pub(crate) fn check_buffer_texture_copy(buffer: Buffer, texture: Texture) -> Result<()> {
     buffer.check_bounds()?;
     let bytes = texel_bytes(texture)?;

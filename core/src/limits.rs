@@ -6,5 +6,7 @@ pub const MOST_PASSES: usize = 200_000;
 pub const MOST_RESOURCES: usize = 200_000;
 /// Mip levels times layers, summed over all resources.
 pub const MOST_SUBRESOURCES: usize = 4_000_000;
+/// Mip levels times layers, summed over each use of a resource by a pass. Planning takes time in proportion to it.
+pub const MOST_SUBRESOURCE_USES: usize = 16_000_000;
 /// Effects in one chain.
 pub const MOST_EFFECTS: usize = 256;

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ops::{Deref, DerefMut};
 
 use super::{Attachments, Clock, Member, SceneRequest};
+use crate::limits::MOST_PASSES;
 use crate::pipeline::Pipeline;
 use crate::resource::{Format, Sampler, Texture, TextureDesc};
 use crate::{Graph, Load, Rect};
@@ -97,6 +98,10 @@ impl<'f> Stage<'_, 'f> {
     /// Draws the picture so far again, straight into `target`, at that one's size and format.
     #[must_use = "later passes need the new handle"]
     pub fn draw_input(&mut self, target: Texture) -> Texture {
+        // Effects that each draw their input twice double the passes, and would never end. The frame is refused.
+        if self.declared.structure.passes.len() > MOST_PASSES {
+            return target;
+        }
         match (self.earlier.iter().rposition(|member| member.is_enabled), self.setting.source) {
             (Some(index), _) => {
                 let (earlier, rest) = self.earlier.split_at_mut(index);

@@ -130,7 +130,8 @@ impl<K: kind::Draws, X> Pass<'_, '_, K, X> {
     #[inline]
     pub fn color(&mut self, texture: Texture, load: Load<[f32; 4]>) -> Texture {
         let (load, color) = split(load);
-        let role = Role::Color { load, value: self.graph.declared.payload.add_clear(color) };
+        let role =
+            Role::Color { load, value: self.graph.declared.payload.add_clear(texture.whole.format.saturate(color)) };
         self.graph.add_use(texture, Access::COLOR_ATTACHMENT, contents_after(load == Load::Keep), role)
     }
 

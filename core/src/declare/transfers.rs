@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::pass::check_depth_value;
 use super::{Bytes, Graph};
 use crate::Result;
-use crate::check::{check_blit, check_buffer_copy, check_flat_blit, check_texture_copy, texel_bytes};
+use crate::check::{check_blit, check_buffer_copy, check_flat_blit, check_texels, check_texture_copy, texel_bytes};
 use crate::declared::{Body, Contents, Download, PassFlags, PassKind, Role};
 use crate::error::ensure;
 use crate::readback::{Mailbox, Readback};
@@ -66,7 +66,7 @@ impl<'f> Graph<'f> {
     #[track_caller]
     #[must_use = "later passes need the new handle"]
     pub fn clear(&mut self, name: &str, texture: Texture, value: [f32; 4]) -> Texture {
-        let index = self.declared.payload.add_clear(value);
+        let index = self.declared.payload.add_clear(texture.whole.format.saturate(value));
         self.begin_pass(name, PassKind::Copy, Body::Clear(index));
         if texture.whole.format.is_depth() {
             self.require(texture, check_depth_value(value[0]));
@@ -121,7 +121,8 @@ impl<'f> Graph<'f> {
 
     #[track_caller]
     pub(super) fn upload_texels(&mut self, name: &str, texture: Texture, texels: Bytes<'f>) -> Texture {
-        self.upload_into(name, texture, texels, 0, texel_bytes(texture))
+        let size = check_texels(texture.whole.format, texels.as_slice()).and_then(|()| texel_bytes(texture));
+        self.upload_into(name, texture, texels, 0, size)
     }
 
     #[track_caller]

@@ -9,6 +9,8 @@ use crate::declared::Structure;
 use crate::resource::Watch;
 
 const MOST_PLANS: usize = 32;
+/// The plans of huge frames are not all kept: together they may have this many passes, resources and uses.
+const MOST_ITEMS: usize = 1_000_000;
 const MOST_IDLE_FRAMES: u64 = 600;
 
 struct Entry {
@@ -45,14 +47,23 @@ impl PlanCache {
                     Entry { structure: structure.clone(), hash, pipelines, last_used: frame, plan }
                 }
             };
-            if self.entries.len() == MOST_PLANS {
-                self.entries.remove(0);
-            }
             self.entries.push(entry);
+            self.drop_oldest();
         }
         let entry = self.entries.last_mut().expect("the plan was found or made");
         entry.last_used = frame;
         Ok(&entry.plan)
+    }
+
+    fn drop_oldest(&mut self) {
+        let mut items = 0;
+        let kept = self.entries.iter().rev().take(MOST_PLANS).take_while(|Entry { structure, .. }| {
+            items += structure.passes.len() + structure.resources.len() + structure.uses.len();
+            items <= MOST_ITEMS
+        });
+        // Frames that alternate between two structures still find both.
+        let kept = kept.count().max(2);
+        self.entries.drain(..self.entries.len().saturating_sub(kept));
     }
 
     pub fn latest(&self) -> Option<&Plan> {

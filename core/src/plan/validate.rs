@@ -8,7 +8,7 @@ use crate::declared::{
     Body, Contents, Pass, PassFlags, PassIndex, PassKind, Payload, ResourceIndex, Role, Structure, Use, Version,
 };
 use crate::error::ensure;
-use crate::limits::{MOST_PASSES, MOST_RESOURCES, MOST_SUBRESOURCES};
+use crate::limits::{MOST_PASSES, MOST_RESOURCES, MOST_SUBRESOURCE_USES, MOST_SUBRESOURCES};
 use crate::pipeline::{Pipeline, TargetFormats};
 use crate::resource::{Access, Layout, Queue, Rect, Shape, TextureDesc, Usage};
 use crate::{Error, ErrorKind, Result};
@@ -90,6 +90,13 @@ fn check_resources(graph: &Structure, facts: &DeviceFacts, blame: Blame<'_>) -> 
         subresources <= MOST_SUBRESOURCES,
         Limit,
         "a frame has at most {MOST_SUBRESOURCES} mip levels and layers in all, not {subresources}"
+    );
+    let uses: usize =
+        graph.uses.iter().map(|usage| usize::from(usage.range.mips) * usize::from(usage.range.layers)).sum();
+    ensure!(
+        uses <= MOST_SUBRESOURCE_USES,
+        Limit,
+        "a frame's passes use at most {MOST_SUBRESOURCE_USES} mip levels and layers in all, not {uses}"
     );
     Ok(())
 }

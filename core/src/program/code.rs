@@ -37,7 +37,8 @@ struct Parts {
 }
 
 impl Program {
-    /// For shader compilers. The code goes to the driver unchecked, so it must be valid and match `interface`.
+    /// For shader compilers. The code must be valid and match `interface`. Its stages and bindings are checked
+    /// when a pipeline is built; its instructions go to the driver as they are.
     pub fn new(name: impl Into<String>, stages: Vec<StageCode>, interface: Interface) -> Self {
         Self(Arc::new(Parts { name: name.into(), stages, interface }))
     }

@@ -102,4 +102,13 @@ impl Format {
     pub const fn is_integer(self) -> bool {
         matches!(self.encoding(), Encoding::Uint | Encoding::Sint)
     }
+
+    /// A clear value that it can hold. Both APIs leave an integer that is too large undefined.
+    pub(crate) fn saturate(self, value: [f32; 4]) -> [f32; 4] {
+        if self.encoding() != Encoding::Uint {
+            return value;
+        }
+        let largest = u32::MAX >> (32 - 8 * self.texel_bytes() / self.channels());
+        value.map(|part| part.clamp(0.0, largest as f32))
+    }
 }

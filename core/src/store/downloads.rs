@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use super::Graveyard;
-use crate::Result;
 use crate::backend::{Device, FrameId, Memory, Object, ResourceDesc, ResourceId, ResourceSpec, Slice};
 use crate::declared::Download;
 use crate::readback::{Mailbox, ReadbackData};
 use crate::resource::{TextureDesc, Usage};
+use crate::{Error, ErrorKind, Result};
 
 const MOST_IDLE_FRAMES: u64 = 8;
 
@@ -60,7 +60,7 @@ impl Downloads {
         {
             self.idle.push((staging, retired));
             if mailbox.is_awaited() {
-                let mut bytes = vec![0; staging.bytes as usize];
+                let mut bytes = zeroes(staging.bytes)?;
                 device.read_buffer(staging.buffer, &mut bytes)?;
                 mailbox.exchange(Some(ReadbackData { frame, desc: texture, bytes }));
             }
@@ -78,4 +78,11 @@ impl Downloads {
     pub fn give_up(&mut self) {
         self.idle.extend(self.in_flight.drain(..).map(|download| (download.staging, download.frame)));
     }
+}
+
+fn zeroes(count: u64) -> Result<Vec<u8>> {
+    let bytes = usize::try_from(count).ok().and_then(|count| bytemuck::allocation::try_zeroed_vec(count).ok());
+    bytes.ok_or_else(|| {
+        Error::new(ErrorKind::OutOfMemory, format!("there is no memory for a read-back of {count} bytes"))
+    })
 }

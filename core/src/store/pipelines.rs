@@ -6,7 +6,7 @@ use super::Graveyard;
 use crate::backend::{Device, DeviceFacts, Object, PipelineId, PipelineSpec, VertexAttribute, VertexSlot};
 use crate::error::ensure;
 use crate::pipeline::{Compare, Fill, Pipeline, RasterState, TargetFormats, Winding};
-use crate::program::{BindingKind, Port, Program, Scalar};
+use crate::program::{BindingKind, Port, Program, Scalar, Stages};
 use crate::resource::{Convention, Format, IdentityKey, Watch};
 use crate::{Error, ErrorKind, Result};
 
@@ -64,6 +64,7 @@ fn build(
     device: &mut dyn Device,
 ) -> Result<PipelineId> {
     let program = pipeline.program();
+    check_stages(program)?;
     check_limits(program, device.facts())?;
     if !program.is_compute() {
         check_target(pipeline, &target, device.facts())?;
@@ -144,6 +145,19 @@ fn check_target(pipeline: &Pipeline, target: &TargetFormats, facts: &DeviceFacts
             "the device cannot blend into {format:?}"
         );
     }
+    Ok(())
+}
+
+fn check_stages(program: &Program) -> Result<()> {
+    let (name, stages) = (program.name(), program.stages().iter().map(|code| code.stage).collect::<Vec<_>>());
+    ensure!(
+        matches!(
+            stages[..],
+            [Stages::COMPUTE] | [Stages::VERTEX, Stages::FRAGMENT] | [Stages::FRAGMENT, Stages::VERTEX]
+        ),
+        Shader,
+        "\"{name}\" must be a compute shader, or a vertex and a fragment shader, not {stages:?}"
+    );
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod chains;
 mod closures;
 mod decisions;
+mod limits;
 mod log;
 mod misuse;
 mod reports;

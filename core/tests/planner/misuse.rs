@@ -164,7 +164,22 @@ fn a_draw_cannot_read_past_its_indices() {
 }
 
 #[test]
-fn a_frame_past_the_limit_on_passes_is_refused() {
-    let outcome = try_frame(|frame, _| (0..=limits::MOST_PASSES).for_each(|_| _ = frame.compute("many")));
-    assert_eq!(outcome.err().map(|error| error.kind()), Some(ErrorKind::Limit));
+fn a_draw_cannot_count_further_than_every_api() {
+    for (vertices, instances) in [(0..u32::MAX, 1), (0..3, u32::MAX)] {
+        refuses(ErrorKind::Limit, None, |frame, screen| {
+            let mut pass = frame.raster("bad");
+            _ = pass.color(screen, BLACK);
+            pass.encode(move |encoder| _ = encoder.pipeline(&Pipeline::new(&program())).draw(vertices, instances));
+        });
+    }
+}
+
+#[test]
+fn uploaded_depth_runs_from_zero_to_one() {
+    for depth in [-0.5, 1.5, f32::NAN] {
+        refuses(ErrorKind::Invalid, Some("depth"), |frame, _| {
+            let texture = frame.texture("depth", TextureDesc::new(2, 1, Format::Depth32Float));
+            _ = frame.upload("bad", texture, [1.0, depth].map(f32::to_ne_bytes).concat());
+        });
+    }
 }

@@ -1,20 +1,23 @@
 //! The commands of a portable pass.
 
+mod copies;
+
 use std::ops::Range;
 
 use super::Recorder;
-use super::declarative::levels;
 use super::site::Site;
-use crate::backend::{Bound, Device, Launch, Slice, Transfer, View};
+use crate::backend::{Bound, Device, Launch, Slice, View};
 use crate::check;
 use crate::declared::{Contents, PassKind, Role};
 use crate::error::ensure;
 use crate::pipeline::{IndexFormat, Pipeline, UniformValue, Uniforms, set_uniform};
 use crate::program::BindingKind;
-use crate::resource::{Access, Buffer, Filter, Rect, Reference, Sampler, Subresources, Texture};
+use crate::resource::{Access, Buffer, Rect, Reference, Sampler, Subresources, Texture};
 use crate::{Error, ErrorKind, Result};
 
 const MOST_INDIRECT_DRAWS: u64 = 65535;
+/// OpenGL takes counts as signed numbers.
+const MOST_ELEMENTS: u32 = i32::MAX as u32;
 
 /// Records a portable pass on any back end. It takes only handles that the pass declared.
 ///
@@ -195,18 +198,21 @@ impl<'e> Encoder<'e> {
                 Invalid,
                 "there are {count} indices, so {indices:?} cannot be drawn"
             );
+            ensure!(indices.end <= MOST_ELEMENTS, Limit, "a draw has at most {MOST_ELEMENTS} indices");
             this.check_vertices(0, instances)?;
             Ok(Launch::DrawIndexed { indices, base_vertex, instances })
         })
     }
 
     /// Draws once for each four words of `arguments`: vertices, instances, first vertex, 0.
+    ///
+    /// Only the GPU reads the arguments of indirect commands, so nothing checks them.
     pub fn draw_indirect(&mut self, arguments: Buffer) -> &mut Self {
         self.launch(|this| Ok(Launch::DrawIndirect(this.arguments(arguments, 16, MOST_INDIRECT_DRAWS)?)))
     }
 
     /// Draws once for each five words of `arguments`: indices, instances, first index, base vertex, 0.
-    /// The index buffer must be bound from its start.
+    /// The index buffer must be bound from its start, and hold all the indices that the arguments name.
     pub fn draw_indexed_indirect(&mut self, arguments: Buffer) -> &mut Self {
         self.launch(|this| {
             ensure!(
@@ -223,54 +229,9 @@ impl<'e> Encoder<'e> {
         self.launch(|this| check::check_groups(groups, this.device.facts()).map(|()| Launch::Dispatch(groups)))
     }
 
-    /// Runs as many work groups as the three words of `arguments` say.
+    /// Runs as many work groups as the three words of `arguments` say, which must be within the device's limit.
     pub fn dispatch_indirect(&mut self, arguments: Buffer) -> &mut Self {
         self.launch(|this| Ok(Launch::DispatchIndirect(this.arguments(arguments, 12, 1)?)))
-    }
-
-    /// Copies between textures of one size and format. The commands of one pass must not write the same texels.
-    pub fn copy(&mut self, from: Texture, to: Texture) -> &mut Self {
-        self.attempt_on(to.reference, |this| {
-            check::check_texture_copy(from, to)?;
-            this.transfer_levels(from, to, |from, to| Transfer::Texture { from, to })
-        })
-    }
-
-    /// Scales a texture into another, and converts its format through linear colour.
-    pub fn blit(&mut self, from: Texture, to: Texture, filter: Filter) -> &mut Self {
-        self.attempt_on(to.reference, |this| {
-            check::check_flat_blit(from, to, filter, this.device.facts())?;
-            this.transfer_levels(from, to, |from, to| Transfer::Blit { from, to, filter, flip: false })
-        })
-    }
-
-    /// Copies between buffers, or slices of them, of one size.
-    pub fn copy_buffer(&mut self, from: Buffer, to: Buffer) -> &mut Self {
-        self.attempt_on(to.reference, |this| {
-            check::check_buffer_copy(from, to)?;
-            let (from, to) = (this.slice(from, Access::COPY_READ)?, this.slice(to, Access::COPY_WRITE)?);
-            this.device.transfer(&Transfer::Buffer { from, to })
-        })
-    }
-
-    /// Fills one mip level from tightly packed texels.
-    pub fn copy_to_texture(&mut self, from: Buffer, to: Texture) -> &mut Self {
-        self.attempt_on(to.reference, |this| {
-            check::check_buffer_texture_copy(from, to)?;
-            let transfer =
-                Transfer::BufferToTexture(this.slice(from, Access::COPY_READ)?, this.view(to, Access::COPY_WRITE)?);
-            this.device.transfer(&transfer)
-        })
-    }
-
-    /// Copies one mip level into a buffer, tightly packed.
-    pub fn copy_to_buffer(&mut self, from: Texture, to: Buffer) -> &mut Self {
-        self.attempt_on(to.reference, |this| {
-            check::check_buffer_texture_copy(to, from)?;
-            let transfer =
-                Transfer::TextureToBuffer(this.view(from, Access::COPY_READ)?, this.slice(to, Access::COPY_WRITE)?);
-            this.device.transfer(&transfer)
-        })
     }
 
     #[inline]
@@ -350,16 +311,6 @@ impl<'e> Encoder<'e> {
         })
     }
 
-    fn transfer_levels(
-        &mut self,
-        from: Texture,
-        to: Texture,
-        transfer: impl Fn(View, View) -> Transfer<'static>,
-    ) -> Result<()> {
-        let (from, to) = (self.view(from, Access::COPY_READ)?, self.view(to, Access::COPY_WRITE)?);
-        levels(from).zip(levels(to)).try_for_each(|(from, to)| self.device.transfer(&transfer(from, to)))
-    }
-
     fn index_count(&self) -> Result<u64> {
         let (indices, format) =
             self.indices.ok_or_else(|| Error::new(ErrorKind::Binding, "no index buffer is bound"))?;
@@ -367,6 +318,11 @@ impl<'e> Encoder<'e> {
     }
 
     fn check_vertices(&self, vertices: u32, instances: u32) -> Result<()> {
+        ensure!(
+            vertices.max(instances) <= MOST_ELEMENTS,
+            Limit,
+            "a draw has at most {MOST_ELEMENTS} vertices and as many instances"
+        );
         for (slot, (layout, buffer)) in
             chosen(&self.pipeline)?.vertices().iter().zip(&self.recorder.scratch.vertices).enumerate()
         {
