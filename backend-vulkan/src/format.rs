@@ -94,10 +94,8 @@ pub(crate) fn buffer_usage(usage: Usage) -> vk::BufferUsageFlags {
 }
 
 pub(crate) fn clear_color(format: Format, color: [f32; 4]) -> vk::ClearColorValue {
-    // Vulkan leaves the result undefined for an integer that the format cannot hold.
-    let largest = || u32::MAX >> (32 - 8 * format.texel_bytes() / format.channels());
     match format.encoding() {
-        Encoding::Uint => vk::ClearColorValue { uint32: color.map(|value| (value as u32).min(largest())) },
+        Encoding::Uint => vk::ClearColorValue { uint32: color.map(|value| value as u32) },
         Encoding::Sint => vk::ClearColorValue { int32: color.map(|value| value as i32) },
         _ => vk::ClearColorValue { float32: color },
     }

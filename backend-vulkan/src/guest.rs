@@ -164,6 +164,7 @@ impl Vulkan {
     ///   `host` says is on.
     /// - They outlive the renderer, and any import that it allocates.
     /// - No other thread uses the queues while a frame is recorded to the default [`Target`](crate::Target).
+    /// - Unless `robustBufferAccess2` is on, indirect draws stay within their index buffers.
     pub unsafe fn borrow(host: HostDevice) -> Result<Renderer<Self>> {
         // SAFETY: the caller vouches for the handles.
         unsafe {

@@ -55,11 +55,16 @@ pub(crate) fn start(
     let Choice { physical, main, compute } = choose(&instance.raw, settings, presents)?;
 
     let mut borders = vk::PhysicalDeviceCustomBorderColorFeaturesEXT::default();
+    let mut robustness = vk::PhysicalDeviceRobustness2FeaturesEXT::default();
     let mut offered = vk::PhysicalDeviceFeatures2::default();
     // SAFETY: the device is this instance's.
     let extensions = unsafe { instance.raw.enumerate_device_extension_properties(physical) };
-    if has_extension(&extensions.during("list a device's extensions")?, ext::custom_border_color::NAME) {
+    let extensions = extensions.during("list a device's extensions")?;
+    if has_extension(&extensions, ext::custom_border_color::NAME) {
         offered = offered.push_next(&mut borders);
+    }
+    if has_extension(&extensions, ext::robustness2::NAME) {
+        offered = offered.push_next(&mut robustness);
     }
     // SAFETY: as above, and the device knows each structure.
     unsafe { instance.raw.get_physical_device_features2(physical, &mut offered) };
@@ -81,6 +86,12 @@ pub(crate) fn start(
     if has_borders {
         extensions.push(ext::custom_border_color::NAME.as_ptr());
         info = info.push_next(&mut borders);
+    }
+    // Only this makes it defined for an indirect draw to read past its indices.
+    let mut bounds = vk::PhysicalDeviceRobustness2FeaturesEXT::default().robust_buffer_access2(true);
+    if robustness.robust_buffer_access2 == vk::TRUE {
+        extensions.push(ext::robustness2::NAME.as_ptr());
+        info = info.push_next(&mut bounds);
     }
     // SAFETY: the device offers these queues, features and extensions.
     let device = unsafe { instance.raw.create_device(physical, &info.enabled_extension_names(&extensions), None) };

@@ -38,6 +38,7 @@ mod resources;
 mod ring;
 mod sampler;
 mod settings;
+mod spirv;
 mod state;
 mod storage;
 mod timing;

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use ash::vk;
 use framewright::backend::PipelineSpec;
-use framewright::program::{StageCode, Stages};
+use framewright::program::{BindingKind, Program, StageCode, Stages};
 use framewright::{Error, ErrorKind, Result};
 
 use crate::binding::Bindings;
 use crate::error::ensure;
 use crate::format::{depth_stencil_formats, format_to_vk, sample_count};
 use crate::gpu::{Gpu, Owned};
-use crate::state;
+use crate::{spirv, state};
 
 pub(crate) struct Pipeline {
     pub handle: Owned<vk::Pipeline>,
@@ -22,7 +22,7 @@ impl Pipeline {
     pub fn new(gpu: &Arc<Gpu>, spec: &PipelineSpec<'_>) -> Result<Self> {
         let program = spec.program;
         let bindings = Bindings::new(gpu, program)?;
-        let modules = program.stages().iter().map(|code| create_module(gpu, program.name(), code));
+        let modules = program.stages().iter().map(|code| create_module(gpu, program, code));
         let modules = modules.collect::<Result<Vec<_>>>()?;
         let stage = |(code, module): (&StageCode, &Owned<vk::ShaderModule>)| {
             let stage = state::shader_stages(code.stage);
@@ -51,6 +51,7 @@ fn create_raster(
     stages: &[vk::PipelineShaderStageCreateInfo<'_>],
     layout: vk::PipelineLayout,
 ) -> Result<Made> {
+    check_fragment_outputs(gpu.limits(), spec.program)?;
     let (slots, attributes) = vertex_input(gpu.limits(), spec)?;
     let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(&slots)
@@ -95,6 +96,21 @@ fn create_raster(
     Ok(unsafe { gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
 }
 
+fn check_fragment_outputs(limits: &vk::PhysicalDeviceLimits, program: &Program) -> Result<()> {
+    let (name, interface, most) = (program.name(), program.interface(), limits.max_fragment_combined_output_resources);
+    let storage = interface.bindings.iter().filter(|binding| {
+        binding.stages.contains(Stages::FRAGMENT)
+            && matches!(binding.kind, BindingKind::StorageImage { .. } | BindingKind::StorageBuffer { .. })
+    });
+    let count = interface.outputs.len() + storage.count();
+    ensure!(
+        count <= most as usize,
+        Limit,
+        "\"{name}\" has {count} outputs and storage resources in its fragment shader, and the device allows {most}"
+    );
+    Ok(())
+}
+
 fn vertex_input(
     limits: &vk::PhysicalDeviceLimits,
     spec: &PipelineSpec<'_>,
@@ -120,58 +136,9 @@ fn vertex_input(
     Ok((slots.collect::<Result<_>>()?, attributes.collect::<Result<_>>()?))
 }
 
-fn create_module(gpu: &Arc<Gpu>, name: &str, code: &StageCode) -> Result<Owned<vk::ShaderModule>> {
-    const HEADER_WORDS: usize = 5;
-    const OP_CAPABILITY: u32 = 2 << 16 | 17;
-    ensure!(code.spirv.len() > HEADER_WORDS, Shader, "\"{name}\" has no SPIR-V");
-    for declaration in code.spirv[HEADER_WORDS..].chunks_exact(2).take_while(|words| words[0] == OP_CAPABILITY) {
-        let capability = declaration[1];
-        ensure!(
-            has_capability(gpu, code.stage, capability),
-            Unsupported,
-            "\"{name}\" needs SPIR-V capability {capability}, whose feature is not enabled on this device"
-        );
-    }
+fn create_module(gpu: &Arc<Gpu>, program: &Program, code: &StageCode) -> Result<Owned<vk::ShaderModule>> {
+    spirv::check(gpu, program, code)?;
     let info = vk::ShaderModuleCreateInfo::default().code(&code.spirv);
-    // SAFETY: a program's compiler vouches for its code, and the device has what that asks for.
+    // SAFETY: the code fits the layout and the device, and a program's compiler vouches for its instructions.
     gpu.own(unsafe { gpu.device.create_shader_module(&info, None) }, "load a shader")
-}
-
-/// Drivers need not refuse code that uses a feature which is off.
-fn has_capability(gpu: &Gpu, stage: Stages, capability: u32) -> bool {
-    const MATRIX: u32 = 0;
-    const SHADER: u32 = 1;
-    const GEOMETRY: u32 = 2;
-    const FLOAT_64: u32 = 10;
-    const INT_64: u32 = 11;
-    const IMAGE_GATHER_EXTENDED: u32 = 25;
-    const CLIP_DISTANCE: u32 = 32;
-    const CULL_DISTANCE: u32 = 33;
-    const SAMPLE_RATE_SHADING: u32 = 35;
-    const STORAGE_IMAGE_EXTENDED_FORMATS: u32 = 49;
-    const IMAGE_QUERY: u32 = 50;
-    const DERIVATIVE_CONTROL: u32 = 51;
-    const INTERPOLATION_FUNCTION: u32 = 52;
-    // These run in the order of the bits of `VkSubgroupFeatureFlags`.
-    const FIRST_SUBGROUP: u32 = 61;
-    const LAST_SUBGROUP: u32 = 68;
-    const DEMOTE_TO_HELPER: u32 = 5379;
-
-    let (features, properties) = (&gpu.features, &gpu.properties);
-    match capability {
-        MATRIX | SHADER | STORAGE_IMAGE_EXTENDED_FORMATS | IMAGE_QUERY | DERIVATIVE_CONTROL | DEMOTE_TO_HELPER => true,
-        GEOMETRY => features.geometry_shader == vk::TRUE,
-        FLOAT_64 => features.shader_float64 == vk::TRUE,
-        INT_64 => features.shader_int64 == vk::TRUE,
-        IMAGE_GATHER_EXTENDED => features.shader_image_gather_extended == vk::TRUE,
-        CLIP_DISTANCE => features.shader_clip_distance == vk::TRUE,
-        CULL_DISTANCE => features.shader_cull_distance == vk::TRUE,
-        SAMPLE_RATE_SHADING | INTERPOLATION_FUNCTION => features.sample_rate_shading == vk::TRUE,
-        FIRST_SUBGROUP..=LAST_SUBGROUP => {
-            let operation = vk::SubgroupFeatureFlags::from_raw(1 << (capability - FIRST_SUBGROUP));
-            properties.subgroup_operations.contains(operation)
-                && properties.subgroup_stages.contains(state::shader_stages(stage))
-        }
-        _ => false,
-    }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use framewright::{Result, Shape, TextureDesc, Usage};
+use framewright::{Queue, Result, Shape, TextureDesc, Usage};
 
 use crate::allocator::{BlockRequest, Location};
 use crate::error::{During, ensure};
@@ -110,7 +110,12 @@ pub(crate) fn create_buffer(
     usage: Usage,
     place: Place<'_>,
 ) -> Result<Stored<vk::Buffer>> {
-    let info = buffer_info(gpu, bytes, usage)?;
+    let mut info = buffer_info(gpu, bytes, usage)?;
+    let families = [Queue::Main, Queue::Compute].map(|queue| gpu.queue(queue).family);
+    // Shaders on both queues read what the CPU wrote here, and no barrier hands it from one family to the other.
+    if matches!(place, Place::Own(Location::Shared)) && families[0] != families[1] {
+        info = info.sharing_mode(vk::SharingMode::CONCURRENT).queue_family_indices(&families);
+    }
     // SAFETY: `buffer_info` has checked the description, and the memory meets the buffer's requirements.
     unsafe {
         let handle = gpu.own(gpu.device.create_buffer(&info, None), "make a buffer")?.named(name);

@@ -91,3 +91,34 @@ fn parallel_passes_run_in_their_declared_order() {
         }
     }
 }
+
+#[test]
+fn a_native_pass_learns_its_formats_early_and_can_open_its_own_render_pass() {
+    let mut renderer = Validated::new();
+    let mut frame = renderer.frame();
+    let target = frame.texture("target", SMALL.format(Format::R8Uint));
+    let mut pass = frame.raster("own");
+    let target = pass.own_rendering().color(target, Load::Overwrite);
+    assert_eq!((pass.formats().colors(), pass.formats().depth()), (&[Format::R8Uint][..], None));
+    pass.native(move |gpu, _: &mut ()| {
+        assert_eq!(gpu.render_area(), None);
+        let raw = gpu.texture(target)?;
+        let colors = [vk::RenderingAttachmentInfo::default()
+            .image_view(raw.view)
+            .image_layout(raw.layout)
+            .load_op(vk::AttachmentLoadOp::CLEAR)
+            .clear_value(vk::ClearValue { color: vk::ClearColorValue { uint32: [77; 4] } })];
+        let area = vk::Extent2D { width: SIDE, height: SIDE }.into();
+        let info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors);
+        // SAFETY: no render pass is open, and the attachment is in its layout.
+        unsafe {
+            gpu.device().cmd_begin_rendering(gpu.command_buffer(), &info);
+            gpu.device().cmd_end_rendering(gpu.command_buffer());
+        }
+        Ok(())
+    });
+    let result = frame.read_back("result", target);
+    frame.submit(&mut ()).unwrap();
+    renderer.finish().unwrap();
+    assert_eq!(result.take().unwrap().bytes, [77; 64]);
+}

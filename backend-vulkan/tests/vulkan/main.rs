@@ -5,6 +5,7 @@ mod drawing;
 mod guest;
 mod host;
 mod imports;
+mod programs;
 mod queues;
 mod start;
 #[cfg(all(feature = "window", target_os = "linux"))]

@@ -65,6 +65,7 @@ fn on_the_display() {
 
     stage.corners_and_colour_agree_through_any_number_of_effects();
     stage.empty_sizes_are_skipped();
+    stage.drawing_goes_on_while_minimised();
     stage.a_frame_may_be_missing_dropped_failed_or_repeated();
     stage.resizing_leaks_nothing();
 }
@@ -100,6 +101,16 @@ impl Stage {
             assert_eq!(self.draw(0), expected);
         }
         self.expect(UPRIGHT);
+    }
+
+    /// Minimising unmaps a window. An application that has not heard of it yet goes on drawing.
+    fn drawing_goes_on_while_minimised(&mut self) {
+        let window = u64::from(self.window.id()) as u32;
+        self.server.unmap_window(window).unwrap().check().unwrap();
+        (0..4).for_each(|_| _ = self.draw(0));
+        self.server.map_window(window).unwrap().check().unwrap();
+        self.draw(1);
+        self.expect(INVERTED);
     }
 
     fn a_frame_may_be_missing_dropped_failed_or_repeated(&mut self) {

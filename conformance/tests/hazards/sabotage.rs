@@ -160,3 +160,12 @@ fn most_single_removed_barriers_are_caught() {
         assert!(caught as f64 > least_share * all as f64, "{caught} of {all} {name} barriers are caught");
     }
 }
+
+#[test]
+fn a_pass_name_reaches_the_driver_as_a_debug_label() {
+    // With no barrier, each pass is blamed under its label.
+    let mut rig = rig_with(|_, _| false);
+    rig.frame(|frame| paint_and_sample(frame));
+    let faults = format!("{:?}", rig.verdict());
+    assert!(faults.contains("consume"), "{faults}");
+}

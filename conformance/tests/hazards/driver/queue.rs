@@ -89,6 +89,9 @@ impl State {
             }
             let at = self.checker.replay(queue, label.as_ref(), &command);
             for (access, mapping) in mapped {
+                if !is_write(access.kind) {
+                    self.note_reader(vk::Buffer::from_raw(access.resource.0), queue);
+                }
                 let mut usage =
                     MappedUse { operation: Operation::of(&access, at, None), access, mapping, expected: Vec::new() };
                 if is_write(usage.access.kind) {
@@ -100,6 +103,13 @@ impl State {
         }
         let end = self.checker.order.advance(queue.index);
         needs.into_iter().chain([handle.as_raw()]).for_each(|object| self.mark_used(object, end));
+    }
+
+    fn note_reader(&mut self, buffer: vk::Buffer, queue: QueueInfo) {
+        let (readers, family) = (&mut self.objects.get::<Buffer>(buffer).readers, 1 << queue.family);
+        *readers = if *readers == 0 { family } else { *readers };
+        let may_read = *readers & family != 0;
+        self.require(may_read, "a mapped buffer is read by a queue family that does not own it");
     }
 
     /// The first signal that takes a semaphore to `value`. None is needed for 0.

@@ -35,6 +35,8 @@ pub struct Buffer {
     pub usage: vk::BufferUsageFlags,
     pub memory: vk::DeviceMemory,
     pub mapping: Option<Mapping>,
+    /// The families that may read what the host wrote in it, one bit each. An exclusive buffer gets its first reader's.
+    pub readers: u32,
     needs: vk::MemoryRequirements,
 }
 
@@ -142,7 +144,12 @@ commands! {
     fn vkCreateBuffer(state | device: vk::Device, info: &vk::BufferCreateInfo<'_>, _: Callbacks, out: *mut vk::Buffer)
     -> vk::Result {
         let (needs, memory) = (buffer_needs(info), vk::DeviceMemory::null());
-        state.create(out, Data::Buffer(Buffer { size: info.size, usage: info.usage, memory, mapping: None, needs }))
+        let is_shared = info.sharing_mode == vk::SharingMode::CONCURRENT;
+        let families = if is_shared { array(info.p_queue_family_indices, info.queue_family_index_count) } else { &[] };
+        let readers = families.iter().fold(0, |bits, family| bits | 1 << family);
+        state.require(!is_shared || u32::count_ones(readers) > 1, "a concurrent buffer names fewer than two families");
+        let (size, usage) = (info.size, info.usage);
+        state.create(out, Data::Buffer(Buffer { size, usage, memory, mapping: None, readers, needs }))
     }
 
     fn vkGetImageMemoryRequirements(state | device: vk::Device, image: vk::Image, out: *mut vk::MemoryRequirements) {
