@@ -4,6 +4,7 @@
 //! every entry from `core` first makes an owned context current (a guest's host has promised that its own is),
 //! and a function from after GL 3.3 is called only under the [`Features`] flag that vouches for it.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::ops::Deref;
 
@@ -53,6 +54,8 @@ pub(crate) struct Api {
     functions: sys::Gl,
     pub features: Features,
     pub slots: Slots,
+    /// Whether the error flags were cleared in this frame, so that any that are set now were raised in it.
+    owns_errors: Cell<bool>,
 }
 
 impl Deref for Api {
@@ -99,7 +102,7 @@ impl Api {
             is_watched: glow.supported_extensions().contains("GL_EXT_debug_tool"),
             anisotropy: 1.0,
         };
-        let mut api = Box::new(Self { functions, features, slots: Slots::default() });
+        let mut api = Box::new(Self { functions, features, slots: Slots::default(), owns_errors: Cell::new(false) });
         api.features.compatibility = api.count(sys::CONTEXT_PROFILE_MASK) & sys::CONTEXT_CORE_PROFILE_BIT == 0;
         api.features.is_watched |= api.count(sys::CONTEXT_FLAGS) & sys::CONTEXT_FLAG_DEBUG_BIT != 0;
         if has((4, 6), "GL_EXT_texture_filter_anisotropic") {
@@ -158,18 +161,31 @@ impl Api {
 
     /// Runs `make` and turns the error that it raises, if any, into ours. `what` is a noun: "a texture".
     pub fn checked(&self, what: &str, make: impl FnOnce()) -> Result<()> {
-        // Errors that the host left are not ours to report.
-        if self.take_error() != sys::CONTEXT_LOST {
-            make();
+        match (self.take_error(), self.owns_errors.replace(true)) {
+            (sys::CONTEXT_LOST, _) => return Err(lost()),
+            (sys::OUT_OF_MEMORY, true) => return Err(out_of_memory(COMMANDS)),
+            // Errors that the host left are not ours to report.
+            _ => make(),
         }
         match self.take_error() {
             sys::NO_ERROR => self.check_reset(),
-            sys::OUT_OF_MEMORY => {
-                Err(Error::new(ErrorKind::OutOfMemory, format!("there is no memory left for {what}")))
-            }
+            sys::OUT_OF_MEMORY => Err(out_of_memory(what)),
             sys::CONTEXT_LOST => Err(lost()),
             code => Err(Error::new(ErrorKind::Driver, format!("OpenGL refused to make {what} (error {code:#06x})"))),
         }
+    }
+
+    /// The name that a `glGen*` function writes.
+    pub fn generate(&self, what: &str, generate: impl FnOnce(*mut Name)) -> Result<Name> {
+        let mut name = 0;
+        self.checked(what, || generate(&raw mut name)).map(|()| name)
+    }
+
+    /// Ends a frame's watch for errors. Drivers may put off allocating an object until it is first used, and so
+    /// run out in any command of the frame that made it. Other frames leave the host's error flags alone.
+    pub fn check_late_allocations(&self) -> Result<()> {
+        let ran_out = self.owns_errors.take() && self.take_error() == sys::OUT_OF_MEMORY;
+        if ran_out { Err(out_of_memory(COMMANDS)) } else { Ok(()) }
     }
 
     /// Fails if the GPU was reset under this context.
@@ -190,6 +206,12 @@ impl Api {
     }
 }
 
+const COMMANDS: &str = "the frame's commands";
+
+pub(crate) fn out_of_memory(what: &str) -> Error {
+    Error::new(ErrorKind::OutOfMemory, format!("there is no memory left for {what}"))
+}
+
 pub(crate) fn lost() -> Error {
     Error::new(ErrorKind::DeviceLost, "the OpenGL context is lost")
 }
@@ -199,12 +221,6 @@ pub(crate) fn first_of_four<T: Copy + Default, const N: usize>(get: impl FnOnce(
     let mut values = [T::default(); 4];
     get(values.as_mut_ptr());
     std::array::from_fn(|index| values[index])
-}
-
-/// The name that a `glGen*` function writes.
-pub(crate) fn generated(generate: impl FnOnce(*mut Name)) -> Name {
-    let [name] = first_of_four(generate);
-    name
 }
 
 /// An offset into the bound buffer, as GL's older functions take it.

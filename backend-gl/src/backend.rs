@@ -117,8 +117,7 @@ impl Device for Gl {
     }
 
     fn launch(&mut self, launch: &Launch) {
-        let launched = self.draw_or_dispatch(launch);
-        self.note(launched);
+        self.draw_or_dispatch(launch);
     }
 
     fn transfer(&mut self, transfer: &Transfer<'_>) -> Result<()> {

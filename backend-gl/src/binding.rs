@@ -7,7 +7,6 @@ use framewright::backend::{Bound, Launch, PipelineId, View};
 use framewright::{Channels, Error, ErrorKind, Result, Sampler, Subresources};
 
 use crate::api::{Name, Slots};
-use crate::barrier::TRANSFER_BITS;
 use crate::baseline::Dialect;
 use crate::device::Gl;
 use crate::format::{Target, known_texel};
@@ -79,7 +78,7 @@ impl Gl {
         };
         self.shadow.texture(&self.api, unit, target, name);
         let key = SamplerKey::new(sampler, view.range.mips > 1, texture.format.is_integer());
-        self.shadow.sampler(&self.api, unit, self.samplers.get(&self.api, unit, key));
+        self.shadow.sampler(&self.api, unit, self.samplers.get(&self.api, unit, key)?);
         Ok(())
     }
 
@@ -171,17 +170,12 @@ impl Gl {
     }
 
     #[inline]
-    pub(crate) fn draw_or_dispatch(&mut self, launch: &Launch) -> Result<()> {
+    pub(crate) fn draw_or_dispatch(&mut self, launch: &Launch) {
         let (gl, pipeline) = (&*self.api, &self.pipelines[self.pipeline]);
-        if self.geometry.rebases(launch) {
-            self.visibility.require(gl, TRANSFER_BITS);
-            self.geometry.rebase(gl, &mut self.shadow)?;
-        }
         let topology = pipeline.draw.as_ref().map_or(sys::NONE, |draw| draw.topology);
         self.geometry.launch(gl, &mut self.shadow, &self.resources, topology, launch);
         if pipeline.writes_storage {
             self.visibility.note_write();
         }
-        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::ptr;
 
 use framewright::{Error, ErrorKind, Result};
 
-use crate::api::{Api, Name, generated};
+use crate::api::{Api, Name};
 use crate::sys;
 
 /// Who reads and writes a buffer, besides the GPU.
@@ -31,7 +31,7 @@ pub(crate) fn create(gl: &Api, bytes: u64, traffic: Traffic) -> Result<Name> {
         Traffic::Readback => (sys::MAP_READ_BIT | sys::CLIENT_STORAGE_BIT | sys::DYNAMIC_STORAGE_BIT, sys::STREAM_READ),
     };
     // SAFETY: the context is current, and writes one name.
-    let buffer = generated(|name| unsafe { gl.GenBuffers(1, name) });
+    let buffer = gl.generate("a buffer", |name| unsafe { gl.GenBuffers(1, name) })?;
     // SAFETY: the context is current, and null asks for storage with no contents.
     let allocate = || unsafe {
         match gl.features.full {

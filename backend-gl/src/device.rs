@@ -10,6 +10,7 @@ use framewright::{Convention, Error, Rect, Result, TargetFormats};
 use crate::api::{Api, Name};
 use crate::barrier::Visibility;
 use crate::baseline::Dialect;
+use crate::current::{OpenFrame, OwnContext};
 use crate::debug::{Labels, Validation};
 use crate::frame::Flight;
 use crate::geometry::Geometry;
@@ -25,18 +26,6 @@ use crate::snapshot::Snapshot;
 use crate::sys::GLenum;
 use crate::timing::Timestamps;
 use crate::uniforms::UniformRing;
-
-/// A context that the back end made, and so must make current.
-pub(crate) trait OwnContext {
-    /// Makes it current for some work.
-    fn enter(&self) -> Result<()>;
-    /// Ends that work. It stays current, unless it displaced a context that someone is relying on.
-    fn leave(&self) {}
-    /// Makes it current for the user's own calls.
-    fn lend(&self) -> Result<()> {
-        self.enter()
-    }
-}
 
 /// A few values, in order, with no heap allocation.
 #[derive(Clone, Copy, Default)]
@@ -105,7 +94,7 @@ pub struct Gl {
     pub(crate) failure: Option<Error>,
     /// Whether other code uses the context between frames.
     is_shared: Cell<bool>,
-    is_in_frame: bool,
+    open_frame: Option<OpenFrame>,
     /// `None` for a guest.
     own_context: Option<Rc<dyn OwnContext>>,
 }
@@ -139,7 +128,7 @@ impl Gl {
             altered: Vec::new(),
             failure: None,
             is_shared: Cell::new(is_guest),
-            is_in_frame: false,
+            open_frame: None,
             glow: Arc::new(glow),
             api,
             own_context,
@@ -156,7 +145,7 @@ impl Gl {
 
     /// Runs `work` with the context current.
     pub(crate) fn while_current<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.is_in_frame {
+        if self.open_frame.is_some() {
             return work(self);
         }
         self.enter()?;
@@ -177,12 +166,13 @@ impl Gl {
         // A pass that panicked has left its frame open.
         self.close_frame().ok();
         self.enter()?;
-        self.flight.begin(&self.api, setup.id).inspect_err(|_| self.leave())?;
-        self.is_in_frame = true;
+        let begun = self.flight.begin(&self.api, setup.id).and_then(|()| self.timestamps.begin(&self.api, setup));
+        begun.inspect_err(|_| self.leave())?;
+        self.open_frame = Some(OpenFrame::new());
         if let Some(snapshot) = &mut self.snapshot {
             snapshot.take(&self.api);
         }
-        if self.is_shared.get() {
+        if self.samplers.thin_out(&self.api) || self.is_shared.get() {
             self.shadow.forget();
         }
         if self.imports.take_rebound_buffers() {
@@ -190,14 +180,13 @@ impl Gl {
             self.shadow.forget_names();
         }
         self.uniforms.begin(setup.id);
-        self.timestamps.begin(&self.api, setup);
         self.moment.advance();
         Ok(())
     }
 
     /// Gives the context back to its host, whether the frame is whole or not.
     pub(crate) fn close_frame(&mut self) -> Result<()> {
-        if !self.is_in_frame {
+        if self.open_frame.is_none() {
             return Ok(());
         }
         self.pass.is_open = false;
@@ -214,10 +203,11 @@ impl Gl {
             }
             None => {}
         }
+        let allocated = self.api.check_late_allocations();
         let fenced = self.flight.fence(&self.api);
-        self.is_in_frame = false;
+        self.open_frame = None;
         self.leave();
-        self.failure.take().map_or(fenced, Err)
+        self.failure.take().map_or(fenced.and(allocated), Err)
     }
 
     /// Sets the state that [`Context`](crate::Context) promises.
@@ -280,7 +270,7 @@ impl Drop for Gl {
         // A context that cannot be made current takes its objects with it.
         let _ = self.while_current(|this| {
             let gl = &*this.api;
-            this.geometry.destroy(gl);
+            this.geometry.delete_vertex_array(gl);
             this.resources.destroy_all(gl);
             this.pipelines.destroy_all(gl);
             this.samplers.destroy(gl);

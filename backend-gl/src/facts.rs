@@ -3,7 +3,7 @@
 use framewright::backend::{DeviceFacts, FormatSupport, Sharing};
 use framewright::{Format, TargetFormats, Usage};
 
-use crate::api::Api;
+use crate::api::{Api, first_of_four};
 use crate::format::texel;
 use crate::sys::{self, GLenum};
 
@@ -18,11 +18,14 @@ pub(crate) fn gather(gl: &Api) -> DeviceFacts {
     facts.is_software = is_software(&facts.name);
     facts.compute = gl.features.full;
     facts.indirect = gl.features.full;
+    // SAFETY: the context is current, and this is one value.
+    let [bits] = first_of_four(|bits| unsafe { gl.GetQueryiv(sys::TIMESTAMP, sys::QUERY_COUNTER_BITS, bits) });
+    facts.timestamps = bits > 0;
 
     let least = |names: &[GLenum], most: u32| names.iter().map(|&name| gl.count(name)).fold(most, u32::min);
     let limits = &mut facts.limits;
-    limits.texture_size =
-        least(&[sys::MAX_TEXTURE_SIZE, sys::MAX_CUBE_MAP_TEXTURE_SIZE, sys::MAX_VIEWPORT_DIMS], u32::MAX);
+    let [width, height] = gl.integers(sys::MAX_VIEWPORT_DIMS);
+    limits.texture_size = least(&[sys::MAX_TEXTURE_SIZE, sys::MAX_CUBE_MAP_TEXTURE_SIZE], width.min(height) as u32);
     limits.volume_size = gl.count(sys::MAX_3D_TEXTURE_SIZE);
     limits.layers = gl.count(sys::MAX_ARRAY_TEXTURE_LAYERS);
     limits.color_attachments =

@@ -38,12 +38,16 @@ impl Flight {
         // SAFETY: the context is current.
         let fence = unsafe {
             let fence = gl.FenceSync(sys::SYNC_GPU_COMMANDS_COMPLETE, 0);
-            gl.Flush();
+            // With no memory for a fence, the only way to know that the frame is over is to wait for it.
+            if fence.is_null() {
+                gl.Finish()
+            } else {
+                gl.Flush()
+            }
             fence
         };
         self.fences[place(self.current)] = (!fence.is_null()).then_some(fence);
-        gl.check_reset()?;
-        if fence.is_null() { Err(lost()) } else { Ok(()) }
+        gl.check_reset()
     }
 
     pub fn end(&mut self) {

@@ -4,8 +4,7 @@ use framewright::backend::{Launch, Slice, VertexAttribute, VertexSlot};
 use framewright::program::Scalar;
 use framewright::{IndexFormat, Result, VertexFormat};
 
-use crate::api::{Api, Name, generated, offset_pointer};
-use crate::buffer::{self, Traffic};
+use crate::api::{Api, Name, offset_pointer};
 use crate::resources::Resources;
 use crate::shadow::{BufferRange, BufferTarget, Shadow};
 use crate::sys::{self, GLenum};
@@ -26,18 +25,22 @@ pub(crate) struct Geometry {
     pointers: Vec<Option<Pointer>>,
     element_buffer: Name,
     indices: Option<(BufferRange, IndexFormat)>,
-    /// Holds indices for indirect draws, which cannot start at an offset of ours.
-    rebased: Option<BufferRange>,
 }
 
 impl Geometry {
+    /// Makes the vertex array if there is none.
+    #[inline]
+    pub fn prepare(&mut self, gl: &Api) -> Result<()> {
+        if self.vertex_array == 0 {
+            // SAFETY: the context is current, and writes one name.
+            self.vertex_array = gl.generate("a vertex array", |name| unsafe { gl.GenVertexArrays(1, name) })?;
+        }
+        Ok(())
+    }
+
     /// Binds the vertex array, with nothing enabled that these attributes do not use.
     #[inline]
     pub fn bind(&mut self, gl: &Api, shadow: &mut Shadow, attributes: &[(VertexAttribute, VertexSlot)]) {
-        if self.vertex_array == 0 {
-            // SAFETY: the context is current, and writes one name.
-            self.vertex_array = generated(|name| unsafe { gl.GenVertexArrays(1, name) });
-        }
         shadow.vertex_array(gl, self.vertex_array);
         for (location, pointer) in (0..).zip(&mut self.pointers) {
             if pointer.take_if(|_| !attributes.iter().any(|(input, _)| input.location == location)).is_some() {
@@ -81,30 +84,6 @@ impl Geometry {
             // SAFETY: the context is current.
             unsafe { gl.BindBuffer(sys::ELEMENT_ARRAY_BUFFER, buffer) };
         }
-    }
-
-    /// Whether an indirect draw would first copy its indices.
-    pub fn rebases(&self, launch: &Launch) -> bool {
-        matches!(launch, Launch::DrawIndexedIndirect(_)) && self.indices.is_some_and(|(range, _)| range.offset != 0)
-    }
-
-    /// Copies the indices to the start of a buffer of our own.
-    pub fn rebase(&mut self, gl: &Api, shadow: &mut Shadow) -> Result<()> {
-        let Some((from, format)) = self.indices else { return Ok(()) };
-        let to = match self.rebased.filter(|rebased| rebased.bytes >= from.bytes) {
-            Some(rebased) => rebased,
-            None => {
-                let bytes = from.bytes.next_power_of_two();
-                let larger = BufferRange { buffer: buffer::create(gl, bytes, Traffic::Uploads)?, offset: 0, bytes };
-                self.bind_elements(gl, 0);
-                self.rebased.replace(larger).into_iter().for_each(|smaller| buffer::delete(gl, smaller.buffer));
-                shadow.forget_buffers();
-                larger
-            }
-        };
-        shadow.copy_buffer(gl, from, to.buffer, 0);
-        self.indices = Some((BufferRange { bytes: from.bytes, ..to }, format));
-        Ok(())
     }
 
     #[inline]
@@ -159,16 +138,11 @@ impl Geometry {
         }
     }
 
-    fn delete_vertex_array(&mut self, gl: &Api) {
+    pub fn delete_vertex_array(&mut self, gl: &Api) {
         // SAFETY: the context is current, and reads one name.
         unsafe { gl.DeleteVertexArrays(1, &self.vertex_array) };
         self.pointers.clear();
         (self.vertex_array, self.element_buffer) = (0, 0);
-    }
-
-    pub fn destroy(&mut self, gl: &Api) {
-        self.delete_vertex_array(gl);
-        self.rebased.take().into_iter().for_each(|rebased| buffer::delete(gl, rebased.buffer));
     }
 }
 

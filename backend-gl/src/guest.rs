@@ -20,6 +20,7 @@ impl Gl {
     /// - At those times no query, conditional render or transform feedback is under way. GL offers no way to set
     ///   these aside.
     /// - The host leaves the renderer's objects alone.
+    /// - Unless the context has robust buffer access, indices, indirect arguments and shaders stay within their buffers.
     pub unsafe fn borrow(loader: impl FnMut(&CStr) -> *const c_void, settings: &Settings) -> Result<Renderer<Self>> {
         // SAFETY: the caller promises what `load` asks for.
         let functions = unsafe { Api::load(loader) }?;

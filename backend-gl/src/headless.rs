@@ -8,7 +8,8 @@ use framewright::{Error, ErrorKind, Renderer, Result};
 use khronos_egl as egl;
 
 use crate::api::{Api, lost};
-use crate::device::{Gl, OwnContext};
+use crate::current::{OwnContext, check_may_switch};
+use crate::device::Gl;
 use crate::egl::{Egl, displays, library, no_driver};
 use crate::facts::is_software;
 use crate::settings::Settings;
@@ -75,8 +76,11 @@ impl HeadlessContext {
         Ok(context)
     }
 
-    /// Makes it this thread's context.
+    /// Makes it this thread's context. That is an error inside a pass that runs on another.
     pub fn make_current(&self) -> Result<()> {
+        if self.egl.get_current_context() != Some(self.binding.context) {
+            check_may_switch()?;
+        }
         RESTING.set(None);
         self.binding.make_current(self.egl)
     }

@@ -4,7 +4,7 @@ use framewright::{Error, ErrorKind, Result, Shape, Subresources, TargetFormats, 
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
-use crate::api::{Api, Name, generated};
+use crate::api::{Api, Name};
 use crate::format::{Target, attachment_point};
 use crate::sys;
 use crate::texture::{self, Parameters, Sight};
@@ -184,9 +184,11 @@ impl Images {
         let colors = planes.iter().filter(|plane| !self[plane.image].desc.format.is_depth()).count();
         let buffers: [_; TargetFormats::MOST_COLORS] =
             std::array::from_fn(|index| if index < colors { sys::COLOR_ATTACHMENT0 + index as u32 } else { sys::NONE });
-        // SAFETY: the context is current, writes one name, and reads no more draw buffers than there are.
-        let (framebuffer, status) = unsafe {
-            let framebuffer = generated(|name| gl.GenFramebuffers(1, name));
+        let mut status = sys::NONE;
+        // SAFETY: the context is current, and writes one name.
+        let framebuffer = gl.generate("a framebuffer", |name| unsafe { gl.GenFramebuffers(1, name) })?;
+        // SAFETY: the context is current, and reads no more draw buffers than there are.
+        let attach = || unsafe {
             gl.BindFramebuffer(sys::FRAMEBUFFER, framebuffer);
             for (location, plane) in planes.iter().enumerate() {
                 let image = &self[plane.image];
@@ -198,14 +200,13 @@ impl Images {
             }
             gl.DrawBuffers(colors.clamp(1, buffers.len()) as i32, buffers.as_ptr());
             gl.ReadBuffer(buffers[0]);
-            let status = gl.CheckFramebufferStatus(sys::FRAMEBUFFER);
+            status = gl.CheckFramebufferStatus(sys::FRAMEBUFFER);
             gl.BindFramebuffer(sys::DRAW_FRAMEBUFFER, earlier[0]);
             gl.BindFramebuffer(sys::READ_FRAMEBUFFER, earlier[1]);
-            (framebuffer, status)
         };
+        gl.checked("a framebuffer", attach).inspect_err(|_| delete_framebuffer(gl, framebuffer))?;
         if status != sys::FRAMEBUFFER_COMPLETE {
             delete_framebuffer(gl, framebuffer);
-            gl.check_reset()?;
             let formats: Vec<_> = planes.iter().map(|plane| self[plane.image].desc.format).collect();
             let message = format!("the driver cannot render to {formats:?} (framebuffer status {status:#06x})");
             return Err(Error::new(ErrorKind::UnsupportedFormat, message));

@@ -154,8 +154,9 @@ fn assign_places(gl: &Api, program: &Program) -> Result<(Box<[Place]>, Slots)> {
 }
 
 fn link(gl: &Api, source: &Program) -> Result<Name> {
+    let mut program = 0;
     // SAFETY: the context is current.
-    let program = unsafe { gl.CreateProgram() };
+    gl.checked("a program", || program = unsafe { gl.CreateProgram() })?;
     let built = source.stages().iter().try_for_each(|code| attach(gl, program, source.name(), code)).and_then(|()| {
         let mut is_linked = 0;
         // SAFETY: the context is current, and writes one status and no more of the log than there is room for.
@@ -187,16 +188,16 @@ fn attach(gl: &Api, program: Name, name: &str, code: &StageCode) -> Result<()> {
     let mut is_compiled = 0;
     // SAFETY: the context is current, reads the text by its length, and writes one status and a bounded log.
     unsafe {
-        let shader = gl.CreateShader(kind);
-        gl.ShaderSource(shader, 1, &text.as_ptr().cast(), &(text.len() as GLint));
-        gl.CompileShader(shader);
-        gl.GetShaderiv(shader, sys::COMPILE_STATUS, &mut is_compiled);
-        let get_log = |room, length, text| gl.GetShaderInfoLog(shader, room, length, text);
-        let result = if is_compiled == 0 { gl.check_reset().and(Err(refusal(name, get_log))) } else { Ok(()) };
+        let mut shader = 0;
+        gl.checked("a shader", || shader = gl.CreateShader(kind))?;
         gl.AttachShader(program, shader);
         // It lives on for as long as it is attached.
         gl.DeleteShader(shader);
-        result
+        gl.ShaderSource(shader, 1, &text.as_ptr().cast(), &(text.len() as GLint));
+        gl.checked("a shader", || gl.CompileShader(shader))?;
+        gl.GetShaderiv(shader, sys::COMPILE_STATUS, &mut is_compiled);
+        let get_log = |room, length, text| gl.GetShaderInfoLog(shader, room, length, text);
+        if is_compiled == 0 { Err(refusal(name, get_log)) } else { Ok(()) }
     }
 }
 

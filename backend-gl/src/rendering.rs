@@ -32,6 +32,7 @@ impl Gl {
     }
 
     pub(crate) fn open_pass(&mut self, rendering: &Rendering<'_>) -> Result<()> {
+        self.geometry.prepare(&self.api)?;
         self.moment.advance();
         self.shadow.speak(&self.api, Dialect::Portable);
         self.visibility.require(&self.api, sys::FRAMEBUFFER_BARRIER_BIT);

@@ -1,11 +1,13 @@
 //! Sampler objects, one for each state that is met.
 
-use framewright::{Address, Channels, Filter, Sampler};
+use framewright::{Address, Channels, Filter, Result, Sampler};
 use rustc_hash::FxHashMap;
 
-use crate::api::{Api, Name, Slots, generated};
+use crate::api::{Api, Name, Slots};
 use crate::raster::compare;
 use crate::sys::{self, GLenum};
+
+const CROWDED: usize = 512;
 
 /// A sampler, and what its object depends on in the texture.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,20 +33,41 @@ pub(crate) struct Samplers {
 
 impl Samplers {
     #[inline]
-    pub fn get(&mut self, gl: &Api, unit: u32, key: SamplerKey) -> Name {
-        match &mut self.recent[unit as usize] {
-            Some((recent, name)) if *recent == key => *name,
-            recent => recent.insert((key, *self.objects.entry(key).or_insert_with(|| create(gl, key)))).1,
+    pub fn get(&mut self, gl: &Api, unit: u32, key: SamplerKey) -> Result<Name> {
+        match self.recent[unit as usize] {
+            Some((recent, name)) if recent == key => Ok(name),
+            _ => self.look_up(gl, key).inspect(|&name| self.recent[unit as usize] = Some((key, name))),
         }
+    }
+
+    fn look_up(&mut self, gl: &Api, key: SamplerKey) -> Result<Name> {
+        if let Some(&name) = self.objects.get(&key) {
+            return Ok(name);
+        }
+        // SAFETY: the context is current, and writes one name.
+        let name = gl.generate("a sampler", |name| unsafe { gl.GenSamplers(1, name) })?;
+        configure(gl, name, key);
+        self.objects.insert(key, name);
+        Ok(name)
+    }
+
+    /// Starts again if some value is being animated. Returns whether it did.
+    pub fn thin_out(&mut self, gl: &Api) -> bool {
+        let is_crowded = self.objects.len() > CROWDED;
+        if is_crowded {
+            self.destroy(gl);
+        }
+        is_crowded
     }
 
     pub fn destroy(&mut self, gl: &Api) {
         // SAFETY: the context is current, and reads one name.
         self.objects.drain().for_each(|(_, name)| unsafe { gl.DeleteSamplers(1, &name) });
+        self.recent = Default::default();
     }
 }
 
-fn create(gl: &Api, SamplerKey { sampler, has_mips, is_integer }: SamplerKey) -> Name {
+fn configure(gl: &Api, name: Name, SamplerKey { sampler, has_mips, is_integer }: SamplerKey) {
     let plain = |filter| if filter == Filter::Linear { sys::LINEAR } else { sys::NEAREST };
     // A texture with one level needs no level of detail, which software drivers are slow to work out.
     let min = match (sampler.min, has_mips.then_some(sampler.mip)) {
@@ -56,7 +79,6 @@ fn create(gl: &Api, SamplerKey { sampler, has_mips, is_integer }: SamplerKey) ->
     };
     // SAFETY: the context is current, and a border colour has four values.
     unsafe {
-        let name = generated(|name| gl.GenSamplers(1, name));
         let set = |parameter, value: GLenum| gl.SamplerParameteri(name, parameter, value as i32);
         set(sys::TEXTURE_MIN_FILTER, min);
         set(sys::TEXTURE_MAG_FILTER, plain(sampler.mag));
@@ -85,7 +107,6 @@ fn create(gl: &Api, SamplerKey { sampler, has_mips, is_integer }: SamplerKey) ->
         if anisotropy > 1.0 {
             gl.SamplerParameterf(name, sys::TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
         }
-        name
     }
 }
 

@@ -4,7 +4,7 @@ use std::ptr;
 
 use framewright::{Channels, Format, Result, Subresources, TextureDesc};
 
-use crate::api::{Api, Name, generated};
+use crate::api::{Api, Name};
 use crate::format::{Target, known_texel, swizzle};
 use crate::sys::{self, GLenum, GLint};
 
@@ -114,7 +114,7 @@ pub(crate) fn is_immutable(gl: &Api, texture: Name) -> bool {
 
 fn make(gl: &Api, what: &str, define: impl FnOnce(Name)) -> Result<Name> {
     // SAFETY: the context is current, and writes one name.
-    let texture = generated(|name| unsafe { gl.GenTextures(1, name) });
+    let texture = gl.generate(what, |name| unsafe { gl.GenTextures(1, name) })?;
     gl.checked(what, || define(texture)).inspect_err(|_| delete(gl, texture))?;
     Ok(texture)
 }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use framewright::Result;
 use framewright::backend::{FrameId, FrameSetup};
 
-use crate::api::{Api, Name, generated};
+use crate::api::{Api, Name};
 use crate::frame::MOST_IN_FLIGHT;
 use crate::sys;
 
@@ -25,14 +26,16 @@ pub(crate) struct Timestamps {
 }
 
 impl Timestamps {
-    pub fn begin(&mut self, gl: &Api, setup: FrameSetup) {
+    pub fn begin(&mut self, gl: &Api, setup: FrameSetup) -> Result<()> {
         self.current = setup.id.0 as usize % FRAMES_KEPT;
         let queries = &mut self.frames[self.current];
-        (queries.frame, queries.used) = (setup.id, setup.timestamps as usize);
-        while queries.names.len() < queries.used {
+        queries.used = 0;
+        while queries.names.len() < setup.timestamps as usize {
             // SAFETY: the context is current, and writes one name.
-            queries.names.push(generated(|name| unsafe { gl.GenQueries(1, name) }));
+            queries.names.push(gl.generate("a query", |name| unsafe { gl.GenQueries(1, name) })?);
         }
+        (queries.frame, queries.used) = (setup.id, setup.timestamps as usize);
+        Ok(())
     }
 
     pub fn write(&self, gl: &Api, index: u32) {

@@ -2,10 +2,10 @@
 
 use std::ptr::NonNull;
 
+use framewright::Result;
 use framewright::backend::FrameId;
-use framewright::{Error, ErrorKind, Result};
 
-use crate::api::{Api, Name};
+use crate::api::{Api, Name, out_of_memory};
 use crate::buffer::{self, Traffic};
 use crate::frame::{MOST_IN_FLIGHT, place};
 use crate::shadow::{BufferRange, Shadow};
@@ -94,7 +94,7 @@ impl Chunk {
             NonNull::new(unsafe { gl.MapNamedBufferRange(buffer, 0, bytes as isize, buffer::MAPPING) }.cast());
         if mapping.is_none() {
             buffer::delete(gl, buffer);
-            return Err(Error::new(ErrorKind::OutOfMemory, "there is no memory left for uniforms"));
+            return Err(out_of_memory("uniforms"));
         }
         Ok(Self { buffer, bytes, mapping })
     }

@@ -17,7 +17,8 @@ use glutin::surface::{Surface, SurfaceAttributesBuilder, SwapInterval, WindowSur
 use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 
 use crate::api::{Api, lost};
-use crate::device::{Gl, OwnContext};
+use crate::current::{OwnContext, check_may_switch};
+use crate::device::Gl;
 use crate::import::TextureImport;
 use crate::settings::Settings;
 
@@ -30,6 +31,7 @@ impl Gl {
         size: [u32; 2],
         settings: &Settings,
     ) -> Result<(Renderer<Self>, Swapchain)> {
+        check_may_switch()?;
         let no_handle = |error: HandleError| Error::new(ErrorKind::Unsupported, format!("no window handle: {error}"));
         let display = window.display_handle().map_err(no_handle)?.as_raw();
         let handle = window.window_handle().map_err(no_handle)?.as_raw();
@@ -164,7 +166,11 @@ unsafe fn create_context(
 
 impl OwnContext for WindowContext {
     fn enter(&self) -> Result<()> {
-        if self.context.is_current() { Ok(()) } else { self.context.make_current(&self.surface).map_err(failure) }
+        if self.context.is_current() {
+            return Ok(());
+        }
+        check_may_switch()?;
+        self.context.make_current(&self.surface).map_err(failure)
     }
 }
 

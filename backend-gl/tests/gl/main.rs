@@ -1,9 +1,11 @@
 //! What is particular to OpenGL. The conformance suite covers what all back ends share.
 
 mod common;
+mod faults;
 mod guest;
 mod host;
 mod imports;
+mod saboteur;
 mod start;
 mod textures;
 #[cfg(target_os = "linux")]

@@ -1,7 +1,7 @@
 //! Starting, sharing a thread, and running out.
 
 use framewright::{ErrorKind, Format, Optimize, TextureDesc};
-use framewright_gl::{Gl, Settings};
+use framewright_gl::{Gl, HeadlessContext, Settings};
 use framewright_shader::{Compiler, Source};
 
 use crate::common::{Effects, SMALL, Validated, inverted, picture, upload};
@@ -44,6 +44,22 @@ fn renderers_share_a_thread_even_inside_each_others_frames() {
     first.finish().unwrap();
     assert_eq!(result.take().unwrap().bytes, picture());
     works(&mut first, &effects);
+}
+
+#[test]
+fn a_pass_cannot_take_the_context_from_under_its_frame() {
+    let (mut renderer, other, effects) = (Validated::headless(), Validated::headless(), Effects::new());
+    let texels = renderer.run(|frame| {
+        let source = upload(frame);
+        let mut pass = frame.transfer("switches");
+        pass.side_effect();
+        pass.encode(move |_| {
+            assert_eq!(other.backend().glow().unwrap_err().kind(), ErrorKind::Invalid);
+            assert_eq!(HeadlessContext::new([1; 2], &Settings::new()).err().unwrap().kind(), ErrorKind::Invalid);
+        });
+        effects.look_at(frame, source)
+    });
+    assert_eq!(texels, picture());
 }
 
 #[test]

@@ -104,6 +104,14 @@ impl Stage {
         }
         self.expect(UPRIGHT);
 
+        // Minimising unmaps a window. An application that has not heard of it yet goes on drawing.
+        let window = u64::from(self.window.id()) as u32;
+        self.server.unmap_window(window).unwrap().check().unwrap();
+        (0..4).for_each(|_| _ = self.draw(0));
+        self.server.map_window(window).unwrap().check().unwrap();
+        self.draw(1);
+        self.expect(INVERTED);
+
         for (effects, size) in [[100, 90], [1000, 700], [333, 77], [640, 480]].into_iter().enumerate() {
             let _ = self.window.request_inner_size(PhysicalSize::<u32>::from(size));
             self.swapchain.resize(self.window.inner_size().into());
