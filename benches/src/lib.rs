@@ -1,3 +1,4 @@
 //! Framewright's benchmarks. `docs/performance.md` has their commands and results.
 
 pub mod cpu;
+pub mod heap;

@@ -1,12 +1,10 @@
-//! A frame whose plan is cached allocates nothing. Drivers do not use Rust's allocator, so all that it sees is ours.
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+//! A frame whose plan is cached allocates nothing, and frames that keep changing pile nothing up.
 
 use framewright::{Backend, Format, PersistentTexture, Renderer, TextureDesc};
 use framewright_benches::cpu::null::Null;
 use framewright_benches::cpu::ours::Form;
 use framewright_benches::cpu::{Api, Chain, Contender, Programs, Role, Work, contenders};
+use framewright_benches::heap::{Counting, allocations_in};
 use framewright_gl::Gl;
 use framewright_samples::deferred::Deferred;
 use framewright_vulkan::Vulkan;
@@ -14,34 +12,8 @@ use framewright_vulkan::Vulkan;
 /// More than the frames between two sweeps of the renderer's caches.
 const FRAMES: usize = 20;
 
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: it passes each call on to the system's allocator. The provided methods go through these two.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promise is the same.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise is the same.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
-
-fn allocations_in(run: impl FnOnce()) -> usize {
-    let before = ALLOCATIONS.get();
-    run();
-    ALLOCATIONS.get() - before
-}
 
 fn run_frames(contender: &mut dyn Contender, chain: Chain) {
     for _ in 0..FRAMES {
@@ -54,7 +26,8 @@ fn run_frames(contender: &mut dyn Contender, chain: Chain) {
 fn check_chains(api: Api) {
     for mut entry in contenders(api, &Programs::compile().unwrap()).unwrap() {
         for chain in Work::ALL.map(|work| Chain { work, passes: 15 }) {
-            entry.warm_up(chain).unwrap();
+            // These also free the last check's read-back.
+            run_frames(entry.contender.as_mut(), chain);
             let count = allocations_in(|| run_frames(entry.contender.as_mut(), chain));
             assert_eq!(count > 0, entry.role == Role::NewPlan, "{} allocates {count} times in {chain:?}", entry.name);
             entry.check(chain).unwrap();
@@ -124,4 +97,15 @@ fn the_cached_deferred_frame_allocates_nothing_on_vulkan() {
 #[test]
 fn the_cached_deferred_frame_allocates_nothing_on_gl() {
     check_deferred(Gl::headless(&framewright_gl::Settings::new()).unwrap());
+}
+
+#[cfg(feature = "soak")]
+#[test]
+fn a_short_soak_stays_flat_on_both_back_ends() {
+    for api in ["vulkan", "gl"] {
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_soak")).args([api, "--frames", "1000"]).output();
+        let output = output.unwrap();
+        let [table, errors] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+        assert!(output.status.success(), "{api}:\n{table}{errors}");
+    }
 }

@@ -41,7 +41,12 @@ struct Pass(Work, Link);
 impl Task for Pass {
     type World = World;
 
-    unsafe fn execute(&self, commands: &mut RecordingCommandBuffer<'_>, _: &mut TaskContext<'_>, world: &World) -> TaskResult {
+    unsafe fn execute(
+        &self,
+        commands: &mut RecordingCommandBuffer<'_>,
+        _: &mut TaskContext<'_>,
+        world: &World,
+    ) -> TaskResult {
         let Self(work, link) = *self;
         let pictures = [link.from, link.to].map(|slot| world.pictures[slot as usize]);
         // SAFETY: the graph has put both images in the layouts of the task's accesses.
@@ -73,7 +78,8 @@ impl OnTaskGraph {
             | ImageUsage::COLOR_ATTACHMENT
             | ImageUsage::TRANSFER_SRC
             | ImageUsage::TRANSFER_DST;
-        let info = ImageCreateInfo { format: Format::R8G8B8A8_UNORM, extent: [SIDE, SIDE, 1], usage, ..Default::default() };
+        let info =
+            ImageCreateInfo { format: Format::R8G8B8A8_UNORM, extent: [SIDE, SIDE, 1], usage, ..Default::default() };
         let (mut pictures, mut images, mut views) = ([Picture::default(); 4], Vec::new(), Vec::new());
         for picture in &mut pictures {
             let id = resources.create_image(info.clone(), AllocationCreateInfo::default())?;
@@ -154,7 +160,8 @@ impl Contender for OnTaskGraph {
                 commands.copy_image_to_buffer(&info)?;
                 Ok(())
             };
-            let (to, from) = ([(buffer, AccessTypes::COPY_TRANSFER_WRITE)], [(image, AccessTypes::COPY_TRANSFER_READ, OPTIMAL)]);
+            let (to, from) =
+                ([(buffer, AccessTypes::COPY_TRANSFER_WRITE)], [(image, AccessTypes::COPY_TRANSFER_READ, OPTIMAL)]);
             vulkano_taskgraph::execute(&self.queue, &self.resources, self.flight, copy, [], to, from)?;
             self.finish()?;
             let read = |_: &mut RecordingCommandBuffer<'_>, task: &mut TaskContext<'_>| {

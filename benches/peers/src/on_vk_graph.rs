@@ -33,7 +33,11 @@ fn start_device() -> Result<Device> {
     // SAFETY: the device is made as vk-graph asks, with two more features that all of Vulkan 1.3 has.
     unsafe {
         let raw = physical.create_ash_device(|info| {
-            instance.create_device(physical.handle, &{ info }.push_next(&mut rendering).push_next(&mut maintenance), None)
+            instance.create_device(
+                physical.handle,
+                &{ info }.push_next(&mut rendering).push_next(&mut maintenance),
+                None,
+            )
         })?;
         Ok(Device::try_from_ash(raw, physical)?)
     }

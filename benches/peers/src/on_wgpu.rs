@@ -49,7 +49,8 @@ impl OnWgpu {
                 compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
                 cache: None,
             });
-            let groups = Slot::ALL.map(|from| Slot::ALL.map(|to| group(pipeline.get_bind_group_layout(0), &[from, to])));
+            let groups =
+                Slot::ALL.map(|from| Slot::ALL.map(|to| group(pipeline.get_bind_group_layout(0), &[from, to])));
             (pipeline, groups)
         });
         let raster = amounts.each_ref().map(|constants| {
@@ -62,7 +63,12 @@ impl OnWgpu {
                 primitive: Default::default(),
                 depth_stencil: None,
                 multisample: Default::default(),
-                fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options(), targets }),
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: None,
+                    compilation_options: options(),
+                    targets,
+                }),
                 multiview_mask: None,
                 cache: None,
             });
@@ -116,7 +122,8 @@ impl Contender for OnWgpu {
                     resolve_target: None,
                     ops: Default::default(),
                 })];
-                let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+                let mut pass =
+                    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, &groups[link.from as usize], &[]);
                 pass.draw(0..3, 0..1);
@@ -133,7 +140,12 @@ impl Contender for OnWgpu {
 
     fn result(&mut self) -> Result<Option<u8>> {
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false });
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: 4,
+            usage,
+            mapped_at_creation: false,
+        });
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: Default::default() };
         encoder.copy_texture_to_buffer(self.textures[Slot::Result as usize].as_image_copy(), to, Default::default());

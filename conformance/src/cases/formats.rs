@@ -216,3 +216,13 @@ pub fn blits_scale_by_their_filter<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
     pictures[1].expect_rounded("linear", |x, y| [ramp(x, 4.0, 200.0), ramp(y, 2.0, 120.0), 0.0, 1.0]);
     Ok(())
 }
+
+pub fn an_integer_clear_saturates<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
+    let (desc, value) = (TextureDesc::new(1, 1, Format::Rgba8Uint), [300.0, -1.0, 65536.0, 7.0]);
+    let pictures = rig.render_all(|graph| {
+        let [first, second] = ["first", "second"].map(|name| graph.texture(name, desc));
+        [graph.clear("transfer", first, value), graph.raster("raster").color(second, Load::Clear(value))]
+    })?;
+    pictures.iter().for_each(|picture| picture.expect_bytes("the clear", &[255, 0, 255, 7]));
+    Ok(())
+}

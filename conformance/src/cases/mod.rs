@@ -1,5 +1,6 @@
 //! The cases that [`suite!`](crate::suite!) expands to. Only that macro names them.
 
+pub mod chains;
 pub mod formats;
 pub mod frames;
 pub mod geometry;
@@ -35,7 +36,11 @@ macro_rules! suite {
     ($renderer:expr) => {
         $crate::suite! {
             @cases $renderer;
+            chains {
+                sixty_four_cameras_each_run_their_own_chain: Nothing,
+            }
             formats {
+                an_integer_clear_saturates: Nothing,
                 every_format_keeps_its_bytes_through_textures_and_buffers: Nothing,
                 every_colour_format_is_sampled_as_its_numbers: Nothing,
                 every_colour_format_is_drawn_blitted_and_cleared: Nothing,
