@@ -13,6 +13,11 @@ pub trait Effect: Any + Send {
     /// The name that [`Chain::set`](super::Chain::set) and errors use.
     fn name(&self) -> &str;
 
+    /// Whether [`Chain::set`](super::Chain::set) means this effect by `name`.
+    fn answers_to(&self, name: &str) -> bool {
+        self.name() == name
+    }
+
     /// Draws the effect into all of `target`, which may have any size, format and sample count, and returns the new
     /// handle. The next effect decides how often this is called in a frame: never, once, or several times.
     fn draw(&mut self, stage: &mut Stage<'_, '_>, target: Texture) -> Texture;

@@ -131,20 +131,25 @@ impl Chain {
         (self.effect(id)? as &mut dyn Any).downcast_mut()
     }
 
-    /// Sets `"effect.parameter"`, split at the last dot, in every effect of that name.
+    /// Sets `"effect.parameter"` in every effect of that name. It is split at the last dot that ends an effect's name.
+    /// A parameter with a dot of its own, such as a shader node's `"Fog.density"`, needs no effect's name before it.
     pub fn set(&mut self, path: &str, values: &[f64]) -> Result<()> {
-        let Some((name, parameter)) = path.rsplit_once('.') else {
+        let Some((last_name, _)) = path.rsplit_once('.') else {
             return Err(Error::new(ErrorKind::Invalid, format!("\"{path}\" is not of the form EFFECT.PARAMETER")));
         };
-        if !self.members.iter().any(|member| member.effect.name() == name) {
-            return Err(Error::unknown_name(
-                "effect in the chain",
-                name,
-                self.members.iter().map(|member| member.effect.name()),
-            ));
+        let mut splits = path.rmatch_indices('.').map(|(dot, _)| (&path[..dot], &path[dot + 1..]));
+        let split = splits.find(|(name, _)| self.members.iter().any(|member| member.effect.answers_to(name)));
+        let is_meant = |effect: &dyn Effect| match split {
+            Some((name, _)) => effect.answers_to(name),
+            None => effect.parameters().iter().any(|parameter| parameter.name == path),
+        };
+        if !self.members.iter().any(|member| is_meant(&*member.effect)) {
+            let names = self.members.iter().map(|member| member.effect.name());
+            return Err(Error::unknown_name("effect in the chain", last_name, names));
         }
-        let mut named = self.members.iter_mut().filter(|member| member.effect.name() == name);
-        let outcome = named.try_for_each(|member| member.effect.set(parameter, values));
+        let (name, parameter) = split.unwrap_or((last_name, path));
+        let mut meant = self.members.iter_mut().filter(|member| is_meant(&*member.effect));
+        let outcome = meant.try_for_each(|member| member.effect.set(parameter, values));
         outcome.map_err(|error| Error::new(error.kind(), format!("{name}: {error}")))
     }
 

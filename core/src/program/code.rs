@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use super::{Interface, Stages};
 
 /// One stage, in the forms that back ends take. The entry point is `main`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StageCode {
     /// Which stage this is.
@@ -29,7 +31,7 @@ impl StageCode {
 #[derive(Clone, Debug)]
 pub struct Program(Arc<Parts>);
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Parts {
     name: String,
     stages: Vec<StageCode>,
@@ -65,5 +67,17 @@ impl Program {
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Serialize for Program {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Program {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Parts::deserialize(deserializer).map(|parts| Self(Arc::new(parts)))
     }
 }

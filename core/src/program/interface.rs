@@ -1,5 +1,8 @@
 //! What a program takes and gives, as its compiler found it.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{AutomaticUniform, DescribedTexture};
 use crate::resource::{Encoding, Format};
 
 bitflags::bitflags! {
@@ -15,8 +18,20 @@ bitflags::bitflags! {
     }
 }
 
+impl Serialize for Stages {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.bits().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Stages {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        u8::deserialize(deserializer).map(Self::from_bits_truncate)
+    }
+}
+
 /// The type of one component of a shader value. Each takes four bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Scalar {
     /// `float`
@@ -41,7 +56,7 @@ impl Scalar {
 }
 
 /// A loose uniform's place in the program's one std140 block. A struct is listed by member, as `light[0].color`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Uniform {
     /// The name in the source.
@@ -77,7 +92,7 @@ impl Uniform {
 }
 
 /// The shape in which a shader sees a texture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Dimension {
     /// `sampler2D`
@@ -93,7 +108,7 @@ pub enum Dimension {
 }
 
 /// What must be bound to a [`Binding`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BindingKind {
     /// A texture with a sampler.
@@ -133,7 +148,7 @@ pub enum BindingKind {
 }
 
 /// A texture or buffer that a program uses.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Binding {
     /// The variable's name in the source, or the block's.
@@ -154,7 +169,7 @@ impl Binding {
 }
 
 /// A vertex input or a fragment output.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Port {
     /// The name in the source.
@@ -176,7 +191,8 @@ impl Port {
 ///
 /// In SPIR-V, all is in set 0: the block of loose uniforms at binding 0, and `bindings[i]` at binding `i + 1`.
 /// In GLSL text, that block is named `fw_uniforms`, and `bindings[i]` (the variable, or the block) `fw_binding_{i}`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Interface {
     /// The loose uniforms, in source order.
@@ -195,4 +211,8 @@ pub struct Interface {
     pub shared_bytes: u32,
     /// Whether the fragment shader can discard, and so leave texels unwritten.
     pub discards: bool,
+    /// The uniforms that a parameter table binds to automatic values.
+    pub automatics: Vec<AutomaticUniform>,
+    /// The textures that a parameter table describes.
+    pub described: Vec<DescribedTexture>,
 }

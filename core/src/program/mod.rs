@@ -1,7 +1,11 @@
 //! Compiled shaders and their reflection, as plain data. `framewright-shader` makes them.
 
+mod bundle;
 mod code;
 mod interface;
+mod table;
 
+pub use bundle::Bundle;
 pub use code::{Program, StageCode};
 pub use interface::{Binding, BindingKind, Dimension, Interface, Port, Scalar, Stages, Uniform};
+pub use table::{AutomaticUniform, DescribedTexture};
