@@ -124,6 +124,10 @@ impl Compiler {
         on_large_stack(|| route::check(stage, source, &self.search))
     }
 
+    pub(crate) fn search(&self) -> &SearchPath {
+        &self.search
+    }
+
     fn with_search(mut self, change: impl FnOnce(&mut SearchPath)) -> Self {
         change(Arc::make_mut(&mut self.search));
         // What was compiled before may have found other includes.

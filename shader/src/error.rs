@@ -38,6 +38,8 @@ pub enum ErrorKind {
     Include,
     /// A directive, macro or comment is malformed, or `#error` was reached.
     Preprocess,
+    /// A skeleton and its nodes are malformed, unknown, or do not fit together.
+    Compose,
     /// The text is not valid GLSL.
     Compile,
     /// The stages disagree.

@@ -15,6 +15,7 @@
 #![forbid(unsafe_code)]
 
 pub mod automatic;
+pub mod nodes;
 
 mod compile;
 mod compiler;

@@ -24,7 +24,7 @@ pub(crate) fn build(sources: &[(Stages, Source)], search: &SearchPath) -> Result
     let mut reads = DiskReads::default();
     let normalised = normalise(sources, search, &mut reads)?;
     let name = sources.last().map_or("", |(_, source)| source.name());
-    let program = finish(name, &normalised)?;
+    let program = crate::nodes::with_tables(finish(name, &normalised)?, sources)?;
     Ok((Compiled { program, warnings: normalised.warnings, includes: reads.files() }, reads))
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{ErrorKind, Result, ShaderError};
+use crate::nodes::Recipe;
 
 /// The range of `gl_Position.z / gl_Position.w` that a vertex shader treats as visible.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,6 +28,8 @@ pub struct Source {
     pub(crate) clip_depth: ClipDepth,
     pub(crate) attached: Vec<Source>,
     pub(crate) supplied: Vec<(Input, String)>,
+    /// If the text is a skeleton: the nodes for its sockets.
+    pub(crate) recipe: Option<Arc<Recipe>>,
 }
 
 /// Which of a vertex shader's inputs [`Source::supply`] computes.
@@ -58,6 +61,7 @@ impl Source {
             clip_depth: ClipDepth::default(),
             attached: Vec::new(),
             supplied: Vec::new(),
+            recipe: None,
         }
     }
 

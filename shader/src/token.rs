@@ -24,6 +24,11 @@ impl Origin {
         Self { file: Rc::new(File { name: name.to_owned(), text }), line: 1, column: 1 }
     }
 
+    /// Another place in the same file.
+    pub fn moved_to(&self, line: u32, column: u32) -> Self {
+        Self { file: self.file.clone(), line, column }
+    }
+
     pub fn file(&self) -> &File {
         &self.file
     }

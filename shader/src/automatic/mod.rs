@@ -2,11 +2,13 @@
 //! Materials and shader nodes share them, under Ogre's names.
 
 mod formulas;
+mod table;
 mod world;
 
-use framewright::program::Uniform;
+use framewright::program::{AutomaticUniform, Uniform};
 use framewright::{Error, ErrorKind, Result, UniformValue, Uniforms};
 use glam::{Mat4, Vec3, Vec4};
+pub use table::Automatics;
 pub use world::{Camera, Context, Light, LightKind, Surface, UnitState};
 
 const NO_LIGHT: Light = Light::point(Vec3::ZERO, Vec3::ZERO);
@@ -82,6 +84,16 @@ impl Automatic {
             return Err(Error::new(ErrorKind::Invalid, format!("\"{name}\" needs a period in seconds")));
         }
         Ok(Self { formula, argument, is_array })
+    }
+
+    /// The value that a parameter table binds a uniform to.
+    pub fn of(bound: &AutomaticUniform) -> Result<Self> {
+        let (name, argument) =
+            bound.value.split_once(' ').map_or((&*bound.value, None), |(name, rest)| (name, Some(rest)));
+        let argument = argument.map(|text| {
+            text.parse().map_err(|_| Error::new(ErrorKind::Invalid, format!("\"{text}\" is not a number")))
+        });
+        Self::named(name, argument.transpose()?)
     }
 
     /// The names, without the prefixes and suffixes that vary them.

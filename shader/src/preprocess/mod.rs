@@ -16,7 +16,7 @@ use crate::token::{Kind, Origin, Token, is_at, lex};
 const MAX_INCLUDE_DEPTH: usize = 32;
 const MAX_INCLUDES: usize = 1024;
 const MAX_INCLUDED_BYTES: usize = 8 * Source::MAX_BYTES;
-const MAX_TOKENS: usize = 250_000;
+pub(crate) const MAX_TOKENS: usize = 250_000;
 
 const DESKTOP_VERSIONS: &[i64] = &[110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES_VERSIONS: &[i64] = &[100, 300, 310, 320];

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::error::Result;
+use crate::nodes;
 use crate::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
 use crate::source::Source;
 use crate::syntax::{function_name, statements};
@@ -10,7 +11,10 @@ use crate::syntax::{function_name, statements};
 /// The attached sources come first. Linked shader objects each declare the globals that they share, so a declaration
 /// that an earlier source has made is dropped.
 pub(crate) fn with_attached(source: &Source, search: &SearchPath, reads: &mut DiskReads) -> Result<Preprocessed> {
-    let mut joined = preprocess(source, search, reads)?;
+    let mut joined = match source.recipe {
+        Some(_) => nodes::compose(source, search, reads)?.without_headings(),
+        None => preprocess(source, search, reads)?,
+    };
     if source.attached.is_empty() {
         return Ok(joined);
     }

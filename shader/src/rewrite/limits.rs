@@ -10,7 +10,7 @@ const MAX_EXPRESSION_TOKENS: usize = 16_384;
 const MAX_STRUCT_MEMBERS: usize = 4096;
 
 /// Also pairs the brackets, which finds a missing one nearer to its cause than glslang would.
-pub(super) fn check_expressions(tokens: &[Token]) -> Result<()> {
+pub(crate) fn check_expressions(tokens: &[Token]) -> Result<()> {
     let (mut open, mut length) = (Vec::<&Token>::new(), 0);
     let unclosed =
         |token: &Token| token.at.error(ErrorKind::Compile, format!("this \"{}\" is never closed", token.text));

@@ -11,6 +11,7 @@ mod varyings;
 pub(crate) use attach::with_attached;
 use framewright::program::Stages;
 pub(crate) use inputs::supply_inputs;
+pub(crate) use limits::check_expressions;
 pub(crate) use uniforms::{UniformBlock, gather_uniforms};
 pub(crate) use varyings::{Links, match_varyings};
 
@@ -57,7 +58,7 @@ pub(crate) fn modernise(source: Preprocessed, stage: Stages, clip_depth: ClipDep
 }
 
 /// Desktop OpenGL ignores precision, so Vulkan must too if both are to draw the same picture.
-fn without_precision(tokens: Vec<Token>) -> Vec<Token> {
+pub(crate) fn without_precision(tokens: Vec<Token>) -> Vec<Token> {
     const PRECISIONS: &[&str] = &["lowp", "mediump", "highp"];
     let mut output = Vec::with_capacity(tokens.len());
     let mut rest = &tokens[..];

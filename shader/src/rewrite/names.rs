@@ -9,6 +9,8 @@ use crate::syntax::{function_name, statements};
 use crate::token::{Origin, Token, closing, is_at};
 
 const ESCAPE: &str = "fw_id_";
+const DOT: &str = "_fw_dot_";
+const DASH: &str = "_fw_dash_";
 
 /// Keywords that were once free names. As a keyword, each is followed by another word.
 const LATE_KEYWORDS: &str = "active buffer coherent common filter flat noperspective partition patch precise precision \
@@ -39,9 +41,14 @@ pub(crate) fn escape(name: &str) -> String {
     format!("{ESCAPE}{name}")
 }
 
+/// The name in GLSL of what a node calls `name`, and users call `owner.name`.
+pub(crate) fn qualify(owner: &str, name: &str) -> String {
+    escape(&format!("{}{DOT}{name}", owner.replace('-', DASH)))
+}
+
 /// Puts the user's own names back into a name or a message.
 pub(crate) fn unescape(text: &str) -> String {
-    text.replace(ESCAPE, "")
+    text.replace(ESCAPE, "").replace(DOT, ".").replace(DASH, "-")
 }
 
 /// The built-in function that an escaped function of the user's hides.

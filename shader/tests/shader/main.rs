@@ -5,6 +5,7 @@ mod files;
 mod legacy;
 mod linking;
 mod mutation;
+mod nodes;
 mod preprocessor;
 mod reflection;
 mod support;

@@ -1,0 +1,173 @@
+//! Finds skeletons and nodes by name.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use framewright::program::Stages;
+
+use super::fit::Fitter;
+use super::name::Combination;
+use super::sections::Document;
+use super::{Recipe, library, listed, unknown};
+use crate::error::{ErrorKind, Result, ShaderError};
+use crate::source::Source;
+
+const EXTENSIONS: [(&str, Stages); 4] =
+    [("vert", Stages::VERTEX), ("frag", Stages::FRAGMENT), ("comp", Stages::COMPUTE), ("glsl", NODE)];
+/// A node is for no stage in particular.
+const NODE: Stages = Stages::empty();
+/// Nodes that are read to say which would have fitted.
+const MOST_SUGGESTED: usize = 256;
+
+#[derive(Clone, Debug)]
+enum Place {
+    Disk(PathBuf),
+    Memory(Source),
+}
+
+#[derive(Clone, Debug)]
+struct File {
+    stage: Stages,
+    place: Place,
+    /// Of two files with one name, the lower counts.
+    rank: usize,
+}
+
+impl File {
+    fn read(&self) -> Result<Source> {
+        match &self.place {
+            Place::Disk(path) => Source::load(path),
+            Place::Memory(source) => Ok(source.clone()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Catalog {
+    by_stem: BTreeMap<String, Vec<File>>,
+    pub folders: Vec<PathBuf>,
+}
+
+/// The stem of a skeleton's or a node's file name, and its stage.
+fn classify(file_name: &str) -> Option<(&str, Stages)> {
+    let (stem, extension) = file_name.rsplit_once('.')?;
+    EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|&(_, stage)| (stem, stage))
+}
+
+pub(super) fn extension(stage: Stages) -> &'static str {
+    EXTENSIONS.iter().find(|known| known.1 == stage).map_or("", |known| known.0)
+}
+
+impl Catalog {
+    pub fn with_library() -> Self {
+        let mut catalog = Self { by_stem: BTreeMap::new(), folders: Vec::new() };
+        for (name, text) in library::FILES {
+            catalog.insert(name, Place::Memory(Source::new(*name, text)), usize::MAX);
+        }
+        catalog
+    }
+
+    pub fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(|error| {
+            ShaderError::new(ErrorKind::Read, format!("cannot read folder \"{}\": {error}", folder.display()), None)
+        })?;
+        let mut paths = Vec::from_iter(entries.iter().map(fs::DirEntry::path));
+        paths.sort();
+        self.folders.push(folder.to_owned());
+        for path in paths.into_iter().filter(|path| !path.is_dir()) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            // Editors and archivers leave hidden files that only look like shaders.
+            if !name.starts_with('.') {
+                self.insert(&name, Place::Disk(path), self.folders.len());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn add_source(&mut self, source: Source) -> Result<()> {
+        let name = Path::new(source.name()).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if classify(&name).is_none() {
+            let message = format!("the name {name:?} must end in .vert, .frag, .comp or .glsl");
+            return Err(ShaderError::new(ErrorKind::Compose, message, None));
+        }
+        self.insert(&name, Place::Memory(source), 0);
+        Ok(())
+    }
+
+    fn insert(&mut self, file_name: &str, place: Place, rank: usize) {
+        if let Some((stem, stage)) = classify(file_name) {
+            self.by_stem.entry(stem.to_owned()).or_default().push(File { stage, place, rank });
+        }
+    }
+
+    fn stems(&self, accepts: impl Fn(Stages) -> bool) -> impl Iterator<Item = &str> {
+        let stems = self.by_stem.iter().filter(move |(_, files)| files.iter().any(|file| accepts(file.stage)));
+        stems.map(|(stem, _)| stem.as_str())
+    }
+
+    /// The files of this stem in the first place that has any.
+    fn files(&self, stem: &str, accepts: impl Fn(Stages) -> bool) -> Vec<&File> {
+        let mut files = Vec::from_iter(self.by_stem.get(stem).into_iter().flatten().filter(|file| accepts(file.stage)));
+        let first = files.iter().map(|file| file.rank).min();
+        files.retain(|file| Some(file.rank) == first);
+        files.dedup_by_key(|file| file.stage);
+        files
+    }
+
+    /// The combination as a source, for each of the `stages` that has a skeleton of its name.
+    pub fn sources(&self, combination: &Combination, stages: Stages) -> Result<Vec<(Stages, Source)>> {
+        let name = combination.skeleton.as_str();
+        let (stem, stated) = classify(name).filter(|found| found.1 != NODE).unwrap_or((name, Stages::all()));
+        let skeletons = self.files(stem, |stage| stage.intersects(stages & stated));
+        if skeletons.is_empty() {
+            return Err(self.no_skeleton(name, stem, stages));
+        }
+        let skeletons = skeletons.iter().map(|file| Ok((file.stage, file.read()?))).collect::<Result<Vec<_>>>()?;
+        let nodes =
+            combination.nodes.iter().map(|mention| match self.files(&mention.node, |stage| stage == NODE)[..] {
+                [file, ..] => Ok((mention.clone(), file.read()?)),
+                [] => Err(self.no_node(&mention.node, &skeletons[0].1)),
+            });
+        let nodes = nodes.collect::<Result<Vec<_>>>()?;
+        let with_recipe = |(stage, skeleton)| {
+            let (name, is_vertex) = (combination.to_string(), stage == Stages::VERTEX);
+            let recipe = Recipe { name, nodes: nodes.clone(), is_vertex, folders: self.folders.clone() };
+            (stage, Source { recipe: Some(recipe.into()), ..skeleton })
+        };
+        Ok(skeletons.into_iter().map(with_recipe).collect())
+    }
+
+    fn no_skeleton(&self, name: &str, stem: &str, stages: Stages) -> ShaderError {
+        let wanted = EXTENSIONS.iter().filter(|known| known.1.intersects(stages)).map(|known| format!(".{}", known.0));
+        let message = match self.by_stem.get(stem).and_then(|files| files.first()) {
+            Some(other) => {
+                format!("\"{stem}\" is a .{} file, which cannot be the skeleton here", extension(other.stage))
+            }
+            None => unknown("skeleton", name, self.stems(|stage| stage.intersects(stages))),
+        };
+        let help = format!("a skeleton here is a file in the resource folders that ends in {}", listed(wanted));
+        ShaderError::new(ErrorKind::Compose, message, None).help(help)
+    }
+
+    fn no_node(&self, name: &str, skeleton: &Source) -> ShaderError {
+        let skeleton = match Document::parse(skeleton) {
+            Ok(skeleton) => skeleton,
+            Err(error) => return error,
+        };
+        let fitter = Fitter::new(&skeleton);
+        let fits = |stem: &&str| {
+            let source = self.files(stem, |stage| stage == NODE).first().and_then(|file| file.read().ok());
+            let slot = source.as_ref().and_then(|source| Document::parse(source).ok()?.slot);
+            slot.is_some_and(|(_, slot)| !fitter.fitting(&slot).is_empty())
+        };
+        let nodes = || self.stems(|stage| stage == NODE);
+        let message = match self.by_stem.contains_key(name) {
+            true => format!("\"{name}\" is a skeleton, not a node"),
+            false => unknown("node", name, nodes()),
+        };
+        let at = skeleton.sockets.first().map_or(&skeleton.start, |socket| &socket.at);
+        let fitting = listed(nodes().take(MOST_SUGGESTED).filter(fits));
+        super::fault(at, message).help(format!("of the .glsl files, this skeleton takes {fitting}"))
+    }
+}

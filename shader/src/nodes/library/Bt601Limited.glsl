@@ -1,0 +1,16 @@
+/*
+///{{Slot = BT.601 limited range to RGB
+Input  { vec3 yuv : YUVCOLOR; }
+Output { vec3 : COLOR0; }
+///}}
+*/
+///{{Declaration
+#include "framewright/yuv.glsl"
+
+vec3 decode(vec3 yuv);
+///}}
+///{{SourceCode
+vec3 decode(vec3 yuv) {
+    return yuv_to_rgb(yuv, BT601, LIMITED);
+}
+///}}
