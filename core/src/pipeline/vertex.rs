@@ -72,6 +72,20 @@ impl VertexLayout {
         self.stride = self.stride.saturating_add(bytes);
         self
     }
+
+    /// Offers the attribute `name` as `alias` too, if it has one of that name.
+    #[must_use]
+    pub fn alias(mut self, name: &str, alias: impl Into<String>) -> Self {
+        if let Some(&(_, format, offset)) = self.attributes.iter().find(|attribute| attribute.0 == name) {
+            self.attributes.push((alias.into(), format, offset));
+        }
+        self
+    }
+
+    /// Whether it has an attribute of this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.attributes.iter().any(|attribute| attribute.0 == name)
+    }
 }
 
 /// The type of the indices in an index buffer.
