@@ -35,6 +35,7 @@ mod instance;
 mod library;
 mod link;
 mod logics;
+mod mesh;
 mod picture;
 mod problem;
 mod script;
@@ -44,6 +45,7 @@ pub use check::Strictness;
 pub use hooks::{CustomContext, CustomPass, Listener, Parameters};
 pub use instance::{Instance, View};
 pub use library::Library;
+pub use mesh::{MeshPass, MeshSetup, MeshTexture};
 pub use picture::load_texture;
 pub use problem::{Name, Problem, Severity};
 

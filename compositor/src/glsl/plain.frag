@@ -1,6 +1,8 @@
 // For a pass that has no fragment program: its one texture, its colour, or the two combined.
 
-#if IS_LIT
+#if IS_LIT && defined(IS_ON_MESH)
+#define plain_surface gl_Color
+#elif IS_LIT
 uniform vec4 plain_surface;
 #else
 const vec4 plain_surface = vec4(1.0);

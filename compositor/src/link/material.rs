@@ -22,6 +22,7 @@ use crate::problem::{Name, Problem, Result};
 pub(crate) enum Purpose {
     Quad(Normals),
     Compute,
+    Mesh,
 }
 
 /// What a pass's pipeline depends on, beside the pass.
@@ -39,6 +40,7 @@ pub(crate) struct LinkedPass {
     pub units: Vec<LinkedUnit>,
     pub surface: Surface,
     pub iteration: Iteration,
+    pub fill_is_overrideable: bool,
     /// Whether the depth test may drop some of a quad.
     pub may_fail_depth: bool,
     /// Whether a quad replaces every texel of its outputs, but for the depth and stencil tests.
@@ -100,7 +102,7 @@ impl Linker<'_> {
         linked.clone()
     }
 
-    fn best_technique(
+    pub(super) fn best_technique(
         &mut self,
         material: &Material,
         scheme: Option<&Name>,
@@ -135,6 +137,9 @@ impl Linker<'_> {
     }
 
     fn stages(&mut self, pass: &MaterialPass, material: &Name, purpose: Purpose) -> Result<Vec<StageSource>> {
+        if purpose == Purpose::Mesh {
+            return self.mesh_stages(pass, material);
+        }
         let Purpose::Quad(normals) = purpose else {
             let compute = pass
                 .compute
@@ -191,6 +196,7 @@ impl Linker<'_> {
             units: pass.units.iter().map(|unit| self.unit(unit)).collect(),
             surface: pass.surface,
             iteration: pass.iteration,
+            fill_is_overrideable: pass.fill_is_overrideable,
             pipelines: Mutex::default(),
             program,
             state,

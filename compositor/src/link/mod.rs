@@ -1,6 +1,7 @@
 //! Resolves a definition's names, compiles its shaders and loads its textures.
 
 mod material;
+mod mesh;
 mod programs;
 mod technique;
 mod textures;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use framewright_shader::Compiler;
 pub(crate) use material::{LinkedPass, Purpose, Variant, quad_context};
+pub(crate) use mesh::layouts_for;
 pub(crate) use programs::FAR_CORNERS;
 use rustc_hash::FxHashMap;
 pub(crate) use technique::{Action, Draw, Home, Input, LinkedTarget, LinkedTechnique, TextureLink};
@@ -50,11 +52,13 @@ pub(crate) struct Linker<'a> {
     cache: std::sync::MutexGuard<'a, Cache>,
     /// All that was met, fatal or not. A step that fails also returns its first fatal one.
     pub problems: Vec<Problem>,
+    /// What [`Purpose::Mesh`] stands for.
+    mesh: Option<crate::MeshSetup<'a>>,
 }
 
 impl<'a> Linker<'a> {
     pub fn new(library: &'a Library) -> Self {
-        Self { library, cache: library.cache(), problems: Vec::new() }
+        Self { library, cache: library.cache(), problems: Vec::new(), mesh: None }
     }
 
     /// Notes a failure, so that the steps after it can still be tried.

@@ -36,7 +36,7 @@ pub(super) struct StageSource {
     pub column_major: bool,
 }
 
-fn if_present(uniform: &str, automatic: &str) -> (Name, Setting) {
+pub(super) fn if_present(uniform: &str, automatic: &str) -> (Name, Setting) {
     let automatic = Automatic::named(automatic, None).expect("the name is one of our own");
     (uniform.into(), Setting::IfPresent(Box::new(Setting::Automatic(automatic))))
 }

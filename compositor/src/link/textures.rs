@@ -35,6 +35,7 @@ pub(crate) enum Held {
 
 pub(crate) struct LinkedUnit {
     pub held: Held,
+    pub is_shadow: bool,
     pub sampler: Sampler,
     pub transform: UvTransform,
     pub image_mip: u8,
@@ -68,7 +69,8 @@ impl Linker<'_> {
                 Held::Compositor { compositor: compositor.clone(), texture: texture.clone(), attachment: *attachment }
             }
         };
-        LinkedUnit { held, sampler: unit.sampler, transform: unit.transform, image_mip: unit.image_mip }
+        let is_shadow = matches!(unit.content, Content::Shadow);
+        LinkedUnit { held, is_shadow, sampler: unit.sampler, transform: unit.transform, image_mip: unit.image_mip }
     }
 
     /// One file, or the six of a cube.

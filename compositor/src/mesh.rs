@@ -1,0 +1,166 @@
+//! A material's passes, linked for the host's meshes.
+
+use std::sync::Arc;
+
+use framewright::program::Binding;
+use framewright::{
+    Error, OfferedTexture, PersistentTexture, Program, RasterState, Sampler, Stages, Uniforms, VertexLayout,
+};
+use framewright_shader::Source;
+use framewright_shader::automatic::{Context, UnitState};
+use glam::Vec4;
+use smallvec::SmallVec;
+
+use crate::Library;
+use crate::link::{Held, LinkedPass, Linker, layouts_for};
+use crate::model::{Iteration, TextureUnit};
+
+/// What [`Library::link_for_mesh`] links a material for.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct MeshSetup<'a> {
+    /// The mesh's vertex buffers.
+    pub layouts: &'a [VertexLayout],
+    /// The scheme whose technique is wanted.
+    pub scheme: Option<&'a str>,
+    /// Changes each stage's source before it is compiled.
+    pub adapt: &'a dyn Fn(Stages, Source) -> Source,
+}
+
+impl<'a> MeshSetup<'a> {
+    /// The usual technique, with its shaders as they are.
+    pub fn new(layouts: &'a [VertexLayout]) -> Self {
+        Self { layouts, scheme: None, adapt: &|_, source| source }
+    }
+}
+
+/// What a [`MeshPass`] samples through one binding.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum MeshTexture<'a> {
+    /// Nothing: the unit is empty.
+    Nothing,
+    /// A file, or a texture of the library's, with its name.
+    Named(&'a str, &'a PersistentTexture),
+    /// A texture that a compositor has drawn.
+    Offered(&'a OfferedTexture),
+    /// The shadow map of one of the draw's lights: the pass's first such unit has the first light's, and so on.
+    Shadow(usize),
+}
+
+/// One pass of a material, with its shaders compiled and its textures loaded.
+pub struct MeshPass {
+    linked: Arc<LinkedPass>,
+    layouts: Vec<VertexLayout>,
+}
+
+impl Library {
+    /// The passes of a material's best technique, for drawing meshes. `framewright-effects` draws whole scenes so.
+    pub fn link_for_mesh(&self, material: &str, setup: MeshSetup<'_>) -> Result<Vec<MeshPass>, Error> {
+        let passes = Linker::new(self).mesh_material(&material.into(), setup)?;
+        let link = |linked: &Arc<LinkedPass>| {
+            let mut used = linked.bound.slots.iter().filter_map(|slot| linked.units.get(slot.unit));
+            used.try_for_each(|unit| unit.problems().next().map_or(Ok(()), Err))?;
+            let layouts = layouts_for(&linked.program.interface().inputs, setup.layouts);
+            Ok(MeshPass { linked: linked.clone(), layouts })
+        };
+        passes.iter().map(link).collect()
+    }
+}
+
+impl MeshPass {
+    /// Its program. Unless the setup adapted that, it takes a projection with clip depth from -1 to 1.
+    pub fn program(&self) -> &Program {
+        &self.linked.program
+    }
+
+    /// The mesh's layouts, with the names that the program has for their attributes.
+    pub fn layouts(&self) -> &[VertexLayout] {
+        &self.layouts
+    }
+
+    /// Its render state, for a list of triangles.
+    pub fn state(&self) -> RasterState {
+        self.linked.state.topology(Default::default())
+    }
+
+    /// Whether a camera's wireframe mode applies to it.
+    pub fn fill_is_overrideable(&self) -> bool {
+        self.linked.fill_is_overrideable
+    }
+
+    /// How often it is drawn.
+    pub fn iteration(&self) -> Iteration {
+        self.linked.iteration
+    }
+
+    /// Its uniforms for one draw. The pass adds its own surface and texture units to `context`.
+    pub fn uniforms(&self, context: &Context<'_>) -> Result<Uniforms, Error> {
+        let LinkedPass { bound, units, surface, .. } = &*self.linked;
+        let time = context.clock.time;
+        let state = |index: usize| {
+            let size = match self.unit_texture(index, time, &[]) {
+                Ok(MeshTexture::Named(_, texture)) => {
+                    let desc = texture.desc();
+                    [desc.width, desc.height, desc.depth, u32::from(desc.mips) - 1].map(|number| number as f32).into()
+                }
+                _ => Vec4::ONE,
+            };
+            UnitState { size, matrix: units[index].transform.at(time) }
+        };
+        let asked = bound.automatics.iter().filter_map(|automatic| automatic.value.unit()).max();
+        let units: SmallVec<[UnitState; 4]> =
+            (0..asked.map_or(0, |last| units.len().min(last + 1))).map(state).collect();
+        let (mut context, mut uniforms) = (*context, bound.uniforms.clone());
+        (context.surface, context.units) = (*surface, &units);
+        for automatic in &bound.automatics {
+            automatic.value.write(&context, &automatic.uniform, &mut uniforms)?;
+        }
+        Ok(uniforms)
+    }
+
+    /// What it samples at `time`: for each binding that the program uses, its place among the program's bindings, its
+    /// texture and its sampler.
+    pub fn textures<'a>(
+        &'a self,
+        time: f64,
+        offered: &'a [OfferedTexture],
+    ) -> impl Iterator<Item = (usize, Result<MeshTexture<'a>, Error>, Sampler)> {
+        let LinkedPass { program, bound, units, .. } = &*self.linked;
+        let is_used = |(_, binding): &(usize, &Binding)| !binding.stages.is_empty();
+        program.interface().bindings.iter().enumerate().filter(is_used).zip(&bound.slots).map(
+            move |((index, _), slot)| {
+                let sampler = units.get(slot.unit).map_or_else(|| TextureUnit::new().sampler, |unit| unit.sampler);
+                (index, self.unit_texture(slot.unit, time, offered), sampler)
+            },
+        )
+    }
+
+    fn unit_texture<'a>(
+        &'a self,
+        index: usize,
+        time: f64,
+        offered: &'a [OfferedTexture],
+    ) -> Result<MeshTexture<'a>, Error> {
+        let units = &self.linked.units;
+        let Some(unit) = units.get(index) else { return Ok(MeshTexture::Nothing) };
+        Ok(match &unit.held {
+            _ if unit.is_shadow => MeshTexture::Shadow(units[..index].iter().filter(|unit| unit.is_shadow).count()),
+            Held::Nothing => MeshTexture::Nothing,
+            Held::Named { frames, seconds } => {
+                let progress = if *seconds > 0.0 { (time / f64::from(*seconds)).rem_euclid(1.0) } else { 0.0 };
+                let (name, texture) = &frames[((progress * frames.len() as f64) as usize).min(frames.len() - 1)];
+                MeshTexture::Named(name, texture.as_ref().map_err(Clone::clone)?)
+            }
+            Held::Compositor { compositor, texture, attachment } => {
+                let fits = |offer: &&OfferedTexture| {
+                    (&offer.effect, &offer.name, offer.attachment) == (&compositor.text, &texture.text, *attachment)
+                };
+                MeshTexture::Offered(offered.iter().rfind(fits).ok_or_else(|| {
+                    let why = "it must have chain scope, and be drawn before the scene is";
+                    texture.place.error(format!("the chain offers no \"{texture}\" of \"{compositor}\": {why}"))
+                })?)
+            }
+        })
+    }
+}
