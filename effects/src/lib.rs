@@ -14,6 +14,10 @@
 
 #![forbid(unsafe_code)]
 
+pub mod layers;
+pub mod lights;
+pub mod materials;
+
 mod bloom;
 mod built_in;
 mod clocked;
