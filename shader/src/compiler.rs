@@ -119,6 +119,12 @@ impl Compiler {
         Ok(compiled)
     }
 
+    /// Every path at which this compiler, or one made from it, has looked for an include. A change at any of them can
+    /// change a program, or mend one that failed.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.search.tried().iter().cloned().collect()
+    }
+
     /// Checks one stage by itself.
     pub fn check(&self, stage: Stages, source: &Source) -> Result<(), ShaderError> {
         on_large_stack(|| route::check(stage, source, &self.search))

@@ -134,3 +134,9 @@ impl fmt::Display for Diagnostic {
         }
     }
 }
+
+impl From<ShaderError> for framewright::Error {
+    fn from(error: ShaderError) -> Self {
+        Self::new(framewright::ErrorKind::Shader, error.to_string())
+    }
+}

@@ -65,8 +65,7 @@ impl Reducer {
         let index = self.pipelines.iter().position(|(known, _)| *known == sampler).unwrap_or(self.pipelines.len());
         if index == self.pipelines.len() {
             let source = Source::new("reduce.frag", include_str!("reduce.frag"));
-            let program = Compiler::new().fullscreen(&source.define("SAMPLER", &sampler).define(kind, 1));
-            let program = program.map_err(|error| Error::new(ErrorKind::Shader, error.to_string()))?;
+            let program = Compiler::new().fullscreen(&source.define("SAMPLER", &sampler).define(kind, 1))?;
             self.pipelines.push((sampler, Pipeline::new(&program)));
         }
         Ok(&self.pipelines[index].1)

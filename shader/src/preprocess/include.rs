@@ -1,8 +1,8 @@
 //! Finding includes, and remembering what was found.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::{ErrorKind, Result};
 use crate::source::read;
@@ -13,6 +13,8 @@ use crate::token::{Origin, Token};
 pub(crate) struct SearchPath {
     pub texts: HashMap<String, Arc<str>>,
     pub folders: Vec<PathBuf>,
+    /// Clones share it.
+    tried: Arc<Mutex<BTreeSet<PathBuf>>>,
 }
 
 /// Every path that was tried, and what it held. A file that appears can change a result as much as one that is edited.
@@ -57,6 +59,11 @@ fn read_if_present(path: &Path) -> Result<Option<Arc<str>>> {
 }
 
 impl SearchPath {
+    /// Every path on disk at which an include was looked for, also by a compilation that failed.
+    pub fn tried(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+        self.tried.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Looks beside the including file, then among the texts, then in the folders.
     pub(super) fn find(
         &self,
@@ -66,9 +73,13 @@ impl SearchPath {
         reads: &mut DiskReads,
     ) -> Result<(Origin, Option<PathBuf>)> {
         let name = header.text.replace('\\', "/");
+        let mut open = |path: PathBuf| {
+            self.tried().insert(path.clone());
+            reads.open(path, header)
+        };
         let beside = from_path.and_then(Path::parent);
         if let Some(folder) = beside
-            && let Some(found) = reads.open(folder.join(&name), header)?
+            && let Some(found) = open(folder.join(&name))?
         {
             return Ok(found);
         }
@@ -77,7 +88,7 @@ impl SearchPath {
             return Ok((Origin::start_of(name, text.clone()), None));
         }
         for folder in &self.folders {
-            if let Some(found) = reads.open(folder.join(&name), header)? {
+            if let Some(found) = open(folder.join(&name))? {
                 return Ok(found);
             }
         }
