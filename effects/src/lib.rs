@@ -32,12 +32,14 @@ mod motion_blur;
 mod patterns;
 mod pictures;
 mod random;
+mod reload;
 mod shader_effect;
 
 pub use built_in::BuiltIn;
 pub use cube::Cube;
 pub use effects::Effects;
 pub use lut::Lut;
+pub use reload::{Reloader, Watch};
 pub use shader_effect::ShaderEffect;
 
 /// A shader of this crate's `glsl` folder.

@@ -23,6 +23,7 @@ mod lenses;
 mod light;
 mod looks;
 mod reference;
+mod reloading;
 mod shader_effect;
 mod support;
 mod tables;

@@ -1,0 +1,128 @@
+//! Waits for changes to a set of paths.
+//!
+//! It watches the folders that hold them, never the files: an editor that saves by renaming replaces the file, and a
+//! watch on that would end with the first save.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant, SystemTime};
+
+use framewright::{Error, ErrorKind, Result};
+use notify::event::ModifyKind;
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+
+/// One save is several events. It counts as over after this long with no more, or else after the longest time.
+const QUIET: Duration = Duration::from_millis(30);
+const LONGEST_SAVE: Duration = Duration::from_millis(500);
+/// File times lag the clock by up to a tick.
+const TICK: Duration = Duration::from_millis(20);
+
+/// In a watched folder only these count when they are written, so that a log beside them does not.
+const EXTENSIONS: &str = "cfg comp compositor cube dds exr frag glsl h jpeg jpg material os png program tga vert";
+
+pub(super) enum Message {
+    Changed(Event),
+    Stop,
+}
+
+pub(super) struct Changes {
+    given: BTreeSet<PathBuf>,
+    /// The given paths as events spell them, and what they link to.
+    real: BTreeSet<PathBuf>,
+    watcher: Option<RecommendedWatcher>,
+    sender: Sender<Message>,
+    messages: Receiver<Message>,
+}
+
+impl Changes {
+    pub fn new() -> (Self, Sender<Message>) {
+        let (sender, messages) = channel();
+        (
+            Self { given: BTreeSet::new(), real: BTreeSet::new(), watcher: None, sender: sender.clone(), messages },
+            sender,
+        )
+    }
+
+    /// Adds paths, and says whether a new one has changed since `read_at`, when nothing was watching it.
+    pub fn follow(&mut self, paths: impl Iterator<Item = PathBuf>, read_at: SystemTime) -> Result<bool> {
+        let new: Vec<_> = paths.filter(|path| self.given.insert(path.clone())).collect();
+        if !new.is_empty() {
+            self.renew()?;
+        }
+        let is_newer =
+            |path: &Path| path.metadata().and_then(|file| file.modified()).is_ok_and(|at| at + TICK >= read_at);
+        // A rename shows only in the folder's time.
+        Ok(new.iter().flat_map(|path| spellings(path)).any(|path| path.ancestors().take(2).any(is_newer)))
+    }
+
+    /// Watches the folders as they are now, since any may have been replaced. For one that is missing, it watches the
+    /// nearest above it.
+    pub fn renew(&mut self) -> Result<()> {
+        let cannot_watch = |error| Error::new(ErrorKind::Limit, format!("cannot watch files for changes: {error}"));
+        let sender = self.sender.clone();
+        let pass_on = move |event: notify::Result<Event>| match event {
+            Ok(event) if !event.kind.is_access() => drop(sender.send(Message::Changed(event))),
+            _ => {}
+        };
+        let mut watcher = notify::recommended_watcher(pass_on).map_err(cannot_watch)?;
+        self.real = self.given.iter().flat_map(|path| spellings(path)).collect();
+        let above = self.real.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
+        let own = self.real.iter().map(PathBuf::as_path).filter(|path| path.is_dir());
+        for folder in above.chain(own).collect::<BTreeSet<_>>() {
+            match watcher.watch(folder, RecursiveMode::NonRecursive) {
+                Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => {
+                    return Err(cannot_watch(error));
+                }
+                // A folder that has just gone, or cannot be read, is the build's to report.
+                _ => {}
+            }
+        }
+        self.watcher = Some(watcher);
+        Ok(())
+    }
+
+    /// Waits until a save is over, or the reloader is dropped.
+    pub fn wait(&self) -> ControlFlow<()> {
+        let mut save: Option<(Instant, Instant)> = None;
+        loop {
+            let end = save.map(|(first, last)| (first + LONGEST_SAVE).min(last + QUIET));
+            let message = match end {
+                Some(end) => {
+                    end.checked_duration_since(Instant::now()).and_then(|left| self.messages.recv_timeout(left).ok())
+                }
+                None => self.messages.recv().ok(),
+            };
+            match message {
+                None => return ControlFlow::Continue(()),
+                Some(Message::Stop) => return ControlFlow::Break(()),
+                Some(Message::Changed(event)) if self.matters(&event) => {
+                    save = Some((save.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
+                }
+                Some(Message::Changed(_)) => {}
+            }
+        }
+    }
+
+    fn matters(&self, event: &Event) -> bool {
+        let moves = !matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)));
+        let leads_to_watched =
+            |path: &PathBuf| self.real.range(path.clone()..).next().is_some_and(|at| at.starts_with(path));
+        let is_in_folder = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            let is_known =
+                name.rsplit_once('.').is_some_and(|(_, found)| EXTENSIONS.split(' ').any(|known| known == found));
+            let is_editors = name.starts_with(['.', '#']) || name.ends_with('~');
+            (moves || is_known) && !is_editors && path.parent().is_some_and(|folder| self.real.contains(folder))
+        };
+        event.need_rescan() || event.paths.iter().any(|path| leads_to_watched(path) || is_in_folder(path))
+    }
+}
+
+/// The path with its folders' links followed, and with its own followed too.
+fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let within = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    path.ancestors().skip(1).find_map(within).into_iter().chain(path.canonicalize().ok())
+}
