@@ -13,6 +13,8 @@ const MOST_FRAMES: i64 = 1_000_000;
 pub enum Command {
     /// Run a chain of effects over pictures
     Apply(Apply),
+    /// Show a chain in a window, and reload it whenever one of its files is saved
+    View(View),
     /// Show what the planner does with a chain, as a web page, JSON or Graphviz
     Inspect(Inspect),
     /// Time a chain, as written and optimised, on both back ends unless one is named
@@ -43,6 +45,24 @@ pub struct Apply {
     /// Write the last frame's plan as JSON
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct View {
+    /// A picture or a clip [default: a test card]
+    pub input: Option<PathBuf>,
+    #[command(flatten)]
+    pub chain: ChainOptions,
+    #[command(flatten)]
+    pub gpu: GpuOptions,
+    /// How much of the picture, from the left, is shown without the effects: 0 to 1
+    #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = share)]
+    pub split: f32,
+    /// Close the window after this many frames
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    #[command(flatten)]
+    pub time: TimeOptions,
 }
 
 #[derive(Args)]
@@ -97,14 +117,14 @@ pub struct Check {
     pub syntax_only: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Folders {
     /// A folder of scripts, shaders and textures, or a resources.cfg; the first that has a name wins
     #[arg(short = 'r', long = "resources", value_name = "DIR")]
     pub folders: Vec<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ChainOptions {
     /// The next effect: a built-in one, a compositor's name or a .frag file
     #[arg(short, long = "effect", value_name = "EFFECT")]
@@ -142,7 +162,7 @@ pub struct TimeOptions {
     time: f64,
     /// Seconds from one frame to the next [default: 1/60]
     #[arg(long, value_parser = finite, allow_negative_numbers = true)]
-    dt: Option<f64>,
+    pub dt: Option<f64>,
     /// The seed of the effects' random numbers
     #[arg(long, value_name = "N", default_value = "0")]
     seed: u64,
@@ -241,6 +261,12 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 
 fn number(text: &str) -> Result<f64, String> {
     text.trim().parse().map_err(|_| format!("\"{text}\" is not a number"))
+}
+
+fn share(text: &str) -> Result<f32, String> {
+    Some(number(text)? as f32)
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or_else(|| "it runs from 0 to 1".to_owned())
 }
 
 fn finite(text: &str) -> Result<f64, String> {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
 use framewright::limits::MOST_EFFECTS;
 use framewright::{Chain, Effect, PersistentTexture};
-use framewright_effects::{Cube, ShaderEffect};
+use framewright_effects::{Cube, ShaderEffect, Watch};
 
 use crate::arguments::{ChainOptions, NamedFile};
 use crate::picture::Header;
@@ -21,12 +21,19 @@ pub struct CheckedChain {
 
 impl CheckedChain {
     pub fn new(options: &ChainOptions) -> Result<Self> {
+        Self::watched(options, &Watch::default())
+    }
+
+    /// Also tells `watch` of every file that it depends on.
+    pub fn watched(options: &ChainOptions, watch: &Watch) -> Result<Self> {
         let count = options.effects.len();
         ensure!(count <= MOST_EFFECTS, "a chain has at most {MOST_EFFECTS} effects, not {count}");
-        let resources = Resources::new(&options.resources)?;
+        let resources = Resources::watched(&options.resources, watch)?;
         let mut chain = resources.effects.chain();
         for word in &options.effects {
-            chain.push(resources.effect(word)?);
+            let effect = resources.effect(watch.path(word));
+            watch.library(&resources.library);
+            chain.push(effect?);
         }
         for setting in &options.settings {
             chain.set(&setting.path, &setting.values)?;
@@ -34,6 +41,7 @@ impl CheckedChain {
 
         let mut textures = Vec::new();
         for NamedFile { name, path } in &options.textures {
+            watch.path(path);
             let is_taken = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cube")) {
                 Cube::load(path)?.supply(&mut chain, name)
             } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dds")) {
@@ -61,10 +69,10 @@ impl CheckedChain {
 
     /// The chain, with its textures decoded.
     pub fn for_device(&mut self, facts: &DeviceFacts) -> Result<&mut Chain> {
-        for (name, header) in &self.textures {
+        for (name, header) in self.textures.drain(..) {
             header.check_fits(facts)?;
             let picture = header.decode()?;
-            self.chain.set_texture(name, &PersistentTexture::with_texels(picture.desc().all_mips(), picture.bytes()));
+            self.chain.set_texture(&name, &PersistentTexture::with_texels(picture.desc().all_mips(), picture.bytes()));
         }
         Ok(&mut self.chain)
     }

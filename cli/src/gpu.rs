@@ -24,37 +24,20 @@ pub enum Gpu {
 impl Gpu {
     /// The back end that is named, or else the first that starts.
     pub fn choose(options: &GpuOptions) -> Result<Self> {
-        if let Some(api) = options.backend {
-            return Self::start(api, options);
+        first_to_start(options, |api| Self::start(api, options), Self::facts)
+    }
+
+    fn facts(&self) -> &DeviceFacts {
+        match self {
+            Self::Vulkan(renderer) => renderer.facts(),
+            Self::Gl(renderer) => renderer.facts(),
         }
-        let gpu = Self::start(Api::Vulkan, options).or_else(|vulkan| match Self::start(Api::Gl, options) {
-            Ok(gpu) => {
-                console::tell("note", vulkan);
-                Ok(gpu)
-            }
-            Err(gl) => bail!("no back end starts\n  {vulkan}\n  {gl}"),
-        })?;
-        let (api, facts) = match &gpu {
-            Self::Vulkan(renderer) => (Api::Vulkan, renderer.facts()),
-            Self::Gl(renderer) => (Api::Gl, renderer.facts()),
-        };
-        console::tell("note", format_args!("using {} on {}", api.title(), facts.name));
-        Ok(gpu)
     }
 
     pub fn start(api: Api, options: &GpuOptions) -> Result<Self> {
-        let device = options.device.iter();
         let started = match api {
-            Api::Vulkan => {
-                let settings = framewright_vulkan::Settings::new().validate(options.validate);
-                let settings = device.fold(settings, |settings, device| settings.device(device));
-                Vulkan::headless(&settings).map(|renderer| Self::Vulkan(Box::new(renderer)))
-            }
-            Api::Gl => {
-                let settings = framewright_gl::Settings::new().validate(options.validate);
-                let settings = device.fold(settings, |settings, device| settings.device(device));
-                Gl::headless(&settings).map(|renderer| Self::Gl(Box::new(renderer)))
-            }
+            Api::Vulkan => Vulkan::headless(&vulkan_settings(options)).map(|renderer| Self::Vulkan(Box::new(renderer))),
+            Api::Gl => Gl::headless(&gl_settings(options)).map(|renderer| Self::Gl(Box::new(renderer))),
         };
         started.or_else(|error| bail!("cannot start {}: {error}", api.title()))
     }
@@ -72,13 +55,44 @@ impl Gpu {
     }
 }
 
+/// Starts the back end that is named, or else tries each and says which it took.
+pub fn first_to_start<T>(
+    options: &GpuOptions,
+    start: impl Fn(Api) -> Result<T>,
+    facts: impl Fn(&T) -> &DeviceFacts,
+) -> Result<T> {
+    if let Some(api) = options.backend {
+        return start(api);
+    }
+    let (api, started) = match start(Api::Vulkan) {
+        Ok(started) => (Api::Vulkan, started),
+        Err(vulkan) => {
+            let started = start(Api::Gl).or_else(|gl| bail!("no back end starts\n  {vulkan}\n  {gl}"))?;
+            console::tell("note", vulkan);
+            (Api::Gl, started)
+        }
+    };
+    console::tell("note", format_args!("using {} on {}", api.title(), facts(&started).name));
+    Ok(started)
+}
+
+pub fn vulkan_settings(options: &GpuOptions) -> framewright_vulkan::Settings {
+    let settings = framewright_vulkan::Settings::new().validate(options.validate);
+    options.device.iter().fold(settings, |settings, device| settings.device(device))
+}
+
+pub fn gl_settings(options: &GpuOptions) -> framewright_gl::Settings {
+    let settings = framewright_gl::Settings::new().validate(options.validate);
+    options.device.iter().fold(settings, |settings, device| settings.device(device))
+}
+
 fn run_and_drop<B: Backend, J: Job>(mut renderer: Renderer<B>, job: J) -> Result<J::Output> {
     let output = job.run(&mut renderer)?;
     renderer.finish()?;
     ensure_silent(&renderer.take_messages()).map(|()| output)
 }
 
-fn ensure_silent(messages: &[String]) -> Result<()> {
+pub fn ensure_silent(messages: &[String]) -> Result<()> {
     const MOST_SHOWN: usize = 10;
     let (count, shown) = (messages.len(), &messages[..messages.len().min(MOST_SHOWN)]);
     ensure!(count == 0, "the driver's validation reported {count} message(s):\n  {}", shown.join("\n  "));

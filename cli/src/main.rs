@@ -14,6 +14,7 @@ mod list;
 mod output;
 mod picture;
 mod resources;
+mod view;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         Ok(Command::Bench(arguments)) => bench::run(&arguments),
         Ok(Command::Check(arguments)) => check::run(&arguments),
         Ok(Command::List(arguments)) => list::run(&arguments),
+        Ok(Command::View(arguments)) => view::run(&arguments),
         Ok(Command::Inspect(arguments)) => inspect::run(&arguments),
         Err(mistake) if mistake.use_stderr() => {
             let _ = mistake.print();

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use framewright::{Chain, Effect, Error, ErrorKind};
 use framewright_compositor::{Instance, Library, Severity};
-use framewright_effects::Effects;
+use framewright_effects::{Effects, Watch};
 use framewright_shader::Compiler;
 
 use crate::arguments::Folders;
@@ -23,8 +23,12 @@ pub struct Resources {
 }
 
 impl Resources {
-    pub fn new(Folders { folders }: &Folders) -> Result<Self> {
-        let library = load_library(folders)?;
+    pub fn new(folders: &Folders) -> Result<Self> {
+        Self::watched(folders, &Watch::default())
+    }
+
+    pub fn watched(Folders { folders }: &Folders, watch: &Watch) -> Result<Self> {
+        let library = load_library(folders.iter().map(|folder| watch.path(folder)))?;
         // These come from a resources.cfg, and say which of its locations are left out.
         let is_in_config = |file: &str| folders.iter().any(|path| path == Path::new(file));
         let skipped =
@@ -41,7 +45,7 @@ impl Resources {
                 }
             }
         }
-        let compiler = folders.iter().fold(Compiler::new(), Compiler::include_dir);
+        let compiler = folders.iter().fold(watch.compiler(), Compiler::include_dir);
         Ok(Self { effects: Effects::with_compiler(compiler)?, library, shaders })
     }
 

@@ -6,3 +6,4 @@ mod failures;
 mod inspect;
 mod pictures;
 mod support;
+mod view;

@@ -1,0 +1,64 @@
+//! The last good value of something that is reloaded.
+
+use anyhow::Result;
+use framewright::{Error, ErrorKind};
+use framewright_effects::{Reloader, Watch};
+
+use crate::console;
+
+pub struct Live<T> {
+    pub value: T,
+    /// The one before, until a frame has shown that the new one works on the device.
+    fallback: Option<T>,
+    error: Option<String>,
+    reloader: Reloader<T>,
+}
+
+impl<T: Send + 'static> Live<T> {
+    pub fn start(build: impl Fn(&Watch) -> Result<T> + Send + 'static) -> Result<Self> {
+        let plain = |error| Error::new(ErrorKind::Invalid, format!("{error:#}"));
+        let (reloader, value) = Reloader::start(move |watch| build(watch).map_err(plain))?;
+        Ok(Self { value, fallback: None, error: None, reloader })
+    }
+
+    /// What was wrong with the last save.
+    pub fn error(&self) -> Option<&str> {
+        self.error.as_deref()
+    }
+
+    /// Takes up the next save, if there is one and `prepare` accepts it.
+    pub fn update(&mut self, prepare: impl FnOnce(&mut T) -> Result<()>) {
+        let Some(outcome) = self.reloader.poll() else { return };
+        match outcome.map_err(Into::into).and_then(|mut value| prepare(&mut value).map(|()| value)) {
+            Ok(value) => {
+                let old = std::mem::replace(&mut self.value, value);
+                self.fallback.get_or_insert(old);
+                self.error = None;
+            }
+            Err(error) => self.fail(&error),
+        }
+    }
+
+    /// After a frame that worked.
+    pub fn confirm(&mut self) {
+        if self.fallback.take().is_some() {
+            console::tell("note", "reloaded");
+        }
+    }
+
+    /// After a frame that failed. Says whether there was a value to go back to.
+    pub fn go_back(&mut self, error: &anyhow::Error) -> bool {
+        let Some(old) = self.fallback.take() else { return false };
+        self.value = old;
+        self.fail(error);
+        true
+    }
+
+    fn fail(&mut self, error: &anyhow::Error) {
+        let message = format!("{error:#}");
+        if self.error() != Some(&message) {
+            console::tell("error", &message);
+        }
+        self.error = Some(message);
+    }
+}

@@ -1,0 +1,110 @@
+//! `framewright view`.
+
+mod display;
+mod input;
+mod live;
+mod screen;
+mod text;
+mod window;
+
+use std::time::Instant;
+
+use anyhow::Result;
+use display::Display;
+use framewright::Clock;
+use framewright::backend::DeviceFacts;
+use input::Input;
+use live::Live;
+use screen::Screen;
+
+use crate::arguments::View;
+use crate::chain::CheckedChain;
+
+pub fn run(arguments: &View) -> Result<()> {
+    let (path, options) = (arguments.input.clone(), arguments.chain.clone());
+    window::run(Viewer {
+        arguments,
+        input: Live::start(move |watch| Input::open(path.as_deref().map(|path| watch.path(path))))?,
+        chain: Live::start(move |watch| CheckedChain::watched(&options, watch))?,
+        display: Display::new(arguments.split)?,
+        is_paused: false,
+        seconds: 0.0,
+        last_frame: None,
+        frames: 0,
+    })
+}
+
+struct Viewer<'a> {
+    arguments: &'a View,
+    input: Live<Input>,
+    chain: Live<CheckedChain>,
+    display: Display,
+    is_paused: bool,
+    /// How long it has played.
+    seconds: f64,
+    last_frame: Option<Instant>,
+    frames: u32,
+}
+
+impl Viewer<'_> {
+    fn picture_size(&self) -> [u32; 2] {
+        self.input.value.size()
+    }
+
+    fn is_done(&self) -> bool {
+        self.arguments.frames.is_some_and(|frames| self.frames >= frames)
+    }
+
+    fn title(&self) -> String {
+        let state = match self.chain.error().or(self.input.error()) {
+            Some(error) => format!("error: {}", error.lines().next().unwrap_or_default().replace('\0', "")),
+            None if self.is_paused => "paused".to_owned(),
+            None => "before | after: drag to move the split; Space pauses".to_owned(),
+        };
+        format!("framewright view - {state}")
+    }
+
+    fn prepare(&mut self, facts: &DeviceFacts) -> Result<()> {
+        self.input.value.prepare(facts)?;
+        self.chain.value.for_device(facts).map(drop)
+    }
+
+    fn draw(&mut self, screen: &mut dyn Screen) -> Result<()> {
+        self.input.update(|input| input.prepare(screen.facts()));
+        self.chain.update(|chain| chain.for_device(screen.facts()).map(drop));
+        let clock = self.tick();
+        // Some faults show only on the device, such as a format that it lacks.
+        while let Err(error) = self.try_draw(screen, clock) {
+            if !self.chain.go_back(&error) && !self.input.go_back(&error) {
+                return Err(error);
+            }
+        }
+        self.input.confirm();
+        self.chain.confirm();
+        self.frames = self.frames.saturating_add(1);
+        Ok(())
+    }
+
+    fn tick(&mut self) -> Clock {
+        let (start, before) = (self.arguments.time.clock(0), self.last_frame.replace(Instant::now()));
+        let delta = match before {
+            Some(_) if self.is_paused => 0.0,
+            Some(before) => self.arguments.time.dt.unwrap_or_else(|| before.elapsed().as_secs_f64()),
+            None => return start,
+        };
+        self.seconds += delta;
+        Clock::new(start.time + self.seconds, delta).seed(start.seed)
+    }
+
+    fn try_draw(&mut self, screen: &mut dyn Screen, clock: Clock) -> Result<()> {
+        let error = self.chain.error().or(self.input.error()).map(str::to_owned);
+        let chain = self.chain.value.for_device(screen.facts())?;
+        chain.set_clock(clock);
+        screen.draw(&mut |graph, window| {
+            let before = self.input.value.declare(graph);
+            let after = graph.texture("output", before.desc());
+            let after = chain.apply(graph, before, after);
+            self.display.declare(graph, [before, after], error.as_deref(), window);
+        })
+    }
+}

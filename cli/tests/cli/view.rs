@@ -1,0 +1,181 @@
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use image::{Rgb, RgbImage};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, ImageFormat, Window};
+use x11rb::rust_connection::RustConnection;
+
+use crate::support::*;
+
+const BANNER: [u8; 3] = [102, 0, 0];
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// `framewright view` on a small display of its own.
+struct Session<'a> {
+    view: Process,
+    server: RustConnection,
+    display: String,
+    window: Window,
+    folder: &'a Folder,
+    _xvfb: Process,
+}
+
+impl<'a> Session<'a> {
+    fn start(folder: &'a Folder, arguments: &str) -> Self {
+        let options = ["-displayfd", "1", "-screen", "0", "240x160x24", "-nolisten", "tcp", "-noreset"];
+        let mut xvfb = Process(Command::new("Xvfb").args(options).stdout(Stdio::piped()).spawn().expect("Xvfb runs"));
+        let display = format!(":{}", BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let (server, _) = x11rb::connect(Some(&display)).unwrap();
+        let mut command = folder.command(&format!("view {arguments}"));
+        command
+            .env("DISPLAY", &display)
+            .env_remove("WAYLAND_DISPLAY")
+            .stderr(File::create(folder.path("log")).unwrap());
+        Self { view: Process(command.spawn().unwrap()), server, display, window: 0, folder, _xvfb: xvfb }
+    }
+
+    fn log(&self) -> String {
+        String::from_utf8(self.folder.read("log")).unwrap()
+    }
+
+    fn grab(&self, window: Window) -> Option<RgbImage> {
+        let area = self.server.get_geometry(window).ok()?.reply().ok()?;
+        let request = self.server.get_image(ImageFormat::Z_PIXMAP, window, 0, 0, area.width, area.height, u32::MAX);
+        let bgrx = request.ok()?.reply().ok()?.data;
+        let rgb = bgrx.chunks(4).flat_map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect();
+        RgbImage::from_raw(area.width.into(), area.height.into(), rgb)
+    }
+
+    #[track_caller]
+    fn wait_for(&mut self, shows: impl Fn(&RgbImage) -> bool) {
+        let start = Instant::now();
+        loop {
+            let windows = self.server.query_tree(self.server.setup().roots[0].root).unwrap().reply().unwrap().children;
+            if let Some(window) = windows.into_iter().find(|&window| self.grab(window).is_some_and(|seen| shows(&seen)))
+            {
+                return self.window = window;
+            }
+            let is_running = self.view.0.try_wait().unwrap().is_none();
+            assert!(is_running && start.elapsed() < Duration::from_secs(90), "it never showed: {}", self.log());
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// Waits for these grey levels on the two sides, with or without an error below.
+    #[track_caller]
+    fn expect(&mut self, sides: [u8; 2], has_error: bool) {
+        self.wait_for(|seen| {
+            let is_near = |share: u32, level: u8| {
+                seen[(seen.width() * share / 4, seen.height() / 3)].0.iter().all(|found| found.abs_diff(level) <= 1)
+            };
+            let has_text = || seen.pixels().filter(|pixel| pixel[0] > 200 && pixel[0] - 20 > pixel[2]).count() > 50;
+            let has_banner = seen[(1, seen.height() - 1)].0 == BANNER && has_text();
+            is_near(1, sides[0]) && is_near(3, sides[1]) && has_banner == has_error
+        });
+    }
+
+    fn xdotool(&self, words: &str) {
+        let mut command = Command::new("xdotool");
+        command.args(["windowfocus", "--sync", &self.window.to_string()]).args(words.split(' '));
+        assert!(command.env("DISPLAY", &self.display).status().expect("xdotool runs").success());
+    }
+
+    fn close(mut self) {
+        self.xdotool("key Escape");
+        assert!(self.view.0.wait().unwrap().success(), "{}", self.log());
+    }
+}
+
+fn grey(folder: &Folder, name: &str, level: u8) {
+    RgbImage::from_pixel(30, 20, Rgb([level; 3])).save(folder.path(name)).unwrap();
+}
+
+fn gain(folder: &Folder, value: &str) {
+    folder.write("common/.draft", format!("const float GAIN = {value};"));
+    fs::rename(folder.path("common/.draft"), folder.path("common/gain.glsl")).unwrap();
+}
+
+fn check_saves(back_end: &str) {
+    let (folder, shader) = (Folder::new(), include_str!("glsl/gain.frag"));
+    grey(&folder, "in.png", 200);
+    grey(&folder, "mask.png", 255);
+    folder.write("gain.frag", shader);
+    gain(&folder, "0.5");
+    let mut session = Session::start(&folder, &format!("in.png -e gain.frag --texture mask=mask.png {back_end}"));
+    session.expect([200, 100], false);
+
+    gain(&folder, "0.25");
+    session.expect([200, 50], false);
+    gain(&folder, "oops");
+    session.expect([200, 50], true);
+    assert!(session.log().contains("gain.glsl:1"), "{}", session.log());
+    gain(&folder, "0.75");
+    session.expect([200, 150], false);
+
+    // This compiles, and fails only in a frame.
+    folder.write("gain.frag", shader.replace("sampler2D mask", "sampler3D mask").replace("mask, uv", "mask, uv.xyx"));
+    session.expect([200, 150], true);
+    folder.write("gain.frag", shader.replace("GAIN *", "0.1 *"));
+    session.expect([200, 20], false);
+    grey(&folder, "mask.png", 128);
+    session.expect([200, 10], false);
+    folder.write("in.png", "cut");
+    session.expect([200, 10], true);
+    grey(&folder, "in.png", 100);
+    session.expect([100, 5], false);
+    session.close();
+}
+
+#[test]
+fn on_vulkan_each_good_save_shows_and_a_broken_one_keeps_the_last() {
+    check_saves(BACK_ENDS[0]);
+}
+
+#[test]
+fn on_gl_each_good_save_shows_and_a_broken_one_keeps_the_last() {
+    check_saves(BACK_ENDS[1]);
+}
+
+#[test]
+fn the_split_follows_the_pointer_and_both_sides_are_exact_and_upright() {
+    let folder = Folder::new();
+    let mut session = Session::start(&folder, "in.png -e invert.frag --backend gl --split 0");
+    session.wait_for(|seen| seen.width() > 100 && seen[(50, 50)].0 != [0; 3]);
+    session.server.configure_window(session.window, &ConfigureWindowAux::new().x(0).y(0).width(37).height(22)).unwrap();
+    let (before, after) = (busy(0), inverted(busy(0)));
+    let split_at = |line: i32| {
+        RgbImage::from_fn(37, 22, |x, y| {
+            let side = if (x as i32) < line { before[(x, y)] } else { after[(x, y)] };
+            Rgb(if x as i32 == line { [255; 3] } else { [side[0], side[1], side[2]] })
+        })
+    };
+    session.wait_for(|seen| *seen == split_at(-1));
+    session.xdotool("mousemove 5 5 mousedown 1 mousemove 11 5 mouseup 1 mousemove 30 5");
+    session.wait_for(|seen| *seen == split_at(11));
+    session.xdotool("key End");
+    session.wait_for(|seen| *seen == split_at(37));
+    session.close();
+}
+
+#[test]
+fn a_mistake_at_the_start_or_no_display_is_an_error() {
+    let folder = Folder::new();
+    for (arguments, words) in [("gone.png", "gone.png"), ("-e blurr", "blurr"), ("in.png", "cannot open a window")] {
+        assert_fails(
+            folder.command(&format!("view {arguments}")).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"),
+            1,
+            words,
+        );
+    }
+}
