@@ -11,7 +11,7 @@ use crate::report::{self, Report};
 use crate::resource::FrameTag;
 use crate::rewrite::Rewriter;
 use crate::store::{Graveyard, Heaps, Persistents};
-use crate::{Frame, Options, Result};
+use crate::{Error, ErrorKind, Frame, Options, Readback, ReadbackData, Result};
 
 /// Looking through every cache for what is no longer wanted is done once in this many frames.
 const SWEEP_INTERVAL: u64 = 16;
@@ -123,6 +123,16 @@ impl<B: Backend> Renderer<B> {
     /// [Waits](Self::wait) for every frame so far.
     pub fn finish(&mut self) -> Result<()> {
         self.wait(self.engine.graveyard.last_frame)
+    }
+
+    /// A read-back's data. If it has not arrived yet, this [waits](Self::finish) for every frame so far.
+    pub fn receive(&mut self, readback: Readback) -> Result<ReadbackData> {
+        if let Some(data) = readback.take() {
+            return Ok(data);
+        }
+        self.finish()?;
+        let why = "the read-back has no data: it was taken before, or its pass did not run on this renderer";
+        readback.take().ok_or_else(|| Error::new(ErrorKind::Invalid, why))
     }
 
     /// Gives up all plans and transient memory, and all that is kept for values that were dropped.
