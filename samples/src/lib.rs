@@ -3,3 +3,6 @@
 pub mod deferred;
 pub mod harness;
 pub mod scene;
+
+#[cfg(any(test, doctest))]
+mod manual;

@@ -1,0 +1,37 @@
+//! Makes the Rust examples in the README and the manual doc tests. This crate can reach all the others.
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+macro_rules! pages {
+    ($($module:ident: $file:literal,)*) => {
+        $(#[doc = include_str!(concat!("../../docs/", $file))] mod $module {})*
+
+        #[test]
+        fn every_page_is_compiled_in_full_and_listed_in_the_readme() {
+            for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs")).unwrap() {
+                let path = entry.unwrap().path();
+                let name = path.file_name().unwrap().to_str().unwrap();
+                if name.ends_with(".md") {
+                    assert!([$($file),*].contains(&name), "add {name} to {}", file!());
+                    assert!(include_str!("../../README.md").contains(&format!("(docs/{name})")), "add {name} to the README");
+                    assert!(!std::fs::read_to_string(&path).unwrap().contains(",ignore"), "{name} ignores an example");
+                }
+            }
+        }
+    };
+}
+
+pages! {
+    architecture: "architecture.md",
+    command_line: "command-line.md",
+    effects: "effects.md",
+    embedding: "embedding.md",
+    inspecting: "inspecting.md",
+    opengl: "opengl.md",
+    performance: "performance.md",
+    reloading: "reloading.md",
+    report: "report.md",
+    shaders: "shaders.md",
+    vulkan: "vulkan.md",
+}
