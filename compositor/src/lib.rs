@@ -29,6 +29,7 @@ pub mod limits;
 pub mod model;
 
 mod check;
+mod described;
 mod folders;
 mod hooks;
 mod instance;
@@ -42,6 +43,7 @@ mod script;
 mod translate;
 
 pub use check::Strictness;
+pub use described::described_textures;
 pub use hooks::{CustomContext, CustomPass, Listener, Parameters};
 pub use instance::{Instance, View};
 pub use library::Library;

@@ -4,9 +4,11 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use framewright::{Chain, Effect, Error, Graph, Pipeline, Result, Texture};
+use framewright_shader::nodes::Composer;
 use framewright_shader::{Compiler, Source};
 
 use crate::built_in::{BUILT_INS, BuiltIn, Factory, with_includes};
+use crate::node_effect::NodeEffect;
 use crate::shader_effect::{ShaderEffect, shader_error};
 use crate::{gaussian_blur, glsl};
 
@@ -57,6 +59,11 @@ impl Effects {
     /// A fragment shader as an effect, named after the stem of the source's name.
     pub fn shader(&self, source: &Source) -> Result<ShaderEffect> {
         ShaderEffect::new(&self.compiler, source)
+    }
+
+    /// A fragment skeleton of `composer`'s with its nodes, such as `"Video<YuvToRgb>"`, as an effect.
+    pub fn compose(&self, composer: &Composer, name: &str) -> Result<NodeEffect> {
+        NodeEffect::new(&self.compiler, composer, name)
     }
 
     /// A blurred copy of `texture`'s first mip level, with no chain. `sigma` is in pixels, from 0 to 100.

@@ -29,6 +29,7 @@ mod hdr;
 mod heat_vision;
 mod lut;
 mod motion_blur;
+mod node_effect;
 mod patterns;
 mod pictures;
 mod random;
@@ -39,6 +40,7 @@ pub use built_in::BuiltIn;
 pub use cube::Cube;
 pub use effects::Effects;
 pub use lut::Lut;
+pub use node_effect::NodeEffect;
 pub use reload::{Reloader, Watch};
 pub use shader_effect::ShaderEffect;
 

@@ -124,6 +124,10 @@ impl ShaderEffect {
         &mut self.uniforms
     }
 
+    pub(crate) fn program(&self) -> &framewright::Program {
+        self.pipeline.program()
+    }
+
     fn interface(&self) -> &Interface {
         self.pipeline.program().interface()
     }

@@ -116,7 +116,13 @@ impl Source {
         &self.name
     }
 
-    /// The text, without a byte-order mark and with `\n` line ends.
+    /// The file that it was read from, and those of any nodes in it. Includes are found only by compiling it.
+    pub fn files(&self) -> Vec<&Path> {
+        let nodes = self.recipe.iter().flat_map(|recipe| recipe.nodes());
+        [self].into_iter().chain(nodes).filter_map(|source| source.path.as_deref()).collect()
+    }
+
+    /// The text, without a byte-order mark and with `\n` line ends. Of a composed source, the skeleton's.
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -174,7 +174,7 @@ impl Linker<'_> {
             self.problems.extend(compiled.warnings.iter().map(Problem::shader_warning));
         }
         let program = compiled.program;
-        let bound = uniforms::bind(&program, &stages, &mut self.problems)?;
+        let mut bound = uniforms::bind(&program, &stages, &mut self.problems)?;
         let transformed =
             bound.automatics.iter().filter_map(|automatic| pass.units.get(automatic.value.transformed_unit()?));
         transformed.filter_map(|unit| unit.waves.clone()).next().map_or(Ok(()), Err)?;
@@ -193,7 +193,7 @@ impl Linker<'_> {
             may_fail_depth: !(state.depth_compare == Compare::Always
                 || (state.depth_compare == Compare::LessOrEqual && is_nearest)),
             replaces_all: cover.is_some() && is_plain && !program.interface().discards,
-            units: pass.units.iter().map(|unit| self.unit(unit)).collect(),
+            units: self.units(pass, &program, &stages, &mut bound)?,
             surface: pass.surface,
             iteration: pass.iteration,
             fill_is_overrideable: pass.fill_is_overrideable,

@@ -2,6 +2,7 @@
 
 mod material;
 mod mesh;
+mod nodes;
 mod programs;
 mod technique;
 mod textures;

@@ -200,6 +200,7 @@ impl<'a> Linker<'a> {
     /// A program's own GLSL, with the macros that Ogre defines.
     fn own_source(&mut self, program: &ProgramDef) -> Result<Source> {
         let source = match &program.code {
+            Code::File(file) if let Some(composed) = self.composed(file, program.stage)? => composed,
             Code::File(file) => {
                 let path = self.library.folders.find_beside(file, file.place.path(), "shader")?;
                 self.cache.files_read.insert(path.clone());
@@ -239,7 +240,8 @@ impl<'a> Linker<'a> {
 
     /// Compiles a file that no program names.
     pub fn check_shader(&mut self, path: &std::path::Path, stage: Stages) {
-        let outcome = Source::load(path).and_then(|source| self.compiler().check(stage, &with_macros(source, stage)));
+        let source = Source::load(path).and_then(|source| super::nodes::as_skeleton(source, stage));
+        let outcome = source.and_then(|source| self.compiler().check(stage, &with_macros(source, stage)));
         self.problems.extend(outcome.err().map(|error| Problem::of_shader(&error, &Default::default())));
     }
 

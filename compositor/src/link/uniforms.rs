@@ -75,7 +75,14 @@ pub(super) fn bind(program: &Program, stages: &[StageSource], problems: &mut Vec
             image_is_read,
         });
     }
-    let mut bound = Bound { uniforms: Uniforms::new(program), automatics: Vec::new(), slots };
+    // What a composed shader's tables bind holds unless the material says otherwise.
+    let automatics = program.interface().automatics.iter().filter_map(|bound| {
+        Some(AutomaticUniform {
+            value: Automatic::of(bound).ok()?,
+            uniform: locate(program, &bound.uniform)?.0.clone(),
+        })
+    });
+    let mut bound = Bound { uniforms: Uniforms::new(program), automatics: automatics.collect(), slots };
     for stage in stages {
         for (name, setting) in &stage.settings {
             problems.extend(bound.apply(program, name, setting, stage.column_major)?);

@@ -137,8 +137,7 @@ impl Composer {
             self.compiler.check(stage, &source)?;
             let (name, mut reads) = (combination.to_string(), DiskReads::default());
             let glsl = print::print(&name, &compose(&source, self.compiler.search(), &mut reads)?);
-            let nodes = source.recipe.iter().flat_map(|recipe| &recipe.nodes).map(|(_, node)| node);
-            let files = nodes.chain([&source]).filter_map(|source| source.path.clone()).chain(reads.files());
+            let files = source.files().into_iter().map(Path::to_owned).chain(reads.files());
             let files = Vec::from_iter(BTreeSet::from_iter(files));
             Ok(Composed(Arc::new(Parts { name, stage, source, glsl, files })))
         })

@@ -67,6 +67,12 @@ pub(crate) struct Recipe {
     folders: Vec<PathBuf>,
 }
 
+impl Recipe {
+    pub fn nodes(&self) -> impl Iterator<Item = &Source> {
+        self.nodes.iter().map(|(_, node)| node)
+    }
+}
+
 fn fault(at: &Origin, message: impl Into<String>) -> ShaderError {
     at.error(ErrorKind::Compose, message)
 }

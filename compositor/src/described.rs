@@ -1,0 +1,82 @@
+//! The textures that the parameter tables of a composed shader describe.
+
+use std::path::PathBuf;
+
+use framewright::program::{BindingKind, DescribedTexture, Dimension, Scalar};
+use framewright::{Error, ErrorKind, Format, PersistentTexture, Program, Result, Shape, TextureDesc};
+use image::imageops::{FilterType, resize};
+use image::{EncodableLayout, ImageBuffer, Pixel, Rgba};
+
+use crate::limits::MOST_TEXTURE_BYTES;
+use crate::picture::Picture;
+
+/// Loads or creates the textures that `program` describes and uses, each with the name of its binding.
+/// Files are looked for in `folders`, in order, and scaled to the size that is described, if one is.
+pub fn described_textures(program: &Program, folders: &[PathBuf]) -> Result<Vec<(String, PersistentTexture)>> {
+    let interface = program.interface();
+    let textures = interface.described.iter().filter_map(|described| {
+        let binding = interface.bindings.iter().find(|found| found.name == described.binding)?;
+        let texture = match &described.file {
+            _ if binding.stages.is_empty() => return None,
+            Some(file) => load(file, described.size, folders),
+            None => create(described, binding.kind),
+        };
+        let refuse = |why| format!("texture \"{}\": {why}\n  --> {}", binding.name, described.described_at);
+        let texture = texture.map_err(|why| Error::new(ErrorKind::Invalid, refuse(why)));
+        Some(texture.map(|texture| (binding.name.clone(), texture)))
+    });
+    textures.collect()
+}
+
+fn within_limit(desc: TextureDesc) -> Result<TextureDesc, String> {
+    let is_within = desc.packed_bytes(desc.whole()) <= MOST_TEXTURE_BYTES;
+    is_within.then_some(desc).ok_or_else(|| format!("it takes more than the limit of {MOST_TEXTURE_BYTES} bytes"))
+}
+
+fn create(described: &DescribedTexture, kind: BindingKind) -> Result<PersistentTexture, String> {
+    let (dimension, format) = match kind {
+        BindingKind::StorageImage { dimension, format, .. } => (dimension, format),
+        BindingKind::Sampled { dimension, scalar: Scalar::Float, compares: false } => (dimension, Format::Rgba8Unorm),
+        BindingKind::Sampled { dimension, scalar: Scalar::Uint, .. } => (dimension, Format::Rgba8Uint),
+        _ => return Err("a shadow or signed sampler cannot be created, so the host must bind it".to_owned()),
+    };
+    let [width, height] = described.size.unwrap_or([1; 2]);
+    let flat = TextureDesc::new(width, height, format);
+    let desc = match dimension {
+        Dimension::Flat => flat,
+        Dimension::Array => flat.array(1),
+        Dimension::Cube => flat.cube(),
+        Dimension::Volume => flat.volume(1),
+        _ => return Err("a multisampled texture cannot be created, so the host must bind it".to_owned()),
+    };
+    let full = if format.is_integer() { 1.0 } else { 255.0 };
+    Ok(PersistentTexture::cleared(within_limit(desc)?, described.color.map(|level| f32::from(level) / full)))
+}
+
+fn load(file: &str, size: Option<[u32; 2]>, folders: &[PathBuf]) -> Result<PersistentTexture, String> {
+    let path = folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file());
+    let mut picture = Picture::read(&path.ok_or_else(|| format!("no resource folder holds \"{file}\""))?)?;
+    if let Some([width, height]) = size.filter(|size| *size != [picture.desc.width, picture.desc.height]) {
+        if picture.desc.shape != Shape::Flat {
+            return Err(format!("\"{file}\" is no flat picture, so it cannot be scaled to {width}x{height}"));
+        }
+        let desc = within_limit(TextureDesc::new(width, height, picture.desc.format))?;
+        let texels = match desc.format {
+            Format::Rgba8Unorm => scaled::<Rgba<u8>, _>(&picture, desc, u8::from_ne_bytes),
+            Format::Rgba16Unorm => scaled::<Rgba<u16>, _>(&picture, desc, u16::from_ne_bytes),
+            _ => scaled::<Rgba<f32>, _>(&picture, desc, f32::from_ne_bytes),
+        };
+        (picture.desc, picture.texels) = (desc, texels.ok_or("texels are missing")?);
+    }
+    Ok(picture.into_texture(u8::MAX))
+}
+
+fn scaled<P, const N: usize>(picture: &Picture, to: TextureDesc, channel: fn([u8; N]) -> P::Subpixel) -> Option<Vec<u8>>
+where
+    P: Pixel + 'static,
+    [P::Subpixel]: EncodableLayout,
+{
+    let channels = Vec::from_iter(picture.texels.as_chunks().0.iter().copied().map(channel));
+    let image = ImageBuffer::<P, _>::from_raw(picture.desc.width, picture.desc.height, channels)?;
+    Some(resize(&image, to.width, to.height, FilterType::Triangle).into_raw().as_bytes().to_vec())
+}

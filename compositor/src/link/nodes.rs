@@ -1,0 +1,87 @@
+//! Programs whose `source` is a skeleton with nodes.
+
+use std::path::{Path, PathBuf};
+
+use framewright::{Program, Sampler, Stages};
+use framewright_shader::nodes::Composer;
+use framewright_shader::{ShaderError, Source};
+
+use super::Linker;
+use super::programs::StageSource;
+use super::textures::{Held, LinkedUnit};
+use super::uniforms::Bound;
+use crate::described_textures;
+use crate::model::{MaterialPass, UvTransform};
+use crate::problem::{Name, Problem, Result};
+
+/// A file that has sections, as the skeleton alone. Any other stays as it is.
+pub(super) fn as_skeleton(source: Source, stage: Stages) -> Result<Source, ShaderError> {
+    if !source.text().contains("///{{") {
+        return Ok(source);
+    }
+    let name = Path::new(source.name()).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Composer::new().source(source)?.source_for(stage, &name)
+}
+
+impl Linker<'_> {
+    /// Those of the library, and then that of the script that `name` is in.
+    fn folders_for(&self, name: &Name) -> Vec<PathBuf> {
+        let beside = name.place.path().and_then(Path::parent).map(|folder| Path::new(".").join(folder));
+        self.library.folders.paths.iter().cloned().chain(beside.filter(|folder| folder.is_dir())).collect()
+    }
+
+    /// The source that `name` stands for if it is a combination, or a skeleton's stem and no file's name.
+    pub(super) fn composed(&mut self, name: &Name, stage: Stages) -> Result<Option<Source>> {
+        let is_combination = name.as_str().contains('<');
+        let is_file = || self.library.folders.find_beside(name, name.place.path(), "shader").is_ok();
+        if !is_combination && (name.as_str().contains('.') || is_file()) {
+            return Ok(None);
+        }
+        let composer = self.folders_for(name).into_iter().try_fold(Composer::new(), Composer::folder);
+        match composer.and_then(|composer| composer.source_for(stage, name.as_str())) {
+            Ok(source) => {
+                self.cache.files_read.extend(source.files().into_iter().map(Path::to_owned));
+                Ok(Some(source))
+            }
+            Err(error) if is_combination => Err(Problem::of_shader(&error, &name.place)),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// The pass's units, and one more for each described texture that the material gives no unit.
+    pub(super) fn units(
+        &mut self,
+        pass: &MaterialPass,
+        program: &Program,
+        stages: &[StageSource],
+        bound: &mut Bound,
+    ) -> Result<Vec<LinkedUnit>> {
+        let mut units = Vec::from_iter(pass.units.iter().map(|unit| self.unit(unit)));
+        if program.interface().described.is_empty() {
+            return Ok(units);
+        }
+        let named_at = &stages[stages.len() - 1].named_at;
+        let folders = self.folders_for(named_at);
+        let files = program.interface().described.iter().filter_map(|described| described.file.as_ref());
+        let paths = files.filter_map(|file| folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file()));
+        self.cache.files_read.extend(paths);
+        let textures =
+            described_textures(program, &folders).map_err(|error| named_at.place.error(error.to_string()))?;
+        for (name, texture) in textures {
+            let is_set = stages.iter().flat_map(|stage| &stage.settings).any(|(set, _)| set.as_str() == name);
+            let is_stated =
+                program.interface().bindings.iter().any(|found| found.name == name && found.stated.is_some());
+            if let Some(slot) = bound.slots.iter_mut().find(|slot| slot.binding == name && !is_set && !is_stated) {
+                slot.unit = units.len();
+                let held = Held::Named { frames: vec![(name.into(), Ok(texture))], seconds: 0.0 };
+                units.push(LinkedUnit {
+                    held,
+                    sampler: Sampler::LINEAR,
+                    transform: UvTransform::default(),
+                    image_mip: 0,
+                });
+            }
+        }
+        Ok(units)
+    }
+}
