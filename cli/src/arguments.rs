@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use clap::{Args, Parser, ValueEnum, value_parser};
 use framewright::{Clock, Format, Optimize};
 
+use crate::video::{Chroma, Matrix, Range};
+
 const MOST_FRAMES: i64 = 1_000_000;
 
 /// Runs chains of picture effects on Vulkan or OpenGL.
 #[derive(Parser)]
 #[command(name = "framewright", version)]
 pub enum Command {
-    /// Run a chain of effects over pictures
+    /// Run a chain of effects over pictures or a clip
     Apply(Apply),
     /// Show a chain in a window, and reload it whenever one of its files is saved
     View(View),
@@ -21,16 +23,19 @@ pub enum Command {
     Bench(Bench),
     /// Find every error in scripts and shaders, without a GPU
     Check(Check),
+    /// Print the GLSL of a skeleton with nodes, or build combinations ahead of time
+    Shader(Shader),
     /// Show the effects and their parameters
     List(Folders),
 }
 
 #[derive(Args)]
 pub struct Apply {
-    /// PNG, JPEG, TGA or EXR pictures: one for each frame, and the last for all later frames
+    /// PNG, JPEG, TGA or EXR pictures: one for each frame, and the last for all later frames. Or one Y4M clip;
+    /// - is standard input
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
-    /// Where the last frame goes; with %04d in the name, every frame
+    /// Where the last frame goes; with %04d in the name, every frame. A .y4m file, or - for standard output, gets a clip
     #[arg(short, long)]
     pub output: PathBuf,
     #[command(flatten)]
@@ -45,6 +50,37 @@ pub struct Apply {
     /// Write the last frame's plan as JSON
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
+    #[command(flatten)]
+    pub video: VideoOptions,
+}
+
+#[derive(Args)]
+pub struct VideoOptions {
+    /// The colour matrix of clips, which Y4M does not record
+    #[arg(long, value_enum, ignore_case = true, default_value = "bt601")]
+    pub matrix: Matrix,
+    /// The chroma of the clip that is written [default: the input's, or 420]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub chroma: Option<Chroma>,
+    /// The range of the clip that is written [default: the input's, or limited]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub range: Option<Range>,
+}
+
+#[derive(Args)]
+pub struct Shader {
+    /// Such as 'Mesh<Skin, Morph>'. To list or bundle, a whole program in which ? makes a node optional:
+    /// 'Mesh<Skin?, Morph?> + Surface<Fog?>'
+    #[arg(required = true, value_name = "SKELETON<NODE, ...>")]
+    pub names: Vec<String>,
+    #[command(flatten)]
+    pub resources: Folders,
+    /// Print the name of each combination, and no GLSL
+    #[arg(long)]
+    pub list: bool,
+    /// Compile every combination into one file, which a game loads with no compiler
+    #[arg(long, value_name = "FILE")]
+    pub bundle: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -126,7 +162,7 @@ pub struct Folders {
 
 #[derive(Args, Clone)]
 pub struct ChainOptions {
-    /// The next effect: a built-in one, a compositor's name or a .frag file
+    /// The next effect: a built-in one, a compositor's name, a .frag file or 'Skeleton<Node>'
     #[arg(short, long = "effect", value_name = "EFFECT")]
     pub effects: Vec<String>,
     #[command(flatten)]
@@ -155,12 +191,12 @@ pub struct GpuOptions {
     pub validate: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub struct TimeOptions {
     /// The first frame's time, in seconds
     #[arg(long, value_name = "T", default_value = "0", value_parser = finite, allow_negative_numbers = true)]
     time: f64,
-    /// Seconds from one frame to the next [default: 1/60]
+    /// Seconds from one frame to the next [default: a clip's own, or 1/60]
     #[arg(long, value_parser = finite, allow_negative_numbers = true)]
     pub dt: Option<f64>,
     /// The seed of the effects' random numbers
@@ -169,6 +205,10 @@ pub struct TimeOptions {
 }
 
 impl TimeOptions {
+    pub fn with_default_delta(self, delta: Option<f64>) -> Self {
+        Self { dt: self.dt.or(delta), ..self }
+    }
+
     pub fn clock(&self, frame: u32) -> Clock {
         let delta = self.dt.unwrap_or(1.0 / 60.0);
         Clock::new(self.time + f64::from(frame) * delta, delta).seed(self.seed)

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
 use framewright::limits::MOST_EFFECTS;
 use framewright::{Chain, Effect, PersistentTexture};
-use framewright_effects::{Cube, ShaderEffect, Watch};
+use framewright_effects::{Cube, NodeEffect, ShaderEffect, Watch};
 
 use crate::arguments::{ChainOptions, NamedFile};
 use crate::picture::Header;
@@ -81,5 +81,6 @@ impl CheckedChain {
 fn missing_textures(effect: &dyn Effect) -> impl Iterator<Item = &str> {
     let effect = effect as &dyn Any;
     let of_shader = effect.downcast_ref().into_iter().flat_map(ShaderEffect::missing_textures);
+    let of_shader = of_shader.chain(effect.downcast_ref().into_iter().flat_map(NodeEffect::missing_textures));
     of_shader.chain(effect.downcast_ref().into_iter().flat_map(framewright_compositor::Instance::missing_textures))
 }

@@ -14,6 +14,8 @@ mod list;
 mod output;
 mod picture;
 mod resources;
+mod shader;
+mod video;
 mod view;
 
 use std::process::ExitCode;
@@ -30,6 +32,7 @@ fn main() -> ExitCode {
         Ok(Command::Apply(arguments)) => apply::run(&arguments),
         Ok(Command::Bench(arguments)) => bench::run(&arguments),
         Ok(Command::Check(arguments)) => check::run(&arguments),
+        Ok(Command::Shader(arguments)) => shader::run(&arguments),
         Ok(Command::List(arguments)) => list::run(&arguments),
         Ok(Command::View(arguments)) => view::run(&arguments),
         Ok(Command::Inspect(arguments)) => inspect::run(&arguments),

@@ -1,6 +1,6 @@
 //! Output files that appear whole, and only once the run has succeeded.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -27,10 +27,10 @@ impl OutputName {
         numbered.unwrap_or_else(|| Self::Single(path.to_owned()))
     }
 
-    /// Where `frame` of `count` goes, if anywhere.
-    pub fn path(&self, frame: u32, count: u32) -> Option<PathBuf> {
+    /// Where `frame` goes, if anywhere.
+    pub fn path(&self, frame: u32, is_last: bool) -> Option<PathBuf> {
         match self {
-            Self::Single(path) => (frame + 1 == count).then(|| path.clone()),
+            Self::Single(path) => is_last.then(|| path.clone()),
             Self::Numbered { before, digits, after } => Some(format!("{before}{frame:0digits$}{after}").into()),
         }
     }
@@ -47,13 +47,18 @@ impl Staged {
     }
 
     pub fn write(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
-        let mut write = || -> Result<()> {
-            let Some((mut file, destination)) = draft(path)? else { return Ok(fs::write(path, bytes)?) };
-            file.as_file_mut().write_all(bytes)?;
-            self.0.push((file.into_temp_path(), destination));
-            Ok(())
+        self.create(path)?.write_all(bytes).with_context(|| cannot_write(path))
+    }
+
+    /// A file to write bit by bit.
+    pub fn create(&mut self, path: &Path) -> Result<File> {
+        let mut create = || -> Result<File> {
+            let Some((file, destination)) = draft(path)? else { return Ok(File::create(path)?) };
+            let (file, draft) = file.into_parts();
+            self.0.push((draft, destination));
+            Ok(file)
         };
-        write().with_context(|| cannot_write(path))
+        create().with_context(|| cannot_write(path))
     }
 
     /// Puts every file in its place.

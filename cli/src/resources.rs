@@ -6,10 +6,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use framewright::{Chain, Effect, Error, ErrorKind};
+use framewright::{Chain, Effect, Error, ErrorKind, Stages};
 use framewright_compositor::{Instance, Library, Severity};
 use framewright_effects::{Effects, Watch};
 use framewright_shader::Compiler;
+use framewright_shader::nodes::Composer;
 
 use crate::arguments::Folders;
 use crate::console;
@@ -18,6 +19,7 @@ use crate::console;
 pub struct Resources {
     pub effects: Effects,
     pub library: Library,
+    pub composer: Composer,
     /// Each `.frag` file's name and path, in the order of the folders. No name comes twice.
     shaders: Vec<(String, PathBuf)>,
 }
@@ -46,7 +48,8 @@ impl Resources {
             }
         }
         let compiler = folders.iter().fold(watch.compiler(), Compiler::include_dir);
-        Ok(Self { effects: Effects::with_compiler(compiler)?, library, shaders })
+        let composer = folders.iter().try_fold(Composer::new(), Composer::folder)?;
+        Ok(Self { effects: Effects::with_compiler(compiler)?, library, composer, shaders })
     }
 
     /// The words that name a built-in effect, a compositor or a file in the folders.
@@ -67,11 +70,18 @@ impl Resources {
             let effect = self.effects.load(self.shader_path(word).filter(|_| !path.exists()).unwrap_or(path))?;
             effect.warnings().iter().for_each(|warning| console::tell("warning", warning));
             Ok(effect.into())
+        } else if word.contains(['<', '>']) || self.is_skeleton(word) {
+            Ok(self.effects.compose(&self.composer, word)?.into())
         } else if path.is_file() && path.extension().is_some() {
             bail!("\"{word}\" is no effect: a shader's name must end in .frag")
         } else {
             Err(self.explained(&Error::unknown_name("effect", word, self.names())))
         }
+    }
+
+    /// A plain shader goes by its file's name, and only one with sections by its stem.
+    fn is_skeleton(&self, word: &str) -> bool {
+        self.composer.source_for(Stages::FRAGMENT, word).is_ok_and(|source| source.text().contains("///{{"))
     }
 
     /// A name may be unknown because its script is broken.

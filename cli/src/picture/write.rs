@@ -21,7 +21,7 @@ impl FileType {
     pub fn of(path: &Path) -> Result<Self> {
         match ImageFormat::from_path(path) {
             Ok(format) if format.writing_enabled() => Ok(Self(format)),
-            _ => bail!("cannot write \"{}\": the name must end in .png, .jpg, .tga or .exr", path.display()),
+            _ => bail!("cannot write \"{}\": the name must end in .png, .jpg, .tga, .exr or .y4m", path.display()),
         }
     }
 

@@ -4,6 +4,8 @@ mod apply;
 mod bench;
 mod failures;
 mod inspect;
+mod nodes;
 mod pictures;
 mod support;
+mod video;
 mod view;

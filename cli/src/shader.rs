@@ -1,0 +1,31 @@
+//! `framewright shader`.
+
+use anyhow::Result;
+use framewright_shader::nodes::Composer;
+
+use crate::arguments::Shader;
+use crate::console;
+use crate::output::Staged;
+use crate::resources::Resources;
+
+pub fn run(arguments: &Shader) -> Result<()> {
+    let composer = Resources::new(&arguments.resources)?.composer;
+    if !arguments.list && arguments.bundle.is_none() {
+        let stages = arguments.names.iter().flat_map(|name| name.split('+'));
+        let texts = stages.map(|name| Ok(composer.load(name)?.glsl().to_owned())).collect::<Result<Vec<_>>>()?;
+        return console::print(&texts.join("\n"));
+    }
+
+    let names = arguments.names.iter().map(|pattern| Composer::combinations(pattern));
+    let names = names.collect::<Result<Vec<_>, _>>()?.concat();
+    if let Some(path) = &arguments.bundle {
+        Staged::check(path)?;
+        for name in &names {
+            composer.program(name).map_err(|error| anyhow::anyhow!("cannot build {name}: {error}"))?;
+        }
+        let mut staged = Staged::default();
+        staged.write(path, &composer.bundle().to_bytes())?;
+        staged.commit()?;
+    }
+    console::print(&names.iter().filter(|_| arguments.list).flat_map(|name| [name, "\n"]).collect::<String>())
+}
