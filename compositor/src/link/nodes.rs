@@ -79,6 +79,7 @@ impl Linker<'_> {
                     sampler: Sampler::LINEAR,
                     transform: UvTransform::default(),
                     image_mip: 0,
+                    is_shadow: false,
                 });
             }
         }
