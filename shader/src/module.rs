@@ -32,7 +32,7 @@ pub(crate) struct Variable {
 /// The operand at `index` as an id or a number, or 0.
 pub(crate) fn word(instruction: &Instruction, index: usize) -> Word {
     match instruction.operands.get(index) {
-        Some(Operand::IdRef(word) | Operand::LiteralBit32(word)) => *word,
+        Some(Operand::IdRef(word) | Operand::LiteralBit32(word) | Operand::LiteralExtInstInteger(word)) => *word,
         _ => 0,
     }
 }
