@@ -27,11 +27,23 @@ fn replacement(name: &str, stage: Stages) -> Option<(&str, &'static str)> {
         "gl_FogFragCoord" if is_fragment => "in float @;",
         "gl_FragColor" if is_fragment => "layout(location = 0) out vec4 @;",
         "gl_ModelViewMatrix" | "gl_ProjectionMatrix" | "gl_ModelViewProjectionMatrix" => "uniform mat4 @ = mat4(1.0);",
+        "gl_TextureMatrix" => {
+            "uniform mat4 @[8] = mat4[](mat4(1), mat4(1), mat4(1), mat4(1), mat4(1), mat4(1), mat4(1), mat4(1));"
+        }
+        // These matter only with two-sided lighting or clip planes, which are never on.
+        "gl_BackColor" | "gl_BackSecondaryColor" | "gl_ClipVertex" if is_vertex => "vec4 @;",
         "gl_NormalMatrix" => "uniform mat3 @ = mat3(1.0);",
         _ if is_vertex && matches!(name.strip_prefix("gl_MultiTexCoord")?.as_bytes(), [b'0'..=b'7']) => "in vec4 @;",
         _ => return None,
     };
     Some((name, declaration))
+}
+
+fn is_fixed_function_state(name: &str) -> bool {
+    const PARTS: [&str; 7] = ["Light", "Material", "Matrix", "Plane", "TextureEnv", "NormalScale", "DepthRange"];
+    name.strip_prefix("gl_").is_some_and(|rest| {
+        matches!(rest, "Fog" | "Point") || (!rest.starts_with("Max") && PARTS.iter().any(|part| rest.contains(part)))
+    })
 }
 
 /// Drops statements such as `varying vec4 gl_TexCoord[2];`. A `gl_PerVertex` block could hide `gl_PointSize`, and
@@ -41,7 +53,9 @@ pub(super) fn without_redeclarations(tokens: &[Token]) -> Vec<Token> {
         [invariant, name, _] if invariant.is("invariant") => !name.is_any(&["gl_Position", "gl_PointSize"]),
         [out, block, ..] if out.is("out") && block.is("gl_PerVertex") => true,
         [storage, _, name, ..] => {
-            storage.is_any(&["in", "out"]) && name.is_any(&["gl_TexCoord", "gl_FragColor", "gl_FragData"])
+            let is_varying = replacement(&name.text, Stages::VERTEX).is_some();
+            storage.is_any(&["in", "out"])
+                && (is_varying || name.is_any(&["gl_TexCoord", "gl_FragColor", "gl_FragData"]))
         }
         _ => false,
     };
@@ -99,6 +113,10 @@ pub(super) fn lower(tokens: &[Token], stage: Stages, prelude: &mut Vec<Token>) -
             }
             _ => match replacement(&token.text, stage) {
                 Some((name, declaration)) => (name.to_owned(), declaration.to_owned()),
+                None if is_fixed_function_state(&token.text) => {
+                    let message = format!("the fixed-function state {} is not supported", token.text);
+                    return Err(token.at.error(ErrorKind::Unsupported, message).help("pass it in a uniform"));
+                }
                 None => {
                     output.push(token.clone());
                     continue;
