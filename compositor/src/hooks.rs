@@ -20,7 +20,8 @@ impl Parameters<'_> {
         self.program.interface().uniforms.iter().any(|found| found.name == uniform)
     }
 
-    /// Sets a uniform's first numbers, until it is set again. Those that it has no room for are left out.
+    /// Sets a uniform's first numbers, until it is set again. Those that it has no room for are left out. A matrix
+    /// goes column by column.
     pub fn set(&mut self, uniform: &str, numbers: &[f32]) -> Result<()> {
         let known = || self.program.interface().uniforms.iter().map(|found| found.name.as_str());
         set_from(self.program, self.uniforms, uniform, numbers)

@@ -8,7 +8,7 @@ pub const MOST_NESTING: usize = 32;
 pub const MOST_IMPORT_DEPTH: usize = 32;
 /// Words that inheritance and variables add to one script.
 pub const MOST_EXPANDED_WORDS: usize = 2_000_000;
-/// Blocks directly within one block.
+/// Blocks directly within one block, and textures in one technique.
 pub const MOST_CHILDREN: usize = 1024;
 /// Problems that are reported for one definition, or for a script outside its definitions.
 pub const MOST_PROBLEMS: usize = 100;

@@ -27,6 +27,11 @@ pub fn load_texture(path: impl AsRef<Path>) -> framewright::Result<PersistentTex
         .map_err(|message| Error::new(ErrorKind::Invalid, message))
 }
 
+pub(crate) fn has_known_extension(path: &Path) -> bool {
+    let is_named = |known: &&str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known));
+    ["png", "jpg", "jpeg", "tga", "exr", "dds"].iter().any(is_named)
+}
+
 impl Picture {
     pub fn read(path: &Path) -> Result<Self, String> {
         let is_dds = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dds"));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use framewright::{Attachments, Channels, Format, Graph, Load, Texture, TextureDesc};
 
+use super::pool::Owner;
 use super::shared::{DepthKey, Shared, stencil_format};
 use super::surface::Need;
 use crate::link::{Home, LinkedTarget, TextureLink};
@@ -15,7 +16,7 @@ enum Ground {
     Given(Texture, [f32; 4]),
     Texture {
         link: TextureLink,
-        owner: Option<(usize, usize)>,
+        owner: Option<Owner>,
         slice: u16,
         outlasts_frame: bool,
     },

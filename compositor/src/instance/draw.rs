@@ -1,10 +1,11 @@
 //! Declares one material pass: a quad or a dispatch.
 
-use framewright::program::{BindingKind, Dimension};
+use framewright::program::{BindingKind, Dimension, Scalar};
 use framewright::{
-    Channels, Format, Graph, PersistentTexture, Pipeline, Result, Sampler, Stage, Texture, TextureDesc, Uniforms,
+    Attachments, Channels, Format, Graph, Load, PersistentTexture, Pipeline, Result, Sampler, Stage, Texture,
+    TextureDesc, Uniforms,
 };
-use framewright_shader::automatic::{Light, UnitState};
+use framewright_shader::automatic::UnitState;
 use glam::Vec4;
 use smallvec::SmallVec;
 
@@ -13,7 +14,7 @@ use super::shared::Shared;
 use super::surface::Need;
 use super::{DrawState, Instance};
 use crate::hooks::Parameters;
-use crate::link::{Draw, FAR_CORNERS, Held, Home, Input, LinkedPass, Variant, quad_context, set_from};
+use crate::link::{Draw, FAR_CORNERS, Held, Home, Input, LinkedPass, Variant, quad_context, set_rows};
 use crate::model::{Normals, TextureUnit};
 
 type Bindings<'a> = SmallVec<[(&'a str, Texture, Sampler); 4]>;
@@ -86,12 +87,37 @@ pub(super) fn declare_quad(
     has_depth: bool,
     canvas: &mut Canvas,
 ) {
+    let spares = spare_attachments(graph, pipeline, &canvas.attachments);
     let mut pass = graph.fullscreen(label, pipeline);
     pass.uniforms(uniforms);
     for &(binding, texture, sampler) in textures {
         pass.texture(binding, texture, sampler);
     }
-    if has_depth { canvas.attachments.attach(&mut pass) } else { canvas.attachments.attach_colors(&mut pass) }
+    if has_depth {
+        canvas.attachments.attach(&mut pass)
+    } else {
+        canvas.attachments.attach_colors(&mut pass)
+    }
+    for spare in spares {
+        let _ = pass.color(spare, Load::Overwrite);
+    }
+}
+
+/// OpenGL drops the outputs that have no attachment. Vulkan's validation objects to them, so each gets a transient.
+fn spare_attachments(graph: &mut Graph<'_>, pipeline: &Pipeline, attachments: &Attachments) -> Vec<Texture> {
+    let outputs = &pipeline.program().interface().outputs;
+    let end = outputs.iter().map(|output| output.location + 1).max().unwrap_or(0);
+    let spare = |location| {
+        let first = attachments.colors.first().map(|color| color.0).or(attachments.depth.map(|depth| depth.0))?;
+        let format = match outputs.iter().find(|output| output.location == location).map(|output| output.scalar) {
+            Some(Scalar::Uint) => Format::R32Uint,
+            Some(Scalar::Int) => Format::R32Sint,
+            _ => Format::R8Unorm,
+        };
+        let [width, height] = first.size();
+        Some(graph.texture("unused output", TextureDesc::new(width, height, format).samples(first.desc().samples)))
+    };
+    (attachments.colors.len() as u32..end).filter_map(spare).collect()
 }
 
 /// What OpenGL gives a sampler that has no texture.
@@ -107,17 +133,6 @@ fn black(shared: &mut Shared, graph: &mut Graph<'_>, kind: Option<BindingKind>) 
         shared.black.len() - 1
     });
     graph.persistent("black", &shared.black[index])
-}
-
-/// The lights of each time that a pass is drawn.
-fn light_groups<'l>(pass: &LinkedPass, lights: &'l [Light]) -> SmallVec<[std::borrow::Cow<'l, [Light]>; 1]> {
-    let iteration = pass.iteration;
-    let lights = lights.get(iteration.first_light as usize..).unwrap_or_default();
-    let lights = &lights[..lights.len().min(iteration.most_lights as usize)];
-    let Some(each) = iteration.lights_each else { return smallvec::smallvec![lights.into()] };
-    let fitting: Vec<_> =
-        lights.iter().filter(|light| iteration.only.is_none_or(|kind| kind == light.kind)).copied().collect();
-    fitting.chunks(each.max(1) as usize).map(|group| group.to_vec().into()).collect()
 }
 
 impl Instance {
@@ -203,7 +218,6 @@ impl Instance {
         stage: &mut Stage<'_, '_>,
         draw: &Draw,
         index: usize,
-        lights: &[Light],
         repeat: u32,
         canvas: &mut Canvas,
         label: &str,
@@ -228,7 +242,7 @@ impl Instance {
         let (shared, uniforms) = (stage.shared::<Shared>().0, &mut self.active.draws[index].uniforms);
         let mut context = quad_context(&shared.view.camera, canvas.size(shared), clock);
         (context.lights, context.ambient, context.surface, context.units, context.pass) =
-            (lights, shared.view.ambient, pass.surface, &units, [draw.number, repeat]);
+            (&shared.view.lights, shared.view.ambient, pass.surface, &units, [draw.number, repeat]);
         pass.bound
             .automatics
             .iter()
@@ -244,18 +258,14 @@ impl Instance {
         canvas: &mut Canvas,
     ) -> Result<()> {
         let pass = &draw.pass;
-        let wants_lights = !pass.bound.automatics.is_empty() || pass.iteration.lights_each.is_some();
-        let lights: SmallVec<[Light; 4]> =
-            if wants_lights { stage.shared::<Shared>().0.view.lights.as_slice().into() } else { SmallVec::new() };
-        for lights in light_groups(pass, &lights) {
-            for repeat in 0..pass.iteration.count {
-                if !pass.bound.automatics.is_empty() {
-                    self.set_automatics(stage, draw, index, &lights, repeat, canvas, label)?;
-                }
-                self.set_parameters(stage, draw, index)?;
-                let bindings = self.bindings(stage, draw, &self.active.draws[index], canvas, label)?;
-                self.declare(stage, draw, index, bindings, label, canvas)?;
+        // Ogre draws a quad with all the lights at once, whatever the pass says of them.
+        for repeat in 0..pass.iteration.count {
+            if !pass.bound.automatics.is_empty() {
+                self.set_automatics(stage, draw, index, repeat, canvas, label)?;
             }
+            self.set_parameters(stage, draw, index)?;
+            let bindings = self.bindings(stage, draw, &self.active.draws[index], canvas, label)?;
+            self.declare(stage, draw, index, bindings, label, canvas)?;
         }
         Ok(())
     }
@@ -273,7 +283,7 @@ impl Instance {
             listener.before_pass(draw.identifier, &mut Parameters { program, uniforms, textures, clock, size })?;
         }
         for (name, values) in &self.overrides {
-            set_from(program, uniforms, name, values);
+            set_rows(program, uniforms, name, values);
         }
         Ok(())
     }

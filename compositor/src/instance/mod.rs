@@ -2,6 +2,7 @@
 
 mod canvas;
 mod draw;
+mod pool;
 mod run;
 mod shared;
 mod surface;
@@ -16,7 +17,7 @@ pub(crate) use surface::blank;
 use crate::check::distinct;
 use crate::hooks::{CustomPass, Listener, Parameters};
 use crate::library::{Entry, Library};
-use crate::link::{Draw, Held, LinkedTechnique, Linker, Variant, candidates, set_from};
+use crate::link::{Draw, Held, LinkedTechnique, Linker, Variant, candidates, place_of_row_major, set_rows};
 use crate::model::Compositor;
 use crate::problem::{Name, Problem, Result};
 
@@ -43,6 +44,7 @@ struct Active {
 /// [`Chain`](framewright::Chain) can hold it beside effects of any other kind.
 ///
 /// [`Effect::set`] reaches every pass that has the uniform, and overrides scripts, automatic values and listeners.
+/// It takes a matrix row by row, as scripts do.
 /// [`Effect::set_texture`] takes the name of a material's texture, or of a sampler whose unit is empty.
 pub struct Instance {
     name: Arc<str>,
@@ -210,10 +212,15 @@ impl Effect for Instance {
         for (Draw { pass, .. }, state) in self.active.technique.draws.iter().zip(&self.active.draws) {
             let is_automatic =
                 |name: &str| pass.bound.automatics.iter().any(|automatic| automatic.uniform.name == name);
-            for name in pass.program.interface().uniforms.iter().map(|uniform| uniform.name.as_str()) {
+            for uniform in &pass.program.interface().uniforms {
+                let name = uniform.name.as_str();
+                let by_rows = |uniforms: &Uniforms| {
+                    let numbers = uniforms.get(name).unwrap_or_default();
+                    (0..numbers.len()).map(|index| numbers[place_of_row_major(uniform, index)]).collect::<Vec<_>>()
+                };
                 if !is_automatic(name) && !is_internal(name) && parameters.iter().all(|known| known.name != name) {
-                    let mut parameter = Parameter::new(name, pass.bound.uniforms.get(name).unwrap_or_default());
-                    parameter.value = state.uniforms.get(name).unwrap_or_default();
+                    let mut parameter = Parameter::new(name, by_rows(&pass.bound.uniforms));
+                    parameter.value = by_rows(&state.uniforms);
                     parameters.push(parameter);
                 }
             }
@@ -223,9 +230,8 @@ impl Effect for Instance {
 
     fn set(&mut self, parameter: &str, values: &[f64]) -> framewright::Result<()> {
         let passes = || self.active.technique.draws.iter().map(|draw| &draw.pass);
-        let room = passes()
-            .filter_map(|pass| set_from::<f64>(&pass.program, &mut pass.bound.uniforms.clone(), parameter, &[]))
-            .max();
+        let room =
+            passes().filter_map(|pass| set_rows(&pass.program, &mut pass.bound.uniforms.clone(), parameter, &[])).max();
         let known = || {
             passes()
                 .flat_map(|pass| &pass.program.interface().uniforms)
@@ -242,7 +248,7 @@ impl Effect for Instance {
             ));
         }
         for (draw, state) in self.active.technique.draws.iter().zip(&mut self.active.draws) {
-            set_from(&draw.pass.program, &mut state.uniforms, parameter, values);
+            set_rows(&draw.pass.program, &mut state.uniforms, parameter, values);
         }
         self.overrides.retain(|(name, _)| name != parameter);
         self.overrides.push((parameter.to_owned(), values.to_vec()));
@@ -279,5 +285,5 @@ impl Effect for Instance {
 
 /// The uniforms of our own shaders.
 fn is_internal(uniform: &str) -> bool {
-    uniform.starts_with("plain_") || uniform == crate::link::FAR_CORNERS
+    uniform.starts_with("plain_") || uniform.starts_with("gl_") || uniform == crate::link::FAR_CORNERS
 }

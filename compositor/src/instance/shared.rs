@@ -1,6 +1,6 @@
 //! What the instances of one chain share: their textures, depth buffers and the stencil test.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use framewright::{
     Chain, Format, Graph, OfferedTexture, PersistentTexture, Stage, Stencil, Texture, TextureDesc, Usage,
@@ -10,7 +10,8 @@ use glam::Vec4;
 
 use super::Instance;
 use super::canvas::Canvas;
-use super::surface::{Need, Surface};
+use super::pool::{self, Owner};
+use super::surface::{Keeper, Need, Surface};
 use crate::link::{Action, Home, LinkedTarget, LinkedTechnique, TextureLink};
 use crate::model::{PassKind, Scope, TextureDef};
 use crate::problem::Result;
@@ -42,7 +43,7 @@ impl View {
 
 /// An instance's place in its chain. A new one has no textures yet.
 pub(super) struct Membership {
-    identity: Arc<()>,
+    keeper: Arc<Keeper>,
     pub index: usize,
     /// Whether any pass can tell what another left in a depth or stencil buffer.
     observes_depth: bool,
@@ -58,7 +59,7 @@ impl Membership {
         let observes_depth = sets_stencil
             || draws_scene
             || technique.draws.iter().any(|draw| draw.groups.is_none() && draw.pass.may_fail_depth);
-        Self { identity: Arc::default(), index: 0, observes_depth, sets_stencil }
+        Self { keeper: Arc::default(), index: 0, observes_depth, sets_stencil }
     }
 }
 
@@ -66,10 +67,13 @@ impl Membership {
 pub(super) type SurfacePair = [Surface; 2];
 
 pub(super) struct Member {
-    identity: Arc<()>,
+    /// It also tells which instance this is.
+    keeper: Weak<Keeper>,
     pub technique: Arc<LinkedTechnique>,
     /// By texture and attachment.
     pub surfaces: Vec<Vec<SurfacePair>>,
+    /// By texture, whose surfaces it uses: its own, unless it is pooled.
+    pub homes: Vec<Owner>,
     pub before: Before,
     /// Whether its output replaces every texel of its target.
     pub covers: bool,
@@ -101,6 +105,8 @@ pub(super) struct Shared {
     announced: [usize; 2],
     /// Counts the changes of the chain's members and size.
     pub generation: u64,
+    /// The generation for which pooled textures were assigned.
+    pooled_for: Option<u64>,
     pub size: [u32; 2],
     pub final_desc: Option<TextureDesc>,
     pub observes_depth: bool,
@@ -123,7 +129,7 @@ impl Shared {
             });
         let (shared, _) = stage.shared::<Self>();
         if shared.frame != frame {
-            shared.depths.retain(|(_, surface)| surface.was_used_since(shared.frame));
+            shared.depths.retain(|(_, surface)| surface.has_keeper() && surface.was_used_since(shared.frame));
             shared.generation += u64::from(shared.size != size || shared.final_desc != Some(final_desc));
             (shared.frame, shared.size, shared.final_desc, shared.announced) =
                 (frame, size, Some(final_desc), [0, shared.announced[0]]);
@@ -131,16 +137,18 @@ impl Shared {
         }
         let index = shared.announced[0];
         let found =
-            shared.members[index..].iter().position(|member| Arc::ptr_eq(&member.identity, &membership.identity));
+            shared.members[index..].iter().position(|member| member.keeper.as_ptr() == Arc::as_ptr(&membership.keeper));
         if found != Some(0) || shared.members[index].before != before {
+            let keeper = Arc::downgrade(&membership.keeper);
             let member = found.map(|offset| shared.members.remove(index + offset)).unwrap_or_else(|| Member {
-                identity: membership.identity.clone(),
+                keeper: keeper.clone(),
                 technique: technique.clone(),
                 surfaces: technique
                     .textures
                     .iter()
-                    .map(|(def, _)| vec![SurfacePair::default(); def.formats.len()])
+                    .map(|(def, _)| def.formats.iter().map(|_| [(); 2].map(|()| Surface::new(&keeper))).collect())
                     .collect(),
+                homes: Vec::new(),
                 before,
                 covers: false,
                 initialised: None,
@@ -160,6 +168,9 @@ impl Shared {
             self.generation += u64::from(self.announced[0] != self.announced[1]);
             self.members.truncate(self.announced[0]);
             self.stencil = self.stencil.filter(|_| self.sets_stencil);
+            if self.pooled_for.replace(self.generation) != Some(self.generation) {
+                pool::assign(&mut self.members, self.size);
+            }
         }
         let LinkedTechnique { output, draws, .. } = &*self.members[index].technique;
         self.members[index].covers = match output.actions.first() {
@@ -171,7 +182,7 @@ impl Shared {
                     && pass.fills(1)
                     && !pass.may_fail_depth
                     && !self.sets_stencil
-                    && pass.iteration == Default::default()
+                    && pass.iteration.count > 0
             }
             _ => false,
         };
@@ -182,10 +193,10 @@ impl Shared {
     }
 
     /// The member that owns a texture, and the texture's place there. `None` for a global one.
-    pub fn owner(&self, index: usize, link: &TextureLink) -> Result<Option<(usize, usize)>> {
+    pub fn owner(&self, index: usize, link: &TextureLink) -> Result<Option<Owner>> {
         let owner = match &link.home {
             Home::Global(_) => return Ok(None),
-            Home::Own(texture) => return Ok(Some((index, *texture))),
+            Home::Own(texture) => return Ok(Some(self.members[index].homes[*texture])),
             Home::Chain(owner) => owner,
         };
         let fits = |def: &TextureDef| {
@@ -210,18 +221,20 @@ impl Shared {
     }
 
     /// Describes an attachment, with the samples that it is drawn with.
-    pub fn desc(&self, (member, texture): (usize, usize), attachment: usize, graph: &Graph<'_>) -> TextureDesc {
+    pub fn desc(&self, (member, texture): Owner, attachment: usize, graph: &Graph<'_>) -> TextureDesc {
         let Member { technique, before, .. } = &self.members[member];
         let def = &technique.textures[texture].0;
         let mut desc = def.desc(attachment, self.size);
         if desc.format == Format::Depth24Stencil8 {
             desc.format = stencil_format(graph);
         }
-        let inherited = self.final_desc.filter(|last| last.samples > 1 || last.format.encoding() == framewright::Encoding::Srgb).filter(|_| {
-            let is_ours = |target: &&LinkedTarget| matches!(target.texture, Some(TextureLink { home: Home::Own(own), .. }) if own == texture);
-            let is_scene = |action: &Action| matches!(action, Action::Plain(PassKind::Scene { .. }));
-            technique.targets.iter().filter(is_ours).any(|target| (target.settings.takes_previous && *before == Before::Scene) || target.actions.iter().any(is_scene))
-        });
+        let is_special = |last: &TextureDesc| last.samples > 1 || last.format.encoding() == framewright::Encoding::Srgb;
+        let draws_scene = |target: &LinkedTarget| {
+            (target.settings.takes_previous && *before == Before::Scene)
+                || target.actions.iter().any(|action| matches!(action, Action::Plain(PassKind::Scene { .. })))
+        };
+        let inherited =
+            self.final_desc.filter(|last| is_special(last) && technique.targets_of(texture).any(draws_scene));
         if let Some(last) = inherited {
             desc.format = if desc.format == Format::Rgba8Unorm && last.format.encoding() == framewright::Encoding::Srgb
             {
@@ -244,7 +257,7 @@ impl Shared {
     pub fn open(
         &mut self,
         graph: &mut Graph<'_>,
-        owner: (usize, usize),
+        owner: Owner,
         attachment: usize,
         is_sampled: bool,
         need: Need,
@@ -256,14 +269,14 @@ impl Shared {
         surfaces[owner.1][attachment][usize::from(desc.samples > 1)].open(graph, self.frame, name, desc, need)
     }
 
-    pub fn update(&mut self, owner: (usize, usize), attachment: usize, texture: Texture) {
+    pub fn update(&mut self, owner: Owner, attachment: usize, texture: Texture) {
         self.members[owner.0].surfaces[owner.1][attachment][usize::from(texture.desc().samples > 1)]
             .update(self.frame, texture);
     }
 
     pub fn depth(&mut self, key: DepthKey) -> &mut Surface {
         let index = self.depths.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
-            self.depths.push((key, Surface::default()));
+            self.depths.push((key, Surface::new(&self.members[0].keeper)));
             self.depths.len() - 1
         });
         &mut self.depths[index].1

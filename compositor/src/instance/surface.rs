@@ -4,6 +4,8 @@
 //! before it has replaced all of it. So a surface is persistent if its first use in a frame needs what it holds, and
 //! transient otherwise.
 
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
 use framewright::{Graph, PersistentTexture, Texture, TextureDesc};
 
 /// A texture as Ogre's start: zero, or the far plane.
@@ -18,14 +20,55 @@ pub(super) enum Need {
     Contents,
 }
 
-#[derive(Clone, Default)]
+/// Holds an instance's lasting textures. The chain outlives its members, so it must not hold them itself.
+#[derive(Default)]
+pub(super) struct Keeper(Mutex<Vec<Arc<PersistentTexture>>>);
+
+/// A texture that lasts until this or its keeper is dropped.
+struct Kept {
+    texture: Weak<PersistentTexture>,
+    keeper: Weak<Keeper>,
+}
+
+impl Kept {
+    fn new(texture: &Arc<PersistentTexture>, keeper: &Weak<Keeper>) -> Self {
+        if let Some(keeper) = keeper.upgrade() {
+            keeper.0.lock().unwrap_or_else(PoisonError::into_inner).push(texture.clone());
+        }
+        Self { texture: Arc::downgrade(texture), keeper: keeper.clone() }
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        if let Some(keeper) = self.keeper.upgrade() {
+            let mut textures = keeper.0.lock().unwrap_or_else(PoisonError::into_inner);
+            textures.retain(|texture| Arc::as_ptr(texture) != self.texture.as_ptr());
+        }
+    }
+}
+
 pub(super) struct Surface {
-    kept: Option<PersistentTexture>,
+    keeper: Weak<Keeper>,
+    kept: Option<Kept>,
     /// The chain's frame number, and the latest handle in that frame.
     latest: Option<(u64, Texture)>,
 }
 
 impl Surface {
+    pub fn new(keeper: &Weak<Keeper>) -> Self {
+        Self { keeper: keeper.clone(), kept: None, latest: None }
+    }
+
+    /// False once the instance that it belongs to is gone.
+    pub fn has_keeper(&self) -> bool {
+        self.keeper.strong_count() > 0
+    }
+
+    fn kept(&self) -> Option<Arc<PersistentTexture>> {
+        self.kept.as_ref()?.texture.upgrade()
+    }
+
     pub fn current(&self, frame: u64) -> Option<Texture> {
         self.latest.filter(|(when, _)| *when == frame).map(|(_, texture)| texture)
     }
@@ -35,11 +78,16 @@ impl Surface {
             return texture;
         }
         // A target is one layer, so it never replaces all of a cube or an array.
-        self.kept = (need == Need::Contents || desc.layers > 1)
-            .then(|| self.kept.take().filter(|kept| kept.desc() == desc).unwrap_or_else(|| blank(desc)));
-        let texture = match &self.kept {
-            Some(kept) => graph.persistent(name, kept),
-            None => graph.texture(name, desc),
+        let texture = if need == Need::Contents || desc.layers > 1 {
+            let kept = self.kept().filter(|kept| kept.desc() == desc).unwrap_or_else(|| {
+                let texture = Arc::new(blank(desc));
+                self.kept = Some(Kept::new(&texture, &self.keeper));
+                texture
+            });
+            graph.persistent(name, &kept)
+        } else {
+            self.kept = None;
+            graph.texture(name, desc)
         };
         self.update(frame, texture);
         texture
@@ -51,7 +99,7 @@ impl Surface {
 
     /// Whether a frame that was recorded has written it.
     pub fn is_on_device(&self, graph: &Graph<'_>) -> bool {
-        self.kept.as_ref().is_none_or(|kept| graph.was_written(kept))
+        self.kept().is_none_or(|kept| graph.was_written(&kept))
     }
 
     pub fn was_used_since(&self, frame: u64) -> bool {

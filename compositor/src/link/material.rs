@@ -14,7 +14,7 @@ use super::programs::StageSource;
 use super::textures::LinkedUnit;
 use super::uniforms::{self, Bound};
 use super::{LinkedMaterial, Linker, candidates};
-use crate::model::{Iteration, Material, MaterialPass, Normals, TextureUnit};
+use crate::model::{Iteration, Material, MaterialPass, Normals, TextureUnit, UvTransform};
 use crate::problem::{Name, Problem, Result};
 
 /// What a material is drawn on.
@@ -178,6 +178,12 @@ impl Linker<'_> {
         let transformed =
             bound.automatics.iter().filter_map(|automatic| pass.units.get(automatic.value.transformed_unit()?));
         transformed.filter_map(|unit| unit.waves.clone()).next().map_or(Ok(()), Err)?;
+
+        let is_moved = |unit: &TextureUnit| unit.transform != UvTransform::default() || unit.waves.is_some();
+        let has_old_matrices = program.interface().uniforms.iter().any(|uniform| uniform.name == "gl_TextureMatrix");
+        if has_old_matrices && pass.units.iter().skip(1).any(is_moved) {
+            return Err(material.place.lacks("gl_TextureMatrix for a transformed unit after the first"));
+        }
 
         let state = pass.state.topology(Topology::TriangleStrip);
         let cover = Cover::of(&program, state.topology).filter(|cover| match state.cull {

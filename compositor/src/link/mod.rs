@@ -19,7 +19,7 @@ pub(crate) use programs::FAR_CORNERS;
 use rustc_hash::FxHashMap;
 pub(crate) use technique::{Action, Draw, Home, Input, LinkedTarget, LinkedTechnique, TextureLink};
 pub(crate) use textures::Held;
-pub(crate) use uniforms::set_from;
+pub(crate) use uniforms::{place_of_row_major, set_from, set_rows};
 
 use crate::Library;
 use crate::problem::{Name, Problem, Result};

@@ -20,11 +20,12 @@ const ATTRIBUTES: [(&[&str], u32, &str); 3] = [
 ];
 
 /// What the matrices of old GLSL hold.
-const BUILT_IN_MATRICES: [(&str, &str); 4] = [
+const BUILT_IN_MATRICES: [(&str, &str); 5] = [
     ("gl_ModelViewMatrix", "worldview_matrix"),
     ("gl_ProjectionMatrix", "projection_matrix"),
     ("gl_ModelViewProjectionMatrix", "worldviewproj_matrix"),
     ("gl_NormalMatrix", "normal_matrix"),
+    ("gl_TextureMatrix", "texture_matrix"),
 ];
 
 /// One stage of a pass.
@@ -120,6 +121,11 @@ impl StageSource {
     }
 }
 
+/// `path` leads from a unified program to its delegate. The outermost has the last word.
+fn defaults<'p>(path: &[&'p ProgramDef]) -> impl Iterator<Item = &'p (Name, Setting)> {
+    path.iter().rev().flat_map(|program| &program.settings)
+}
+
 /// Adds what Ogre defines for every shader.
 fn with_macros(source: Source, stage: Stages) -> Source {
     let stage = match stage {
@@ -213,6 +219,21 @@ impl<'a> Linker<'a> {
         Ok(program.defines.iter().fold(source, |source, (name, value)| source.define(name, value)))
     }
 
+    /// The values that a program takes over from those that it replaced, where it has uniforms of their names.
+    fn carried_over(&mut self, replaced: &[ProgramRef]) -> Vec<(Name, Setting)> {
+        let (known_problems, mut settings) = (self.problems.len(), Vec::new());
+        for reference in replaced.iter().rev() {
+            let mut path = Vec::new();
+            if self.concrete(&reference.program, &mut path, &mut 0).is_ok() {
+                // The earliest program's defaults come last, and so win.
+                settings.extend(defaults(&path).cloned());
+            }
+        }
+        self.problems.truncate(known_problems);
+        settings.extend(replaced.iter().flat_map(|reference| &reference.settings).cloned());
+        settings.into_iter().map(|(name, setting)| (name, Setting::IfPresent(Box::new(setting)))).collect()
+    }
+
     pub(super) fn stage(&mut self, reference: &ProgramRef, stage: Stages) -> Result<StageSource> {
         let (name, mut path) = (&reference.program, Vec::new());
         let program = self.concrete(name, &mut path, &mut 0)?;
@@ -228,7 +249,9 @@ impl<'a> Linker<'a> {
             source = source.attach(self.own_source(attached)?);
         }
         let mut settings = Vec::from(BUILT_IN_MATRICES.map(|(uniform, automatic)| if_present(uniform, automatic)));
-        settings.extend(path.iter().rev().flat_map(|program| &program.settings).chain(&reference.settings).cloned());
+        settings.extend(defaults(&path).cloned());
+        settings.extend(self.carried_over(&reference.replaced));
+        settings.extend(reference.settings.iter().cloned());
         let named_at = if let Code::File(file) = &program.code { file.clone() } else { name.clone() };
         Ok(StageSource {
             source: source.clip_depth(ClipDepth::MinusOneToOne),

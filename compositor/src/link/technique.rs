@@ -192,7 +192,7 @@ impl Linker<'_> {
                 Err(name.place.error(format!("\"{name}\" has no face or layer {}", target.slice)))
             }
         });
-        let actions = self.each(&target.passes, |this, pass| this.actions(draft, target, pass));
+        let actions = self.each(&target.passes, |this, pass| this.actions(draft, pass));
         let label = texture.map_or_else(
             || draft.compositor.name.to_string(),
             |texture| format!("{}/{texture}", draft.compositor.name),
@@ -205,7 +205,7 @@ impl Linker<'_> {
         })
     }
 
-    fn actions(&mut self, draft: &mut Draft<'_>, target: &Target, pass: &Pass) -> Result<Vec<Action>> {
+    fn actions(&mut self, draft: &mut Draft<'_>, pass: &Pass) -> Result<Vec<Action>> {
         let inputs = self.each(&pass.inputs, |this, input| {
             this.texture(draft, &input.texture).and_then(|link| attachment_of(link, input.attachment, &input.texture))
         });
@@ -235,7 +235,7 @@ impl Linker<'_> {
         let name = pass.material.as_ref().ok_or_else(|| {
             draft.compositor.name.place.error(format!("a pass of \"{}\" lacks its material", draft.compositor.name))
         })?;
-        let (material, inputs) = (self.material(name, target.material_scheme.as_ref(), purpose)?, inputs?);
+        let (material, inputs) = (self.material(name, None, purpose)?, inputs?);
         let mut actions = Vec::new();
         for (linked, number) in material.iter().zip(0..) {
             self.warn_of_loose_ends(name, linked, &pass.inputs);

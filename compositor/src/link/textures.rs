@@ -7,8 +7,8 @@ use framewright::{Format, PersistentTexture, Sampler, Shape};
 
 use super::Linker;
 use crate::model::{Content, TextureUnit, UvTransform};
-use crate::picture::Picture;
-use crate::problem::{Name, Problem, Result};
+use crate::picture::{Picture, has_known_extension};
+use crate::problem::{Name, Problem, Result, Severity};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct FileKey {
@@ -94,7 +94,11 @@ impl Linker<'_> {
         self.cache
             .files
             .entry(key)
-            .or_insert_with_key(|key| decode(key).map_err(|message| place.error(message)))
+            .or_insert_with_key(|key| {
+                let is_known = key.paths.iter().all(|path| has_known_extension(path));
+                let severity = if is_known { Severity::Error } else { Severity::Unsupported };
+                decode(key).map_err(|message| place.problem(severity, message))
+            })
             .clone()
     }
 }

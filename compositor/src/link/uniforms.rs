@@ -56,6 +56,27 @@ pub(crate) fn set_from<N: Copy + Into<f64> + framewright::UniformValue>(
     Some(uniform.components() - first)
 }
 
+/// Where the `index`th number of a uniform, counted row by row, is among its numbers column by column.
+pub(crate) fn place_of_row_major(uniform: &Uniform, index: usize) -> usize {
+    let (rows, columns) = (uniform.rows as usize, uniform.columns as usize);
+    let within = index % (rows * columns);
+    index - within + within % columns * rows + within / columns
+}
+
+/// Like [`set_from`], with matrices row by row.
+pub(crate) fn set_rows(program: &Program, uniforms: &mut Uniforms, name: &str, numbers: &[f64]) -> Option<usize> {
+    let (uniform, first) = locate(program, name)?;
+    if uniform.columns == 1 {
+        return set_from(program, uniforms, name, numbers);
+    }
+    let mut all = uniforms.get(&uniform.name).ok()?;
+    for (index, &number) in (first..all.len()).zip(numbers) {
+        all[place_of_row_major(uniform, index)] = number;
+    }
+    uniforms.set(&uniform.name, all.as_slice()).ok()?;
+    Some(uniform.components() - first)
+}
+
 pub(super) fn bind(program: &Program, stages: &[StageSource], problems: &mut Vec<Problem>) -> Result<Bound> {
     let mut slots = Vec::new();
     for binding in program.interface().bindings.iter().filter(|binding| !binding.stages.is_empty()) {
@@ -105,7 +126,7 @@ impl Bound {
             return self.apply(program, name, setting, column_major).map(|_| None);
         }
         if interface.bindings.iter().any(|binding| binding.name == name.as_str()) {
-            let Setting::Numbers(numbers) = setting else {
+            let (Setting::Numbers(numbers) | Setting::Rows(numbers)) = setting else {
                 return Err(name.place.error(format!("\"{name}\" is a texture, so it takes the number of a unit")));
             };
             let slots = self.slots.iter_mut().filter(|slot| slot.binding == name.as_str());
@@ -123,11 +144,11 @@ impl Bound {
         self.automatics.retain(|automatic| automatic.uniform.name != uniform.name);
         let transposes = !column_major && uniform.columns > 1;
         match setting {
-            Setting::Numbers(numbers) if transposes && numbers.len() == 16 => {
-                let transposed: Vec<_> = (0..16).map(|index| numbers[index % 4 * 4 + index / 4]).collect();
-                set_from(program, &mut self.uniforms, name.as_str(), &transposed);
+            Setting::Numbers(numbers) | Setting::Rows(numbers) => {
+                let is_by_rows = matches!(setting, Setting::Rows(_)) != transposes;
+                let set = if is_by_rows { set_rows } else { set_from::<f64> };
+                set(program, &mut self.uniforms, name.as_str(), numbers);
             }
-            Setting::Numbers(numbers) => drop(set_from(program, &mut self.uniforms, name.as_str(), numbers)),
             Setting::Automatic(_) if first > 0 => {
                 return Err(name.place.lacks("an automatic value for one element of an array"));
             }

@@ -152,6 +152,8 @@ pub struct TextureDef {
     pub keeps_samples: bool,
     /// Targets of one size and pool share a depth and stencil buffer. Pool 0 has none, and the default is 1.
     pub depth_pool: u16,
+    /// Whether it may be one texture with the like ones of other compositors in its chain, and hold what they drew.
+    pub pooled: bool,
     /// Who can use it.
     pub scope: Scope,
 }
@@ -169,6 +171,7 @@ impl TextureDef {
             samples: None,
             keeps_samples: false,
             depth_pool: 1,
+            pooled: false,
             scope: Scope::Local,
         }
     }

@@ -20,8 +20,8 @@ impl From<Format> for PixelFormat {
 
 /// Names without their `PF_`.
 const EXACT: &[(&str, Format, Channels)] = &[
-    ("BYTE_RGBA BYTE_BGRA A8R8G8B8 A8B8G8R8 B8G8R8A8 R8G8B8A8", Format::Rgba8Unorm, Channels::Stored),
-    ("BYTE_RGB BYTE_BGR R8G8B8 B8G8R8 X8R8G8B8 X8B8G8R8", Format::Rgba8Unorm, Channels::Opaque),
+    ("BYTE_RGBA BYTE_BGRA A8R8G8B8 A8B8G8R8 B8G8R8A8 R8G8B8A8 X8R8G8B8 X8B8G8R8", Format::Rgba8Unorm, Channels::Stored),
+    ("BYTE_RGB BYTE_BGR R8G8B8 B8G8R8", Format::Rgba8Unorm, Channels::Opaque),
     ("L8 BYTE_L", Format::R8Unorm, Channels::Luminance),
     ("A8 BYTE_A", Format::R8Unorm, Channels::Alpha),
     ("BYTE_LA", Format::Rg8Unorm, Channels::LuminanceAlpha),
@@ -48,9 +48,9 @@ const EXACT: &[(&str, Format, Channels)] = &[
     ("R32G32_UINT", Format::Rg32Uint, Channels::Stored),
     ("R32G32B32A32_UINT", Format::Rgba32Uint, Channels::Stored),
     ("R32_SINT", Format::R32Sint, Channels::Stored),
-    ("DEPTH DEPTH16", Format::Depth16Unorm, Channels::Stored),
-    ("DEPTH32 DEPTH32F", Format::Depth32Float, Channels::Stored),
-    ("DEPTH24_STENCIL8", Format::Depth24Stencil8, Channels::Stored),
+    ("DEPTH DEPTH16", Format::Depth16Unorm, Channels::Luminance),
+    ("DEPTH32 DEPTH32F", Format::Depth32Float, Channels::Luminance),
+    ("DEPTH24_STENCIL8", Format::Depth24Stencil8, Channels::Luminance),
 ];
 
 /// Formats of under 8 bits a channel, which few devices draw into.

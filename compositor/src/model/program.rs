@@ -26,6 +26,8 @@ pub enum Code {
 pub enum Setting {
     /// Its first numbers, matrices column by column. For a sampler, the number is its texture unit.
     Numbers(Vec<f64>),
+    /// The same with matrices row by row, as scripts write them.
+    Rows(Vec<f64>),
     /// A value that is worked out for each draw.
     Automatic(Automatic),
     /// A setting that many programs share, and so no mistake in one that lacks the uniform.
@@ -39,7 +41,7 @@ impl Setting {
         match self {
             Self::Automatic(automatic) => Some(automatic),
             Self::IfPresent(setting) => setting.automatic(),
-            Self::Numbers(_) | Self::Lacking(_) => None,
+            Self::Numbers(_) | Self::Rows(_) | Self::Lacking(_) => None,
         }
     }
 }
@@ -107,12 +109,14 @@ pub struct ProgramRef {
     pub program: Name,
     /// What overrides its defaults.
     pub settings: Vec<(Name, Setting)>,
+    /// The uses that it took the place of in a script, the earliest first. Ogre carries their values over.
+    pub(crate) replaced: Vec<ProgramRef>,
 }
 
 impl ProgramRef {
     /// A use that keeps the defaults.
     pub fn new(program: impl Into<Name>) -> Self {
-        Self { program: program.into(), settings: Vec::new() }
+        Self { program: program.into(), settings: Vec::new(), replaced: Vec::new() }
     }
 
     /// Sets a uniform.

@@ -10,6 +10,27 @@ use super::{Budget, note};
 use crate::limits::{MOST_CHILDREN, MOST_EXPANDED_WORDS, MOST_NESTING};
 use crate::problem::{Name, Problem, Result, Severity};
 
+/// Possible parents, by name. A material and a compositor often share one.
+#[derive(Default)]
+pub(super) struct Offered(pub FxHashMap<Arc<str>, Vec<Rc<Object>>>);
+
+impl Offered {
+    /// The latest of a name and class counts.
+    pub fn add(&mut self, object: &Rc<Object>) {
+        if let Some(name) = object.name() {
+            let namesakes = self.0.entry(name.text.clone()).or_default();
+            namesakes.retain(|known| !known.class.is(&object.class.text));
+            namesakes.insert(0, object.clone());
+            namesakes.truncate(MOST_NESTING);
+        }
+    }
+
+    fn get(&self, name: &Name, class: &Name) -> Option<&Rc<Object>> {
+        let namesakes = self.0.get(&name.text)?;
+        namesakes.iter().find(|object| object.class.is(&class.text)).or(namesakes.first())
+    }
+}
+
 enum Slot {
     Waiting(Object),
     Resolving,
@@ -19,7 +40,7 @@ enum Slot {
 struct Resolver<'a> {
     slots: Vec<Slot>,
     by_name: FxHashMap<Arc<str>, Vec<usize>>,
-    imported: &'a FxHashMap<Arc<str>, Rc<Object>>,
+    imported: &'a Offered,
     failed_import: Option<&'a Problem>,
     budget: Budget,
     /// The top-level objects being resolved, each a parent of the one before.
@@ -28,11 +49,7 @@ struct Resolver<'a> {
 }
 
 /// `offered` holds what was imported, and gains the script's own objects.
-pub(super) fn resolve(
-    objects: Vec<Object>,
-    offered: &mut FxHashMap<Arc<str>, Rc<Object>>,
-    failed_import: Option<&Problem>,
-) -> Vec<Object> {
+pub(super) fn resolve(objects: Vec<Object>, offered: &mut Offered, failed_import: Option<&Problem>) -> Vec<Object> {
     let mut by_name = FxHashMap::<_, Vec<_>>::default();
     for (index, name) in objects.iter().enumerate().filter_map(|(index, object)| Some((index, object.name()?))) {
         by_name.entry(name.text.clone()).or_default().push(index);
@@ -48,7 +65,7 @@ pub(super) fn resolve(
         suggestions_left: 20,
     };
     let resolved: Vec<_> = (0..resolver.slots.len()).filter_map(|index| resolver.top_level(index)).collect();
-    offered.extend(resolved.iter().filter_map(|object| Some((object.name()?.text.clone(), object.clone()))));
+    resolved.iter().for_each(|object| offered.add(object));
     resolved.into_iter().map(Rc::unwrap_or_clone).collect()
 }
 
@@ -88,7 +105,7 @@ impl Resolver<'_> {
             .find(|&index| class_of(index).is_none_or(|found| found.is(&class.text)))
             .or(others.clone().next());
         let cycle = || name.place.error(format!("\"{name}\" inherits from itself, directly or through others"));
-        let parent = match (local, self.imported.get(&name.text)) {
+        let parent = match (local, self.imported.get(name, class)) {
             (Some(_), _) if self.heirs.len() > MOST_NESTING => {
                 return Err(name.place.error(format!("parents are nested more than {MOST_NESTING} deep")));
             }
@@ -100,7 +117,7 @@ impl Resolver<'_> {
                 let known = self
                     .by_name
                     .keys()
-                    .chain(self.imported.keys())
+                    .chain(self.imported.0.keys())
                     .take_while(|_| self.suggestions_left > 0)
                     .map(|name| &**name);
                 let absent = name

@@ -66,9 +66,10 @@ impl<'a> Iterator for Lexer<'a> {
                 [b'}', ..] => (Some(Token::Close), 1),
                 [b':', ..] => (Some(Token::Colon), 1),
                 _ => {
-                    let length = rest
-                        .find(|next| is_blank(next) || matches!(next, '\n' | '{' | '}' | ':'))
-                        .unwrap_or(rest.len());
+                    let mut ends = rest.match_indices(|next| is_blank(next) || matches!(next, '\n' | '{' | '}' | ':'));
+                    // Engines name their textures by address, as in `local://bark.png`.
+                    let length =
+                        ends.find(|&(end, _)| !rest[end..].starts_with("://")).map_or(rest.len(), |(end, _)| end);
                     (Some(Token::Word(&rest[..length])), length)
                 }
             };

@@ -44,7 +44,7 @@ impl Budget {
 struct Inherited {
     objects: Vec<Object>,
     /// What an import of it offers: its own objects, and those that it imports.
-    offered: FxHashMap<Arc<str>, Rc<Object>>,
+    offered: inherit::Offered,
     variables: Variables,
     problems: Vec<Problem>,
 }
@@ -107,13 +107,12 @@ impl<'a> Reader<'a> {
             self.imported.insert(path.clone(), Rc::new(inherited));
         }
         let source = &self.imported[&path];
+        let offered = &source.offered.0;
         if what.is("*") {
-            script.offered.extend(source.offered.iter().map(|(name, object)| (name.clone(), object.clone())));
+            offered.values().flatten().for_each(|object| script.offered.add(object));
         } else {
-            let known = || source.offered.keys().map(|name| &**name);
-            let object =
-                source.offered.get(&what.text).ok_or_else(|| what.unknown(Severity::Absent, "definition", known()))?;
-            script.offered.insert(what.text.clone(), object.clone());
+            let unknown = || what.unknown(Severity::Absent, "definition", offered.keys().map(|name| &**name));
+            offered.get(&what.text).ok_or_else(unknown)?.iter().for_each(|object| script.offered.add(object));
         }
         for (name, value) in &source.variables {
             script.variables.entry(name.clone()).or_insert_with(|| value.clone());

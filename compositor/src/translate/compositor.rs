@@ -5,6 +5,7 @@ use framewright::{Compare, Shape, Stencil, StencilFace, StencilOp};
 use super::arguments::{Arguments, Choices, choose, number};
 use super::render_state::COMPARES;
 use super::{Keywords, Translator, name_of};
+use crate::limits::MOST_CHILDREN;
 use crate::model::{
     Compositor, Extent, Normals, Pass, PassKind, PixelFormat, Scope, Target, Technique, TextureDef, TextureRef,
 };
@@ -47,8 +48,7 @@ fn extent(args: &mut Arguments<'_>, axis: &str) -> Result<Extent> {
 fn texture_option(texture: &mut TextureDef, args: &mut Arguments<'_>) -> Result<()> {
     let word = args.name()?;
     match word.text.to_ascii_lowercase().as_str() {
-        // Every texture that can share memory does so anyway.
-        "pooled" => {}
+        "pooled" => texture.pooled = true,
         "gamma" => texture.gamma = true,
         "no_fsaa" => texture.samples = Some(1),
         "fsaa" => texture.samples = Some(args.integer::<u8>()?.max(1)),
@@ -114,8 +114,15 @@ fn texture(technique: &mut Technique, args: &mut Arguments<'_>) -> Result<()> {
     let outcome = read();
     // Even a faulty texture is defined, so that its uses give no further errors.
     texture.formats.resize(texture.formats.len().max(1), PixelFormat::RGB8);
-    technique.textures.retain(|earlier| earlier.name.text != texture.name.text);
-    technique.textures.push(texture);
+    if technique.textures.iter().any(|earlier| earlier.name.text == texture.name.text) {
+        let name = &texture.name;
+        let warning = name.place.warning(format!("\"{name}\" is defined already, so this definition is passed over"));
+        args.warn(warning.help("as in Ogre, the first counts, also if a parent has it"));
+    } else if technique.textures.len() == MOST_CHILDREN {
+        return Err(texture.name.place.error(format!("a technique has at most {MOST_CHILDREN} textures")));
+    } else {
+        technique.textures.push(texture);
+    }
     outcome
 }
 
@@ -285,7 +292,14 @@ impl Translator<'_> {
 
     fn pass(&mut self, object: &Object) -> Result<Pass> {
         let mut draft = PassDraft::new();
-        self.properties(object, &mut draft, &[PASS]);
+        self.children(object, &mut draft, &[PASS], |this, draft, block| {
+            // Up to Ogre 1.8, these settings could stand in a block of their own.
+            let is_settings = block.class.is("clear") || block.class.is("stencil");
+            if is_settings {
+                this.properties(block, draft, &[PASS]);
+            }
+            Ok(is_settings)
+        });
         let mut words = object.values.iter().map(|word| &word.name);
         let kind =
             words.next().ok_or_else(|| object.class.place.error("this pass lacks its type, such as render_quad"))?;

@@ -34,6 +34,7 @@ const MATERIAL: Keywords<MaterialDraft> = &[
         Ok(())
     }),
     ("lod_values lod_distances lod_strategy transparency_casts_shadows", |_, args| args.ignore()),
+    ("fog_override lighting", |_, args| misplaced(args, "a pass")),
 ];
 
 const TECHNIQUE: Keywords<MaterialTechnique> = &[
@@ -51,6 +52,12 @@ const TECHNIQUE: Keywords<MaterialTechnique> = &[
         args.ignore()
     }),
 ];
+
+/// For a slip that many scripts have, since Ogre passes over it.
+fn misplaced(args: &mut Arguments<'_>, home: &str) -> Result<()> {
+    args.warn(args.keyword.place.warning(format!("\"{}\" belongs in {home}, so it is passed over here", args.keyword)));
+    args.ignore()
+}
 
 /// A colour, unless it follows the vertices', which on a quad are white.
 fn color(args: &mut Arguments<'_>) -> Result<Vec4> {
@@ -118,6 +125,7 @@ const PASS: Keywords<PassDraft> = &[
         draft.fixed_function = Some(args.lack().help("set gl_PointSize in a vertex program"));
         Ok(())
     }),
+    ("receive_shadows", |_, args| misplaced(args, "the material itself")),
     // These steer sorting, culling on the CPU, fixed-function lighting, or only speed.
     (
         "cull_software shading normalise_normals light_scissor light_clip_planes transparent_sorting illumination_stage",
@@ -209,7 +217,12 @@ impl Translator<'_> {
             Some(earlier) if earlier.program.text == reference.program.text => {
                 earlier.settings.append(&mut reference.settings)
             }
-            _ => *slot = Some(reference),
+            Some(earlier) => {
+                reference.replaced = std::mem::take(&mut earlier.replaced);
+                let replaced = std::mem::replace(earlier, reference);
+                earlier.replaced.push(replaced);
+            }
+            None => *slot = Some(reference),
         }
         Ok(true)
     }

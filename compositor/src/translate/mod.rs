@@ -44,6 +44,16 @@ struct Translator<'a> {
 type Keywords<T> = &'static [(&'static str, fn(&mut T, &mut Arguments<'_>) -> Result<()>)];
 
 const OGRE_NEXT: [&str; 4] = ["compositor_node", "compositor_node_shadow", "workspace", "hlms"];
+const OGRE_NEXT_KEYWORDS: [&str; 8] = [
+    "num_clip_distances",
+    "enable_include_header",
+    "root_layout",
+    "uses_array_bindings",
+    "channel_mask",
+    "shader_reflection_pair_hint",
+    "use_hlms_parser",
+    "rs_depth_range",
+];
 /// Ogre's other scripts define these, and no picture of a compositor depends on them.
 const UNRELATED: [&str; 6] = ["particle_system", "font", "overlay", "overlay_element", "template", "rtshader_system"];
 
@@ -59,6 +69,15 @@ pub(crate) fn translate(object: &Object, shared: &mut Shared) -> (Definition, Ve
         Definition::Other
     });
     (definition, translator.inline_programs, translator.problems)
+}
+
+fn from_ogre_next(word: &Name) -> Problem {
+    let message = format!("\"{word}\" belongs to Ogre-Next, whose scripts are another language");
+    word.place.error(message).help("Framewright reads the scripts of Ogre 1.x to 14")
+}
+
+fn is_of_ogre_next(word: &Name) -> bool {
+    OGRE_NEXT_KEYWORDS.iter().any(|known| word.is(known))
 }
 
 fn name_of(object: &Object) -> Result<Name> {
@@ -77,12 +96,7 @@ impl Translator<'_> {
         }
         if OGRE_NEXT.iter().any(|known| class.is(known)) {
             self.problems.clear();
-            self.report(
-                class
-                    .place
-                    .error(format!("\"{class}\" belongs to Ogre-Next, whose scripts are another language"))
-                    .help("Framewright reads the scripts of Ogre 1.x to 14"),
-            );
+            self.report(from_ogre_next(class));
             return Ok(object.name().map_or(Definition::Other, |name| {
                 Definition::Compositor(Compositor { name: name.clone(), techniques: Vec::new() })
             }));
@@ -133,6 +147,7 @@ impl Translator<'_> {
                     let mut arguments = Arguments::new(property, self.shared);
                     let outcome = match all.find(|(names, _)| names.split(' ').any(|name| property.keyword.is(name))) {
                         Some((_, apply)) => apply(into, &mut arguments).map(|()| arguments.finish()),
+                        None if is_of_ogre_next(&property.keyword) => Err(from_ogre_next(&property.keyword)),
                         None if self.problems.len() >= crate::limits::MOST_PROBLEMS => {
                             Err(property.keyword.place.error("unknown keyword"))
                         }

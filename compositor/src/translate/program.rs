@@ -4,7 +4,7 @@ use framewright::Stages;
 use framewright_shader::automatic::Automatic;
 
 use super::arguments::{Arguments, number};
-use super::{Keywords, Translator, name_of};
+use super::{Keywords, Translator, from_ogre_next, is_of_ogre_next, name_of};
 use crate::model::{Code, ProgramDef, Setting};
 use crate::problem::{Name, Result, Severity};
 use crate::script::Object;
@@ -74,10 +74,7 @@ fn typed_numbers(args: &mut Arguments<'_>) -> Result<Setting> {
         });
     }
     numbers.resize(numbers.len().max((rows * columns).min(16)), 0.0);
-    if rows > 1 && array == 1 {
-        numbers = (0..rows * columns).map(|index| numbers[index % rows * columns + index / rows]).collect();
-    }
-    Ok(Setting::Numbers(numbers))
+    Ok(Setting::Rows(numbers))
 }
 
 fn automatic(settings: &mut Settings, args: &mut Arguments<'_>) -> Result<()> {
@@ -88,6 +85,7 @@ fn automatic(settings: &mut Settings, args: &mut Arguments<'_>) -> Result<()> {
             args.ignore()?;
             Setting::Lacking(name.place.lacks(format_args!("the automatic value \"{name}\"")))
         }
+        Err(_) if is_of_ogre_next(&name) => return Err(from_ogre_next(&name)),
         Err(error) => return Err(name.place.error(error.to_string())),
     };
     settings.push((uniform, setting));
