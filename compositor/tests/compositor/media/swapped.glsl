@@ -1,0 +1,3 @@
+vec3 swapped(vec3 color) {
+    return color.ORDER;
+}
