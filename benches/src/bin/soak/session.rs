@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use framewright::{Backend, Chain, Clock, EffectId, Format, History, Readback, Renderer, TextureDesc, Timing};
-use framewright_effects::Effects;
-use framewright_shader::Source;
+use framewright_effects::{Effects, ShaderEffect};
+use framewright_shader::{Compiler, Source};
 
 const BUILT_INS: [&str; 4] = ["exposure", "gaussian-blur", "heat-vision", "vignette"];
 const SCENE: [u8; 3] = [51, 102, 204];
@@ -22,7 +22,6 @@ pub struct Changes {
 pub struct Session {
     pub changes: Changes,
     random: Rng,
-    effects: Effects,
     chain: Chain,
     built_ins: Vec<EffectId>,
     edited: EffectId,
@@ -30,8 +29,10 @@ pub struct Session {
     screen: History,
 }
 
-fn edit(number: impl ToString) -> Source {
-    Source::new("edited.frag", include_str!("edited.frag")).define("EDIT", number.to_string())
+/// Each has a compiler of its own, whose cache of 512 programs would take most of the run to fill.
+fn edit(number: impl ToString) -> framewright::Result<ShaderEffect> {
+    let source = Source::new("edited.frag", include_str!("edited.frag")).define("EDIT", number.to_string());
+    ShaderEffect::new(&Compiler::new(), &source)
 }
 
 impl Session {
@@ -39,9 +40,9 @@ impl Session {
         let effects = Effects::new()?;
         let mut chain = effects.chain();
         let built_ins = BUILT_INS.iter().map(|name| Ok(chain.push(effects.create(name)?))).collect::<Result<_>>()?;
-        let edited = chain.push(effects.shader(&edit(0))?);
+        let edited = chain.push(edit(0)?);
         let (changes, random, screen) = (Changes::default(), Rng::with_seed(seed), History::new());
-        Ok(Self { changes, random, effects, chain, built_ins, edited, size: [LARGEST_SIDE; 2], screen })
+        Ok(Self { changes, random, chain, built_ins, edited, size: [LARGEST_SIDE; 2], screen })
     }
 
     /// Perhaps changes something, and then draws a frame.
@@ -60,7 +61,7 @@ impl Session {
             24..26 => renderer.options().timing = if self.random.bool() { Timing::Passes } else { Timing::Off },
             26 => self.reload()?,
             27 => {
-                ensure!(self.effects.shader(&edit(")")).is_err(), "a broken shader compiles");
+                ensure!(edit(")").is_err(), "a broken shader compiles");
                 self.changes.broken_edits += 1;
             }
             _ => {}
@@ -85,7 +86,7 @@ impl Session {
 
     fn reload(&mut self) -> Result<()> {
         self.changes.reloads += 1;
-        let new = self.chain.push(self.effects.shader(&edit(self.changes.reloads))?);
+        let new = self.chain.push(edit(self.changes.reloads)?);
         self.chain.remove(std::mem::replace(&mut self.edited, new));
         Ok(())
     }
