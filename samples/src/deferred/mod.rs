@@ -1,6 +1,7 @@
 //! A deferred renderer made of portable and declarative passes, so it runs on any back end with compute.
 
 mod cascades;
+mod chained;
 mod constants;
 mod instances;
 mod lighting;
@@ -12,6 +13,7 @@ mod surfaces;
 use framewright::{Buffer, Format, Graph, History, Texture, TextureDesc};
 use framewright_shader::ShaderError;
 
+pub use self::chained::{Chained, ChainedScene};
 use self::constants::{Constants, Moment};
 use self::instances::{Drawable, Instances};
 use self::pipelines::Pipelines;
@@ -38,6 +40,11 @@ struct Shared<'f> {
     drawable: Drawable<'f>,
     constants: Buffer,
     screen: TextureDesc,
+    picture_history: &'f History,
+    exposure_history: &'f History,
+    /// How many frames of this size came just before.
+    age: u32,
+    dt: f32,
 }
 
 impl Deferred {
@@ -60,33 +67,47 @@ impl Deferred {
         if target.desc().is_empty() {
             return target;
         }
+        let shared = self.begin(graph, target.size(), time);
+        let (smooth, _) = shared.draw_light(graph);
+        let (bloom, thumbnail) = shared.bloom(graph, smooth);
+        let exposure = shared.adapt_exposure(graph, shared.exposure_history, thumbnail, shared.dt);
+        shared.tone_map(graph, smooth, bloom, exposure, target)
+    }
+
+    /// Moves the scene to `time`, and uploads it.
+    fn begin<'f>(&'f mut self, graph: &mut Graph<'f>, size: [u32; 2], time: f32) -> Shared<'f> {
         self.scene.animate(time);
         self.instances.update(&self.scene, self.last.is_some());
-        let now = Moment::new(&self.scene.camera, target.size(), time, self.last);
+        let now = Moment::new(&self.scene.camera, size, time, self.last);
         let before = self.last.replace(now).unwrap_or(now);
 
-        let [width, height] = target.size();
         let constants = graph.buffer("constants", size_of::<Constants>() as u64);
-        let shared = Shared {
+        Shared {
             pipelines: &self.pipelines,
             drawable: self.instances.upload(graph, &self.geometry),
             constants: graph.upload_buffer("upload constants", constants, &[Constants::new(&self.scene, now, before)]),
-            screen: TextureDesc::new(width, height, HDR),
-        };
+            screen: TextureDesc::new(size[0], size[1], HDR),
+            picture_history: &self.picture_history,
+            exposure_history: &self.exposure_history,
+            age: now.age,
+            dt: now.time - before.time,
+        }
+    }
+}
 
-        let surfaces = shared.draw_surfaces(graph);
-        let pyramid = shared.build_depth_pyramid(graph, surfaces.depth);
+impl<'f> Shared<'f> {
+    /// Gives the light before any tone curve, and the depth buffer.
+    fn draw_light(&self, graph: &mut Graph<'f>) -> (Texture, Texture) {
+        let surfaces = self.draw_surfaces(graph);
+        let pyramid = self.build_depth_pyramid(graph, surfaces.depth);
         // The shadows need nothing of the occlusion, so a second queue can work on it meanwhile.
-        let occlusion = shared.find_occlusion(graph, pyramid, surfaces.normal);
-        let shadows = shared.draw_shadows(graph);
-        let lit = shared.light(graph, &surfaces, occlusion, shadows);
-        let lit = shared.draw_sky(graph, lit, surfaces.depth);
-        let lit = shared.reflect(graph, &surfaces, occlusion, lit);
-        let lit = shared.draw_lamps_and_glass(graph, lit, surfaces.depth);
-        let smooth = shared.accumulate(graph, &self.picture_history, &surfaces, lit, now.age);
-        let (bloom, thumbnail) = shared.bloom(graph, smooth);
-        let exposure = shared.adapt_exposure(graph, &self.exposure_history, thumbnail, now.time - before.time);
-        shared.tone_map(graph, smooth, bloom, exposure, target)
+        let occlusion = self.find_occlusion(graph, pyramid, surfaces.normal);
+        let shadows = self.draw_shadows(graph);
+        let lit = self.light(graph, &surfaces, occlusion, shadows);
+        let lit = self.draw_sky(graph, lit, surfaces.depth);
+        let lit = self.reflect(graph, &surfaces, occlusion, lit);
+        let lit = self.draw_lamps_and_glass(graph, lit, surfaces.depth);
+        (self.accumulate(graph, self.picture_history, &surfaces, lit, self.age), surfaces.depth)
     }
 }
 

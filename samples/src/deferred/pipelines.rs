@@ -4,15 +4,30 @@ use framewright::{Blend, Compare, Cull, Pipeline, RasterState};
 use framewright_shader::{Compiler, ShaderError, Source};
 
 use super::instances::Instance;
-use super::{cascades, occlusion};
-use crate::scene::{Pattern, Scene, Vertex};
+use super::occlusion;
+use crate::scene::{Pattern, Vertex};
 
 macro_rules! source {
     ($name:literal) => {
         Source::new($name, include_str!(concat!("shaders/", $name)))
-            .define("CASCADES", cascades::COUNT)
-            .define("LIGHTS", Scene::LIGHTS)
+            .define("CASCADES", super::cascades::COUNT)
+            .define("LIGHTS", crate::scene::Scene::LIGHTS)
     };
+}
+
+pub(super) use source;
+
+/// One that has the files which the shaders include.
+pub fn compiler() -> Compiler {
+    let includes = [
+        source!("atmosphere.glsl"),
+        source!("constants.glsl"),
+        source!("film.glsl"),
+        source!("instance.glsl"),
+        source!("noise.glsl"),
+        source!("shading.glsl"),
+    ];
+    includes.iter().fold(Compiler::new(), |all, file| all.include_text(file.name(), file.text()))
 }
 
 pub struct Pipelines {
@@ -35,14 +50,7 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn compile() -> Result<Self, ShaderError> {
-        let includes = [
-            source!("atmosphere.glsl"),
-            source!("constants.glsl"),
-            source!("instance.glsl"),
-            source!("noise.glsl"),
-            source!("shading.glsl"),
-        ];
-        let compiler = includes.iter().fold(Compiler::new(), |all, file| all.include_text(file.name(), file.text()));
+        let compiler = compiler();
         let layouts = [Vertex::layout(), Instance::layout()];
         let mesh = |vertex: Source, fragment: Source, state: RasterState| {
             compiler.raster(&vertex, &fragment).map(|program| Pipeline::raster(&program, state, &layouts))

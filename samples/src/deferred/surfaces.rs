@@ -32,7 +32,7 @@ impl<'f> Shared<'f> {
     }
 
     pub(super) fn draw_shadows(&self, graph: &mut Graph<'f>) -> Texture {
-        let Self { pipelines, drawable, constants, screen } = *self;
+        let Self { pipelines, drawable, constants, screen, .. } = *self;
         let side = cascades::resolution(screen.height);
         let desc = TextureDesc::new(side, side, Format::Depth16Unorm).array(cascades::COUNT as u32);
         let mut shadows = graph.texture("shadows", desc);

@@ -40,6 +40,7 @@ pub fn capture(renderer: &mut Renderer<impl Backend>, sample: &mut dyn Sample, s
     // Like a window's image, it is no transient, so the report counts the same bytes with and without a display.
     let screen = PersistentTexture::new(TextureDesc::new(width, height, Format::Rgba8Srgb));
     for index in 0..shot.frames {
+        super::steer(renderer, sample);
         let mut frame = renderer.frame();
         let target = frame.persistent("screen", &screen);
         sample.declare(&mut frame, target, shot.time + index as f32 * shot.dt);

@@ -4,13 +4,16 @@ mod headless;
 mod options;
 mod window;
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
-use framewright::{Backend, Graph, Renderer, Report, Texture};
+use framewright::{Backend, Graph, Renderer, Report, Texture, Timings};
 use framewright_gl::Gl;
 use framewright_vulkan::Vulkan;
 pub use headless::{Capture, Shot, capture};
 pub use options::{Api, Options, Switch};
 use winit::event::WindowEvent;
+use winit::window::Window;
 
 /// A program that draws frames.
 pub trait Sample {
@@ -19,6 +22,17 @@ pub trait Sample {
 
     /// Hears of keys, the mouse and all else that happens to the window.
     fn event(&mut self, _event: &WindowEvent) {}
+
+    /// Hears that a window has opened, and which back end draws in it. Holding on to it would keep it open.
+    fn opened(&mut self, _window: &Arc<Window>, _api: Api) {}
+
+    /// Comes before each frame, with the renderer's options and the latest times that they asked for.
+    fn steer(&mut self, _options: &mut framewright::Options, _timings: Option<&Timings>) {}
+
+    /// Asks, once, for the window to open again on another back end.
+    fn take_wanted_backend(&mut self) -> Option<Api> {
+        None
+    }
 }
 
 /// Runs `sample` as the options say, until it has drawn its frames or its window is closed.
@@ -28,6 +42,12 @@ pub fn run(title: &str, options: &Options, sample: &mut dyn Sample) -> Result<()
         Api::Vulkan => headless::screenshot(Vulkan::headless(&options.vulkan())?, options, sample, path),
         Api::Gl => headless::screenshot(Gl::headless(&options.gl())?, options, sample, path),
     }
+}
+
+fn steer(renderer: &mut Renderer<impl Backend>, sample: &mut dyn Sample) {
+    let mut options = *renderer.options();
+    sample.steer(&mut options, renderer.timings());
+    *renderer.options() = options;
 }
 
 /// Fails if the driver's validation has said anything.

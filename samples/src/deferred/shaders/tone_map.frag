@@ -1,4 +1,5 @@
 #version 450
+#include "film.glsl"
 #include "noise.glsl"
 
 uniform sampler2D picture;
@@ -9,16 +10,6 @@ uniform bool target_encodes;
 
 in vec2 uv;
 out vec4 color;
-
-vec3 encode_srgb(vec3 light) {
-    return mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, greaterThan(light, vec3(0.0031308)));
-}
-
-// An S-curve in stops. Bright colours bleed into the other channels first, and so burn out to white.
-vec3 film(vec3 light) {
-    vec3 steep = pow(mix(light, vec3(dot(light, vec3(1.0 / 3.0))), 0.03) + 1e-6, vec3(1.45));
-    return steep / (steep + 0.62);
-}
 
 void main() {
     vec3 light = mix(texture(picture, uv).rgb, texture(bloom, uv).rgb, bloom_share);
