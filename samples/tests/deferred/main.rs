@@ -1,7 +1,10 @@
-//! The sample `deferred`, with the harness and the scene.
+//! The samples `deferred` and `compositor`, with the harness and the scene.
 
 mod allocation;
 mod command;
+mod compositor;
+#[cfg(target_os = "linux")]
+mod compositor_window;
 mod meshes;
 mod pictures;
 mod support;

@@ -9,7 +9,7 @@ use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, ImageFormat, Wi
 
 use crate::support::{deferred, difference, draw, vulkan};
 
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -18,7 +18,7 @@ impl Drop for Process {
     }
 }
 
-fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
         if let Some(found) = look() {
@@ -29,16 +29,22 @@ fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-fn grab(server: &impl Connection, window: Window, [width, height]: [u32; 2]) -> Option<RgbImage> {
+pub fn grab(server: &impl Connection, window: Window, [width, height]: [u32; 2]) -> Option<RgbImage> {
     let request = server.get_image(ImageFormat::Z_PIXMAP, window, 0, 0, width as u16, height as u16, u32::MAX);
     let bgrx = request.ok()?.reply().ok()?.data;
     RgbImage::from_raw(width, height, bgrx.chunks(4).flat_map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect())
 }
 
-fn check_window(backend: &str) {
+/// A server of the test's own, and its display's name.
+pub fn start_xvfb() -> (Process, String) {
     let arguments = ["-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"];
     let mut xvfb = Process(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).spawn().expect("Xvfb runs"));
     let display = format!(":{}", BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+    (xvfb, display)
+}
+
+fn check_window(backend: &str) {
+    let (_xvfb, display) = start_xvfb();
     let (server, screen) = x11rb::connect(Some(&display)).unwrap();
     let mut command = deferred();
     command.args(["--backend", backend, "--validate", "--size", "160x90", "--dt", "0"]);

@@ -42,7 +42,10 @@ impl Gui {
 
     pub fn attach(&mut self, window: &Arc<Window>) {
         let scale = Some(window.scale_factor() as f32);
-        let state = egui_winit::State::new(self.context.clone(), ViewportId::ROOT, window, scale, None, None);
+        let start = || egui_winit::State::new(self.context.clone(), ViewportId::ROOT, window, scale, None, None);
+        let mut state = self.input.take().map_or_else(start, |(_, state)| state);
+        // A key that went down in the window before may never be heard to come up.
+        let _ = state.on_window_event(window, &WindowEvent::Focused(false));
         self.input = Some((Arc::downgrade(window), state));
     }
 

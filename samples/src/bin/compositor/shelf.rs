@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use framewright::{Chain, Effect, EffectId, Error, Format};
 use framewright_compositor::Library;
 use framewright_effects::{Cube, Effects};
@@ -101,7 +101,11 @@ impl Shelf {
 
     fn create(&self, Entry { name, page, .. }: &Entry) -> Result<Box<dyn Effect>> {
         if *page == Page::Scripts {
-            return Ok(self.library.instantiate(name)?.into());
+            let instance = self.library.instantiate(name)?;
+            if let Some(texture) = instance.missing_textures().next() {
+                bail!("\"{name}\" needs a texture \"{texture}\", which is in none of the folders");
+            }
+            return Ok(instance.into());
         }
         let mut effect = self.effects.create(name)?;
         for (_, parameter, values) in PRESETS.iter().filter(|preset| preset.0 == name) {
