@@ -4,8 +4,8 @@ use std::sync::{Arc, Weak};
 
 use anyhow::Result;
 use egui::{
-    Button, Color32, Context, FontData, FontDefinitions, FontFamily, RawInput, Rect, RichText, Shape, Stroke, Theme,
-    Ui, Vec2, ViewportId,
+    Button, Color32, Context, Event, FontData, FontDefinitions, FontFamily, RawInput, Rect, RichText, Shape, Stroke,
+    Theme, Ui, Vec2, ViewportId,
 };
 use winit::event::WindowEvent;
 use winit::window::Window;
@@ -18,6 +18,7 @@ pub struct Gui {
     pub painter: Painter,
     context: Context,
     input: Option<(Weak<Window>, egui_winit::State)>,
+    waiting: Vec<Event>,
 }
 
 impl Gui {
@@ -25,6 +26,8 @@ impl Gui {
         let context = Context::default();
         context.set_fonts(fonts());
         context.set_theme(Theme::Dark);
+        // On a software driver, one frame can take longer than a click may.
+        context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         context.global_style_mut(|style| {
             style.animation_time = 0.0;
             style.interaction.selectable_labels = false;
@@ -37,7 +40,7 @@ impl Gui {
             style.visuals.widgets.inactive.bg_fill = Color32::from_rgb(52, 56, 74);
             style.visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(42, 45, 60);
         });
-        Ok(Self { painter: Painter::new()?, context, input: None })
+        Ok(Self { painter: Painter::new()?, context, input: None, waiting: Vec::new() })
     }
 
     pub fn attach(&mut self, window: &Arc<Window>) {
@@ -57,10 +60,16 @@ impl Gui {
 
     /// Lays out a screen of this size, in pixels.
     pub fn run(&mut self, [width, height]: [u32; 2], contents: impl FnMut(&mut Ui)) -> Drawing {
-        let input = self.window().map(|(window, state)| state.take_egui_input(&window)).unwrap_or_else(|| RawInput {
-            screen_rect: Some(Rect::from_x_y_ranges(0.0..=width as f32, 0.0..=height as f32)),
-            ..RawInput::default()
-        });
+        let mut input =
+            self.window().map(|(window, state)| state.take_egui_input(&window)).unwrap_or_else(|| RawInput {
+                screen_rect: Some(Rect::from_x_y_ranges(0.0..=width as f32, 0.0..=height as f32)),
+                ..RawInput::default()
+            });
+        // A slider misses a click or a drag that fits in one slow frame, so each press and release gets its own.
+        self.waiting.append(&mut input.events);
+        let button = self.waiting.iter().position(|event| matches!(event, Event::PointerButton { .. }));
+        input.events.extend(self.waiting.drain(..button.map_or(self.waiting.len(), |index| index.max(1))));
+
         let mut output = self.context.run_ui(input, contents);
         if let Some((window, state)) = self.window() {
             state.handle_platform_output(&window, output.platform_output);
