@@ -75,7 +75,7 @@ pub(crate) fn check_texture_binding(
         }
         BindingKind::StorageImage { dimension, format: declared, .. } => {
             check_dimension(name, dimension, desc, range)?;
-            ensure!(declared == format, Binding, "\"{name}\" is declared as {declared:?}, not {format:?}");
+            ensure!(declared == format.stored_as(), Binding, "\"{name}\" is declared as {declared:?}, not {format:?}");
             ensure!(range.mips == 1, Binding, "\"{name}\" is a storage image, so it takes one mip level; use .mip(n)");
         }
         _ => ensure!(false, Binding, "\"{name}\" takes a buffer, not a texture"),

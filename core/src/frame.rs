@@ -5,11 +5,12 @@ use std::ops::{Deref, DerefMut};
 use crate::Result;
 use crate::backend::{Backend, FrameId, FrameSetup, Imported, MemoryBarrier, ResourceDesc, ResourceId, TextureId};
 use crate::declare::{Graph, HostBodies, Pass, kind};
-use crate::declared::{PlanSettings, ResourceIndex};
-use crate::execute::{Closures, Walk};
+use crate::declared::{PlanSettings, Promotes, ResourceIndex};
+use crate::execute::{Closures, Prober, Walk};
 use crate::plan::{Blame, PlanInputs};
 use crate::renderer::Engine;
 use crate::resource::{Buffer, Format, Texture, TextureDesc};
+use crate::store::Consultation;
 
 /// One frame, from declaring it to recording it. It derefs to a [`Graph`], and adds what names the back end `B` or
 /// the host's state `H`: imports, and native and portable closures.
@@ -81,15 +82,23 @@ impl<'f, B: Backend, H> Frame<'f, B, H> {
         declared.structure.settings = PlanSettings {
             optimize: options.optimize,
             debugging: options.debugging,
+            promotes: recorder.prober.decide(options.promotion, facts),
+            waits_for_kernels: options.waits_for_kernels,
             has_compute_queue: options.async_compute && backend.has_compute_queue(&target),
             records_in_parallel: options.threads > 1 && backend.records_in_parallel(),
         };
         let declared = &*declared;
-        let memory_need = &mut |spec: &_| heaps.memory_need(spec, backend);
-        let plan = plans.get_or_make(id, PlanInputs { declared, facts, rewriter, memory_need })?;
+        let driver = &mut Consultation { backend, heaps, pipelines: &mut recorder.pipelines };
+        let plan = plans.get_or_make(id, PlanInputs { declared, facts, rewriter, driver })?;
+        let wants_probe = plan.graph.settings.promotes == Promotes::NotYet
+            && (plan.lowered.could_promote || recorder.prober.is_requested);
+        let probe = rewriter.as_deref_mut().filter(|_| wants_probe).and_then(|rewriter| {
+            recorder.prober.prepare(rewriter, options.waits_for_kernels, &mut recorder.pipelines, backend)
+        });
 
         let timing = if facts.timestamps { options.timing } else { crate::Timing::Off };
-        let timestamps = recorder.clock.prepare(timing, id, plan);
+        let timed = recorder.clock.prepare(timing, id, plan);
+        let timestamps = timed + if probe.is_some() { Prober::TIMESTAMPS } else { 0 };
         backend.begin_frame(target, FrameSetup { id, timestamps })?;
         *open_frame = Some(id);
 
@@ -119,6 +128,9 @@ impl<'f, B: Backend, H> Frame<'f, B, H> {
                 opening,
                 options.threads,
             )?;
+            if let Some(probe) = &probe {
+                recorder.prober.record(probe, timed, &mut recorder.pipelines, backend)?;
+            }
             backend.end_frame()
         };
         if let Err(error) = run() {
@@ -134,6 +146,9 @@ impl<'f, B: Backend, H> Frame<'f, B, H> {
             heaps.pending = plan.placement.access;
         }
         recorder.clock.commit();
+        if probe.is_some() {
+            recorder.prober.commit(id, timed);
+        }
         (graveyard.last_frame, *open_frame, *has_report) = (id, None, true);
         Ok(id)
     }

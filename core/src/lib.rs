@@ -47,7 +47,7 @@ pub use declare::{Graph, HistoryTextures, HostBodies, Outcome, Pass, Probe, kind
 pub use error::{Error, ErrorKind, Result};
 pub use execute::{Encoder, Native, Timings};
 pub use frame::Frame;
-pub use options::{Debugging, Optimize, Options, Timing};
+pub use options::{Debugging, Optimize, Options, Promotion, Timing};
 pub use pipeline::{
     Blend, BlendEquation, BlendFactor, BlendOp, Compare, Cull, Fill, IndexFormat, Pipeline, RasterState, Stencil,
     StencilFace, StencilOp, TargetFormats, Topology, UniformValue, Uniforms, VertexFormat, VertexLayout, Winding,

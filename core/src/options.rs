@@ -14,6 +14,19 @@ pub enum Optimize {
     Fast,
 }
 
+/// Whether full-screen passes, clears and copies run as compute. It takes a [rewriter](crate::rewrite::Rewriter).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Promotion {
+    /// If one short timing of the device shows that to be much faster. It rides along with an early frame.
+    #[default]
+    Probe,
+    /// Wherever they can.
+    Always,
+    /// Never.
+    Never,
+}
+
 /// Switches for finding a bug in a frame. A correct frame gives the same picture under each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -47,6 +60,11 @@ pub enum Timing {
 pub struct Options {
     /// How much the planner may change.
     pub optimize: Optimize,
+    /// Whether full-screen passes run as compute.
+    pub promotion: Promotion,
+    /// Whether a frame waits for its fused and tuned kernels to be built. By default they are built on another thread,
+    /// and the passes run as written until then.
+    pub waits_for_kernels: bool,
     /// Switches for finding bugs.
     pub debugging: Debugging,
     /// Which GPU times are measured.
@@ -61,6 +79,8 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             optimize: Optimize::default(),
+            promotion: Promotion::default(),
+            waits_for_kernels: false,
             debugging: Debugging::default(),
             timing: Timing::default(),
             async_compute: true,

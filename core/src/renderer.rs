@@ -4,7 +4,7 @@ use bumpalo::Bump;
 
 use crate::backend::{Backend, Census, DeviceFacts, FrameId, ResourceId};
 use crate::declare::{Bodies, Graph, HostBodies, Shelf};
-use crate::declared::Declared;
+use crate::declared::{Declared, Promotes};
 use crate::execute::{Raw, Recorder, Timings};
 use crate::plan::PlanCache;
 use crate::report::{self, Report};
@@ -108,6 +108,8 @@ impl<B: Backend> Renderer<B> {
         let retired = backend.retired()?.min(graveyard.last_frame);
         recorder.downloads.deliver(retired, backend)?;
         recorder.clock.collect(retired, backend)?;
+        recorder.prober.collect(retired, graveyard, backend)?;
+        recorder.pipelines.poll(backend);
         graveyard.destroy_retired(retired, backend);
         Ok(retired)
     }
@@ -150,6 +152,7 @@ impl<B: Backend> Renderer<B> {
         heaps.retain(graveyard, |_| false);
         recorder.pipelines.sweep(graveyard, drops_all);
         recorder.downloads.sweep(graveyard, true);
+        recorder.prober.release(graveyard);
         self.persistents.sweep(graveyard, drops_all);
     }
 
@@ -173,6 +176,20 @@ impl<B: Backend> Renderer<B> {
         self.engine.has_report = false;
         self.engine.plans.clear();
         self.rewriter = Some(Box::new(rewriter));
+    }
+
+    /// Probes the device for [`Promotion::Probe`](crate::Promotion::Probe) now, in a frame of its own, and waits for
+    /// it. Without this, the probe rides along with an early frame. It needs a rewriter, and runs only once.
+    ///
+    /// Gives how many times faster a dispatch was than a draw, unless the options or the device leave nothing to decide.
+    pub fn probe(&mut self) -> Result<Option<f32>> {
+        let Engine { recorder, options, .. } = &mut self.engine;
+        if recorder.prober.decide(options.promotion, &self.facts) == Promotes::NotYet {
+            recorder.prober.is_requested = true;
+            self.frame().submit(&mut ())?;
+            self.finish()?;
+        }
+        Ok(self.engine.recorder.prober.gain)
     }
 
     /// What the planner did with the frame that was just recorded, and why. `None` once another has begun.

@@ -1,40 +1,152 @@
 //! The hook through which a shader compiler turns declarative passes into kernels.
-//! `framewright-shader` implements it; `core` has no compiler.
+//!
+//! `core` reasons about the graph: who reads what, and what may move. A [`Rewriter`] reasons about shaders.
+//! `framewright-shader` has one; `core` has no compiler.
 
 use crate::Result;
 use crate::backend::DeviceFacts;
 use crate::pipeline::{Pipeline, Uniforms};
 use crate::resource::{Sampler, TextureDesc, Usage};
 
-/// Makes the kernels that run declarative passes. It is called only when a new plan is made.
+/// Studies declarative passes, and makes the kernels that run them. A refusal is a reason, for the report.
 pub trait Rewriter {
-    /// The kernels that run a separable filter.
-    fn filter(&mut self, filter: &FilterShape, facts: &DeviceFacts) -> Result<Replacement>;
+    /// The kernels that run `group`, or `None` while they are being built.
+    fn replace(&mut self, group: &Group, facts: &DeviceFacts, urgency: Urgency) -> Result<Option<Replacement>>;
+
+    /// How a pass reads its inputs, or why it must run as written.
+    fn study(&mut self, _member: &Member) -> Result<Study, String> {
+        Err("the rewriter runs only filters".into())
+    }
+
+    /// Whether several studied passes can be one kernel. It compiles nothing.
+    fn admits(&mut self, _group: &Group, _facts: &DeviceFacts) -> Result<(), String> {
+        Err("the rewriter fuses nothing".into())
+    }
+
+    /// A count that grows whenever a build ends. Plans that wait for one are then made again.
+    fn builds_ended(&self) -> u64 {
+        0
+    }
+
+    /// The shaders with which the renderer times the device, or `None` while they are being built.
+    fn probe(&mut self, _urgency: Urgency) -> Option<Probe> {
+        None
+    }
 }
 
-/// All that a plan knows about a separable filter. Its weights may change from frame to frame.
+/// How soon kernels are needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Urgency {
+    /// The best ones, however long they take to build.
+    Waiting,
+    /// The best ones if they exist. If not, they are built on another thread.
+    Background,
+    /// Any that run a lone filter now. They should not depend on its radius.
+    Makeshift,
+}
+
+/// Passes of one size, of which each but the last is read only by later ones.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Group {
+    /// The passes, in order. Only the last one's target is stored.
+    pub members: Vec<Member>,
+    /// The ways in which that target can be written.
+    pub target_usage: Usage,
+    /// Whether each intermediate value must be rounded as its format would round it.
+    pub rounds: bool,
+    /// Whether the device runs such work faster as compute.
+    pub promotes: bool,
+}
+
+/// All that a plan knows about a declarative pass that writes one flat picture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Member {
+    /// What it does.
+    pub task: Task,
+    /// What it samples: for a draw, one entry for each of the program's bindings.
+    pub inputs: Vec<Option<Input>>,
+    /// What it writes.
+    pub target: TextureDesc,
+}
+
+/// What a [`Member`] does.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Task {
+    /// Draws with no vertex buffer and no depth.
+    Draw(Pipeline),
+    /// Samples its input at each texel's place.
+    Copy,
+    /// Fills the target with a colour.
+    Clear,
+    /// Convolves its input. The weights may change from frame to frame.
+    #[non_exhaustive]
+    Filter {
+        /// The radius class across and down. The weights are padded with zeros to `radius + 1`.
+        radii: [u32; 2],
+        /// Whether any weight is negative, which rules out merging taps by linear sampling.
+        is_signed: bool,
+    },
+}
+
+/// A texture that a [`Member`] samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct FilterShape {
-    /// What it reads: one flat picture.
-    pub source: TextureDesc,
-    /// What it writes, of the same size.
-    pub target: TextureDesc,
-    /// The ways in which the target can be written.
-    pub target_usage: Usage,
-    /// The radius class across and down. The weights are padded with zeros to `radius + 1`.
-    pub radii: [u32; 2],
-    /// Whether any weight is negative, which rules out merging taps by linear sampling.
-    pub is_signed: bool,
+pub struct Input {
+    /// The part of the texture that the shader sees.
+    pub desc: TextureDesc,
+    /// How it is sampled.
+    pub sampler: Sampler,
+    /// The earlier member of the group that writes it, if one does.
+    pub writer: Option<usize>,
+}
+
+/// What a rewriter found out about a [`Member`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Study {
+    /// For each input: why it needs more than the texel under each pixel, or `None` if it does not.
+    pub reach: Vec<Option<String>>,
+    /// The input that it passes on unchanged, if that is all that it does.
+    pub copies: Option<usize>,
+    /// Why it cannot run as compute, or `None` if it can.
+    pub needs_raster: Option<String>,
+}
+
+/// The same work twice, for a renderer to time.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Probe {
+    /// A full-screen draw with no bindings and no uniforms.
+    pub draw: Pipeline,
+    /// A dispatch with no uniforms, whose one binding is an `rgba8` image.
+    pub dispatch: Pipeline,
+    /// The texels that one work group writes, across and down.
+    pub tile: [u32; 2],
+}
+
+impl Probe {
+    /// A probe with these fields.
+    pub fn new(draw: Pipeline, dispatch: Pipeline, tile: [u32; 2]) -> Self {
+        Self { draw, dispatch, tile }
+    }
 }
 
 /// A texture that a replacement's kernels use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Operand {
-    /// What the pass reads.
-    Source,
-    /// What the pass writes.
+    /// What a member samples, if no other member writes it.
+    Input {
+        /// An index into [`Group::members`].
+        member: usize,
+        /// An index into its [`Member::inputs`].
+        input: usize,
+    },
+    /// What the last member writes.
     Target,
     /// One of [`Replacement::scratch`].
     Scratch(usize),
@@ -61,13 +173,15 @@ pub struct Kernel {
     pub(crate) output: Operand,
     pub(crate) dispatch: Option<(String, [u32; 3])>,
     pub(crate) feeds: Vec<(String, Axis, WeightFormula)>,
+    pub(crate) parameters: Vec<(usize, u32)>,
 }
 
 impl Kernel {
     /// A full-screen draw into `output`.
     pub fn draw(pipeline: &Pipeline, output: Operand) -> Self {
         let uniforms = Uniforms::new(pipeline.program());
-        Self { pipeline: pipeline.clone(), uniforms, inputs: Vec::new(), output, dispatch: None, feeds: Vec::new() }
+        let (inputs, feeds, parameters) = Default::default();
+        Self { pipeline: pipeline.clone(), uniforms, inputs, output, dispatch: None, feeds, parameters }
     }
 
     /// A dispatch that writes `output` as the storage image `binding`.
@@ -89,13 +203,21 @@ impl Kernel {
         self
     }
 
+    /// Copies a member's block of loose uniforms, or its clear colour, to `offset` in this kernel's block in every
+    /// frame.
+    #[must_use]
+    pub fn parameters(mut self, member: usize, offset: u32) -> Self {
+        self.parameters.push((member, offset));
+        self
+    }
+
     /// The uniforms that stay the same in every frame.
     pub fn constants(&mut self) -> &mut Uniforms {
         &mut self.uniforms
     }
 }
 
-/// What runs in place of a declarative pass.
+/// What runs in place of a [`Group`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Replacement {

@@ -1,6 +1,5 @@
 //! The public entry point, and its cache.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -10,6 +9,7 @@ use framewright::program::Stages;
 
 use crate::error::{Diagnostic, ErrorKind, Result, ShaderError};
 use crate::preprocess::{DiskReads, SearchPath};
+use crate::recent::Recent;
 use crate::route;
 use crate::source::{Source, tidy};
 
@@ -50,18 +50,7 @@ pub struct Compiler {
 }
 
 type Key = Vec<(Stages, Source)>;
-
-#[derive(Debug, Default)]
-struct Cache {
-    entries: HashMap<Key, Entry>,
-    clock: u64,
-}
-
-#[derive(Debug)]
-struct Entry {
-    result: Arc<(Compiled, DiskReads)>,
-    last_used: u64,
-}
+type Cache = Recent<Key, Arc<(Compiled, DiskReads)>, CACHED_PROGRAMS>;
 
 impl Compiler {
     /// A compiler with no include folders.
@@ -145,25 +134,7 @@ impl Compiler {
     }
 }
 
-impl Cache {
-    fn get(&mut self, key: &Key) -> Option<Arc<(Compiled, DiskReads)>> {
-        self.clock += 1;
-        let entry = self.entries.get_mut(key)?;
-        entry.last_used = self.clock;
-        Some(entry.result.clone())
-    }
-
-    fn insert(&mut self, key: Key, result: Arc<(Compiled, DiskReads)>) {
-        self.clock += 1;
-        self.entries.insert(key, Entry { result, last_used: self.clock });
-        if self.entries.len() > CACHED_PROGRAMS {
-            let oldest = self.entries.values().map(|entry| entry.last_used).min();
-            self.entries.retain(|_, entry| Some(entry.last_used) != oldest);
-        }
-    }
-}
-
-fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     thread::scope(|scope| {
         let builder = thread::Builder::new().name("framewright-shader".into()).stack_size(STACK_BYTES);
         let worker = builder.spawn_scoped(scope, work).map_err(|error| {

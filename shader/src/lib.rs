@@ -26,6 +26,7 @@ mod link;
 mod module;
 mod optimizer;
 mod preprocess;
+mod recent;
 mod rewrite;
 mod route;
 mod source;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use framewright::program::Scalar;
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
-use rspirv::spirv::{Decoration, Op, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
 
 use crate::types::{HUGE, Struct, Type};
 
@@ -50,11 +50,14 @@ fn text(instruction: Option<&Instruction>) -> &str {
 
 impl Module {
     pub fn parse(words: &[u32]) -> Option<Self> {
-        let ir = dr::load_words(words).ok()?;
+        dr::load_words(words).ok().map(Self::of)
+    }
+
+    pub fn of(ir: dr::Module) -> Self {
         let globals = ir.types_global_values.iter().filter_map(|global| Some((global.result_id?, global.clone())));
         let code = ir.functions.iter().flat_map(dr::Function::all_inst_iter);
         let used = code.flat_map(|instruction| &instruction.operands).filter_map(Operand::id_ref_any).collect();
-        Some(Self { globals: globals.collect(), used, ir })
+        Self { globals: globals.collect(), used, ir }
     }
 
     pub fn words(&self) -> Vec<u32> {
@@ -63,6 +66,41 @@ impl Module {
 
     pub fn global(&self, id: Word) -> Option<&Instruction> {
         self.globals.get(&id)
+    }
+
+    pub fn entry_point(&self) -> Option<Word> {
+        Some(word(self.ir.entry_points.first()?, 1))
+    }
+
+    pub fn function(&self, id: Word) -> Option<&dr::Function> {
+        self.ir.functions.iter().find(|function| function.def_id() == Some(id))
+    }
+
+    /// The instructions of all functions.
+    pub fn code(&self) -> impl Iterator<Item = &Instruction> {
+        self.ir.functions.iter().flat_map(dr::Function::all_inst_iter)
+    }
+
+    /// Each instruction that reads or asks about a texture, with the variable that the texture was loaded from.
+    pub fn texture_uses(&self) -> impl Iterator<Item = (&Instruction, Word)> {
+        let textures = self.variables().into_iter().filter(|variable| variable.class == StorageClass::UniformConstant);
+        let mut origins: HashMap<_, _> = textures.map(|texture| (texture.id, texture.id)).collect();
+        self.code().filter_map(move |line| {
+            let texture = *origins.get(&line.operands.first()?.id_ref_any()?)?;
+            if matches!(line.class.opcode, Op::Load | Op::Image) {
+                origins.insert(line.result_id?, texture);
+                return None;
+            }
+            Some((line, texture))
+        })
+    }
+
+    /// The built-in variables that are no member of a block.
+    pub fn built_ins(&self) -> impl Iterator<Item = (BuiltIn, Word)> {
+        self.ir.annotations.iter().filter_map(|note| match note.operands[..] {
+            [Operand::IdRef(id), _, Operand::BuiltIn(built_in)] => Some((built_in, id)),
+            _ => None,
+        })
     }
 
     /// The global variables, without the built-in ones.
@@ -170,9 +208,8 @@ impl Module {
 
     /// The components of the constant that a global variable starts as.
     pub fn initial_value(&self, variable: Word) -> Option<Vec<u32>> {
-        let mut code = self.ir.functions.iter().flat_map(dr::Function::all_inst_iter);
         let value = match word(self.global(variable)?, 1) {
-            0 => word(code.find(|instruction| is(instruction, Op::Store, variable))?, 1),
+            0 => word(self.code().find(|instruction| is(instruction, Op::Store, variable))?, 1),
             initialiser => initialiser,
         };
         let mut components = Vec::new();

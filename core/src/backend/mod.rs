@@ -53,6 +53,15 @@ pub trait Device {
     fn create_resource(&mut self, name: &str, spec: &ResourceSpec, memory: Memory) -> Result<ResourceId>;
     /// Builds a pipeline. It may be called between any two commands, and must not disturb them.
     fn create_pipeline(&mut self, spec: &PipelineSpec<'_>) -> Result<PipelineId>;
+    /// Like `create_pipeline`, but the driver's work may go on in the background. The pipeline is not bound until
+    /// [`finish_pipeline`](Self::finish_pipeline) has said that it is ready, though it may be destroyed.
+    fn begin_pipeline(&mut self, spec: &PipelineSpec<'_>) -> Result<PipelineId> {
+        self.create_pipeline(spec)
+    }
+    /// Whether a pipeline that was begun is ready. With `waits`, it waits until it is.
+    fn finish_pipeline(&mut self, _pipeline: PipelineId, _waits: bool) -> Result<bool> {
+        Ok(true)
+    }
     /// Destroys an object, with all that was cached for it. A dropped renderer destroys each one.
     fn destroy(&mut self, object: Object);
     /// Fills `bytes` from the start of a [`Memory::Readback`] buffer that a retired frame wrote.

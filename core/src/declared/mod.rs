@@ -6,7 +6,7 @@ mod structure;
 pub(crate) use payload::{Download, ExternalSource, KernelData, Names, Payload};
 pub(crate) use structure::{
     Body, Contents, External, Kernel, KernelBinding, KernelSource, Pass, PassFlags, PassIndex, PassKind, PlanSettings,
-    Resource, ResourceIndex, Role, Span, Structure, Use, Version,
+    Promotes, Resource, ResourceIndex, Role, Span, Structure, Use, Version,
 };
 
 /// Its vectors keep their capacity from frame to frame, so that declaring allocates nothing.

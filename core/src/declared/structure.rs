@@ -183,6 +183,8 @@ bitflags::bitflags! {
         const SKIPPED = 1 << 4;
         /// Set by the planner: it was culled once, and stays so.
         const UNREAD = 1 << 5;
+        /// Set by the planner: another pass does its work.
+        const FUSED = 1 << 6;
     }
 }
 
@@ -235,7 +237,7 @@ impl Pass {
     }
 
     pub fn is_skipped(&self) -> bool {
-        self.flags.contains(PassFlags::SKIPPED)
+        self.flags.intersects(PassFlags::SKIPPED | PassFlags::FUSED)
     }
 }
 
@@ -265,10 +267,30 @@ pub(crate) struct KernelBinding {
     pub slice: u32,
 }
 
+/// Whether passes run as compute where they can, and on whose word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Promotes {
+    ByHost,
+    ByProbe,
+    NotByHost,
+    NotByProbe,
+    #[default]
+    NotYet,
+    Cannot,
+}
+
+impl Promotes {
+    pub fn is_on(self) -> bool {
+        matches!(self, Self::ByHost | Self::ByProbe)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PlanSettings {
     pub optimize: Optimize,
     pub debugging: Debugging,
+    pub promotes: Promotes,
+    pub waits_for_kernels: bool,
     pub has_compute_queue: bool,
     pub records_in_parallel: bool,
 }
@@ -294,6 +316,13 @@ impl Structure {
 
     pub fn uses_of(&self, pass: &Pass) -> &[Use] {
         &self.uses[pass.uses.range()]
+    }
+
+    /// The part of a texture that a use sees.
+    pub fn view_of(&self, usage: &Use) -> Option<TextureDesc> {
+        let desc = *self[usage.resource].texture()?;
+        let [width, height, depth] = desc.extent(usage.range.mip);
+        Some(TextureDesc { width, height, depth, layers: usage.range.layers.into(), mips: usage.range.mips, ..desc })
     }
 
     pub fn add_uses(&mut self, uses: impl IntoIterator<Item = Use>) -> Span {

@@ -7,7 +7,7 @@ use crate::backend::{Bound, Device, FrameId, Launch, ResourceDesc, Transfer, Vie
 use crate::declare::Bytes;
 use crate::declared::{Body, KernelSource, PassKind, Payload};
 use crate::pipeline::Topology;
-use crate::plan::Lowered;
+use crate::plan::{Lowered, Parameters};
 use crate::program::BindingKind;
 use crate::resource::{Encoding, Subresources};
 use crate::store::Downloads;
@@ -36,6 +36,13 @@ pub(super) fn run_kernel(
         KernelSource::Generated(index) => {
             let generated = &lowered.generated[index as usize];
             scratch.uniforms.clone_from(&generated.uniforms);
+            for &(parameters, offset) in &generated.parameters {
+                let bytes = match parameters {
+                    Parameters::Block(index) => &payload.uniforms[payload.kernels[index as usize].uniforms.range()],
+                    Parameters::Color(index) => bytemuck::bytes_of(&payload.clears[index as usize]),
+                };
+                scratch.uniforms[offset..offset + bytes.len()].copy_from_slice(bytes);
+            }
             for feed in &generated.feeds {
                 let [weights, other] = feed.weights.map(|span| &payload.weights[span.range()]);
                 for n in 0..feed.uniform.components() {

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use super::site::{Resolved, Site};
-use super::{Clock, Encoder, Native, Raw, declarative, parallel, rendering};
+use super::{Clock, Encoder, Native, Prober, Raw, declarative, parallel, rendering};
 use crate::Result;
 use crate::backend::{Backend, Barrier, Bound, FrameId, MemoryBarrier, ResourceId, Slice};
 use crate::declare::{Bodies, Bytes, EncodeBody, HostBodies};
@@ -27,6 +27,7 @@ pub(crate) struct Recorder {
     pub pipelines: Pipelines,
     pub downloads: Downloads,
     pub clock: Clock,
+    pub prober: Prober,
     pub scratch: Scratch,
 }
 

@@ -26,6 +26,8 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct PlanCache {
     entries: Vec<Entry>,
+    /// How far builds had come when the provisional plans were made.
+    progress: u64,
     pub plans_made: u64,
 }
 
@@ -33,6 +35,10 @@ impl PlanCache {
     pub fn get_or_make(&mut self, frame: FrameId, inputs: PlanInputs<'_>) -> Result<&Plan> {
         let declared = inputs.declared;
         let structure = &declared.structure;
+        let progress = inputs.progress();
+        if std::mem::replace(&mut self.progress, progress) != progress {
+            self.entries.retain(|entry| !entry.plan.lowered.is_provisional);
+        }
         // Most frames repeat the one before, and comparing is cheaper than hashing.
         if self.entries.last().is_none_or(|entry| entry.structure != *structure) {
             let hash = rustc_hash::FxBuildHasher.hash_one(structure);

@@ -4,12 +4,12 @@ mod cache;
 mod cells;
 mod cull;
 mod lifetimes;
-mod lower;
 mod merge;
 mod orient;
 mod pack;
 mod place;
 mod poison;
+mod rewrite;
 mod schedule;
 mod synchronize;
 mod tenancy;
@@ -18,13 +18,14 @@ mod validate;
 pub(crate) use cache::PlanCache;
 pub(crate) use cull::{Culling, Fate};
 pub(crate) use lifetimes::{Lifetime, Lifetimes};
-pub(crate) use lower::Lowered;
 pub(crate) use merge::{Separation, Step, StepIndex};
 pub(crate) use place::Placement;
+pub(crate) use rewrite::{Lowered, Parameters};
 pub(crate) use synchronize::{StepSync, Synchronization};
 
 use crate::backend::{DeviceFacts, MemoryNeed, ResourceSpec};
 use crate::declared::{Declared, Names, Pass, PassIndex, ResourceIndex, Structure};
+use crate::pipeline::{Pipeline, TargetFormats};
 use crate::rewrite::Rewriter;
 use crate::{Error, Result};
 
@@ -44,16 +45,31 @@ pub(crate) struct PlanInputs<'a> {
     pub declared: &'a Declared,
     pub facts: &'a DeviceFacts,
     pub rewriter: &'a mut Option<Box<dyn Rewriter>>,
-    pub memory_need: &'a mut dyn FnMut(&ResourceSpec) -> Result<MemoryNeed>,
+    pub driver: &'a mut dyn Driver,
+}
+
+impl PlanInputs<'_> {
+    /// Grows whenever a kernel that a plan may be waiting for is one step nearer.
+    fn progress(&self) -> u64 {
+        self.rewriter.as_ref().map_or(0, |rewriter| rewriter.builds_ended()) + self.driver.builds_ended()
+    }
+}
+
+/// What only the driver can tell a plan.
+pub(crate) trait Driver {
+    fn memory_need(&mut self, spec: &ResourceSpec) -> Result<MemoryNeed>;
+    /// Whether `pipeline` can be used with no stall. If not, the driver starts on it, or with `waits` finishes it.
+    fn prepare(&mut self, pipeline: &Pipeline, target: TargetFormats, waits: bool) -> Result<bool>;
+    fn builds_ended(&self) -> u64;
 }
 
 pub(crate) fn plan(inputs: PlanInputs<'_>) -> Result<Plan> {
-    let PlanInputs { declared, facts, rewriter, memory_need } = inputs;
+    let PlanInputs { declared, facts, rewriter, driver } = inputs;
     let blame = Blame(&declared.names);
     let mut graph = declared.structure.clone();
 
     validate::check_declaration(&mut graph, facts, blame)?;
-    let lowered = lower::lower(&mut graph, rewriter, facts, blame)?;
+    let lowered = rewrite::rewrite(&mut graph, declared, rewriter.as_deref_mut(), facts, driver)?;
     orient::orient(&mut graph, facts, blame)?;
     validate::check_against_device(&graph, &declared.payload, &lowered, facts, blame)?;
 
@@ -65,7 +81,7 @@ pub(crate) fn plan(inputs: PlanInputs<'_>) -> Result<Plan> {
     let order = schedule::schedule(&graph, &culling);
     let steps = merge::merge(&mut graph, &order);
     let lifetimes = Lifetimes::of(&graph, &order, &steps);
-    let placement = place::place(&graph, &lifetimes, facts, memory_need, blame)?;
+    let placement = place::place(&graph, &lifetimes, facts, &mut |spec| driver.memory_need(spec), blame)?;
     let sync = synchronize::synchronize(&graph, &order, &steps, &placement);
     Ok(Plan { graph, lowered, culling, order, steps, lifetimes, placement, sync })
 }

@@ -151,9 +151,7 @@ fn check_use(
 }
 
 fn view_desc(graph: &Structure, usage: &Use) -> TextureDesc {
-    let desc = *graph[usage.resource].texture().expect("attachments are textures");
-    let [width, height, _] = desc.extent(usage.range.mip);
-    TextureDesc { width, height, layers: usage.range.layers.into(), mips: usage.range.mips, ..desc }
+    graph.view_of(usage).expect("attachments are textures")
 }
 
 fn check_attachments(graph: &Structure, pass: &Pass, facts: &DeviceFacts, blame: Blame<'_>) -> Result<()> {
@@ -240,7 +238,8 @@ pub(super) fn check_against_device(
     facts: &DeviceFacts,
     blame: Blame<'_>,
 ) -> Result<()> {
-    for pass in graph.passes.iter().filter(|pass| !pass.is_skipped()) {
+    // A filter's needs are those of the kernels that replace it.
+    for pass in graph.passes.iter().filter(|pass| !pass.is_skipped() && !matches!(pass.body, Body::Filter { .. })) {
         if pass.kind == PassKind::Compute && !facts.compute {
             return Err(blame.pass(Error::new(ErrorKind::Unsupported, "the device has no compute shaders"), pass));
         }

@@ -1,9 +1,9 @@
 //! Puts a plan into words.
 
-use super::{Fate, MemoryReport, PassReport, Report, ResourceReport, VERSION, Work, barriers, flow};
+use super::{Fate, MemoryReport, PassReport, Report, ResourceReport, RewriteReport, VERSION, Work, barriers, flow};
 use crate::backend::{DeviceFacts, ResourceDesc};
 use crate::check::Size;
-use crate::declared::{Body, Declared, PassIndex, PassKind, ResourceIndex};
+use crate::declared::{Body, Declared, PassFlags, PassIndex, PassKind, ResourceIndex};
 use crate::options::Optimize;
 use crate::plan::{self, Plan, Separation, StepSync};
 use crate::resource::Queue;
@@ -42,7 +42,23 @@ pub(crate) fn describe(plan: &Plan, declared: &Declared, facts: &DeviceFacts, by
         closing_barriers: at_edge(&plan.sync.steps[plan.steps.len() - 2..]),
         passes: passes(plan, declared),
         resources,
+        rewrites: rewrites(plan, declared),
+        is_provisional: plan.lowered.is_provisional,
     }
+}
+
+fn rewrites(plan: &Plan, declared: &Declared) -> Vec<RewriteReport> {
+    let verdicts = plan.lowered.verdicts.iter().map(|verdict| RewriteReport {
+        passes: [Some(verdict.pass), verdict.reader]
+            .iter()
+            .flatten()
+            .map(|&pass| declared.names.pass(pass).into())
+            .collect(),
+        kind: verdict.kind,
+        done: verdict.is_done,
+        reason: verdict.reason.to_string(),
+    });
+    verdicts.collect()
 }
 
 /// The first and last place in `order` at which each resource is used.
@@ -95,12 +111,12 @@ fn passes(plan: &Plan, declared: &Declared) -> Vec<PassReport> {
     }
     let idle = plan.culling.fates.iter().enumerate().filter(|(_, fate)| **fate != plan::Fate::Runs);
     passes.extend(idle.clone().map(|(index, &fate)| {
-        pass(
-            plan,
-            declared,
-            PassIndex::new(index),
-            if fate == plan::Fate::Skipped { Fate::Skipped } else { Fate::Culled },
-        )
+        let fate = match fate {
+            _ if plan.graph.passes[index].flags.contains(PassFlags::FUSED) => Fate::Fused,
+            plan::Fate::Skipped => Fate::Skipped,
+            _ => Fate::Culled,
+        };
+        pass(plan, declared, PassIndex::new(index), fate)
     }));
     let listed: Vec<_> = plan.order.iter().copied().chain(idle.map(|(index, _)| PassIndex::new(index))).collect();
     flow::connect(plan, &listed, &mut passes);
@@ -112,7 +128,7 @@ fn pass(plan: &Plan, declared: &Declared, index: PassIndex, fate: Fate) -> PassR
     let pass = &plan.graph[index];
     let uses = plan.graph.uses_of(pass);
     let why = match fate {
-        Fate::Ran | Fate::Culled => None,
+        Fate::Ran | Fate::Culled | Fate::Fused => None,
         Fate::Merged => Some("merged: it goes on drawing into the attachments of the pass before"),
         Fate::Skipped => Some("skipped: a resource or viewport that it depends on is empty"),
     };

@@ -52,6 +52,39 @@ pub struct Report {
     pub passes: Vec<PassReport>,
     /// The declared resources, in order, and then those that the planner added.
     pub resources: Vec<ResourceReport>,
+    /// Each rewrite that was considered, and why it was or was not made.
+    pub rewrites: Vec<RewriteReport>,
+    /// Whether kernels were still being built, so that a later frame will have a better plan.
+    pub is_provisional: bool,
+}
+
+/// A way to run declarative passes other than as written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RewriteKind {
+    /// A pass and one that reads it become one kernel.
+    #[default]
+    Fusion,
+    /// A pass runs as compute.
+    Promotion,
+    /// A copy vanishes, and its readers read its source.
+    Copy,
+}
+
+/// One decision of the optimiser.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct RewriteReport {
+    /// The names of the passes: for a fusion, the writer and then the reader.
+    pub passes: Vec<String>,
+    /// What was considered.
+    pub kind: RewriteKind,
+    /// Whether it was done.
+    pub done: bool,
+    /// Why, or why not.
+    pub reason: String,
 }
 
 impl Report {
@@ -91,6 +124,8 @@ pub enum Fate {
     Ran,
     /// It ran in the render pass of the one before it.
     Merged,
+    /// Another pass did its work, or it was a copy that vanished.
+    Fused,
     /// Nothing needed it.
     Culled,
     /// It had nothing to work on.

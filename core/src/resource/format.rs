@@ -93,6 +93,12 @@ impl Format {
         matches!(self.encoding(), Encoding::Depth | Encoding::DepthStencil)
     }
 
+    /// The format that a shader declares to use this one as a storage image. For `Rgba8Srgb` that is `Rgba8Unorm`, and
+    /// the shader sees the encoded values.
+    pub const fn stored_as(self) -> Self {
+        if matches!(self, Self::Rgba8Srgb) { Self::Rgba8Unorm } else { self }
+    }
+
     /// Whether the format holds stencil.
     pub const fn has_stencil(self) -> bool {
         matches!(self.encoding(), Encoding::DepthStencil)

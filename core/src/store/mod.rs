@@ -12,7 +12,31 @@ pub(crate) use heaps::Heaps;
 pub(crate) use persistents::Persistents;
 pub(crate) use pipelines::Pipelines;
 
-use crate::backend::{Device, FrameId, Object};
+use crate::Result;
+use crate::backend::{Device, FrameId, MemoryNeed, Object, ResourceSpec};
+use crate::pipeline::{Pipeline, TargetFormats};
+use crate::plan::Driver;
+
+/// Answers the planner's questions from the stores, and from the back end what they do not know yet.
+pub(crate) struct Consultation<'a> {
+    pub backend: &'a mut dyn Device,
+    pub heaps: &'a mut Heaps,
+    pub pipelines: &'a mut Pipelines,
+}
+
+impl Driver for Consultation<'_> {
+    fn memory_need(&mut self, spec: &ResourceSpec) -> Result<MemoryNeed> {
+        self.heaps.memory_need(spec, self.backend)
+    }
+
+    fn prepare(&mut self, pipeline: &Pipeline, target: TargetFormats, waits: bool) -> Result<bool> {
+        self.pipelines.prepare(pipeline, target, waits, self.backend)
+    }
+
+    fn builds_ended(&self) -> u64 {
+        self.pipelines.builds_ended
+    }
+}
 
 /// Objects that no new frame will use, until the frames that may have used them retire.
 #[derive(Default)]

@@ -21,6 +21,11 @@ type Key = (IdentityKey, TargetFormats, Convention);
 pub(crate) struct Pipelines {
     built: FxHashMap<Key, (PipelineId, Watch)>,
     last: Option<(Key, PipelineId)>,
+    /// Those that the driver is still building.
+    begun: Vec<(Key, PipelineId, Watch)>,
+    /// Those that it could not finish.
+    failed: FxHashMap<Key, (Error, Watch)>,
+    pub builds_ended: u64,
 }
 
 impl Pipelines {
@@ -39,7 +44,7 @@ impl Pipelines {
         let id = match self.built.get(&key) {
             Some((id, _)) => *id,
             None => {
-                let id = build(pipeline, target, convention, device)?;
+                let id = build(pipeline, target, convention, device, |device, spec| device.create_pipeline(spec))?;
                 self.built.insert(key, (id, pipeline.identity().watch()));
                 id
             }
@@ -48,8 +53,62 @@ impl Pipelines {
         Ok(id)
     }
 
+    /// Whether a top-down pass can use `pipeline` with no stall. If not, the driver starts on it.
+    pub fn prepare(
+        &mut self,
+        pipeline: &Pipeline,
+        target: TargetFormats,
+        waits: bool,
+        device: &mut dyn Device,
+    ) -> Result<bool> {
+        let key = (pipeline.key(), target, Convention::TopDown);
+        if !self.built.contains_key(&key) && !self.failed.contains_key(&key) {
+            if self.begun.iter().all(|begun| begun.0 != key) {
+                if waits {
+                    return self.get(pipeline, target, key.2, device).map(|_| true);
+                }
+                let id = build(pipeline, target, key.2, device, |device, spec| device.begin_pipeline(spec))?;
+                self.begun.push((key, id, pipeline.identity().watch()));
+            }
+            self.finish(device, |begun| (begun == key).then_some(waits));
+        }
+        match self.failed.get(&key) {
+            // Memory may be free by the next try.
+            Some((error, _)) if error.kind() == ErrorKind::OutOfMemory => {
+                Err(self.failed.remove(&key).expect("it was found").0)
+            }
+            Some((error, _)) => Err(error.clone()),
+            None => Ok(self.built.contains_key(&key)),
+        }
+    }
+
+    /// Takes in those that the driver has finished. It never waits.
+    pub fn poll(&mut self, device: &mut dyn Device) {
+        if !self.begun.is_empty() {
+            self.finish(device, |_| Some(false));
+        }
+    }
+
+    /// `waits_for` says which of the begun pipelines to ask about, and whether to wait for each.
+    fn finish(&mut self, device: &mut dyn Device, waits_for: impl Fn(Key) -> Option<bool>) {
+        let before = self.begun.len();
+        for (key, id, watch) in std::mem::take(&mut self.begun) {
+            match waits_for(key).map_or(Ok(false), |waits| device.finish_pipeline(id, waits)) {
+                Ok(false) => self.begun.push((key, id, watch)),
+                Ok(true) => drop(self.built.insert(key, (id, watch))),
+                Err(error) => {
+                    device.destroy(Object::Pipeline(id));
+                    self.failed.insert(key, (error, watch));
+                }
+            }
+        }
+        self.builds_ended += (before - self.begun.len()) as u64;
+    }
+
     pub fn sweep(&mut self, graveyard: &mut Graveyard, drops_all: bool) {
         self.last = None;
+        self.failed.retain(|_, (_, watch)| !drops_all && watch.is_alive());
+        self.begun.extract_if(.., |_| drops_all).for_each(|(_, id, _)| graveyard.bury(Object::Pipeline(id)));
         self.built
             .extract_if(|_, (_, watch)| drops_all || !watch.is_alive())
             .for_each(|(_, (id, _))| graveyard.bury(Object::Pipeline(id)));
@@ -62,6 +121,7 @@ fn build(
     target: TargetFormats,
     convention: Convention,
     device: &mut dyn Device,
+    create: impl FnOnce(&mut dyn Device, &PipelineSpec<'_>) -> Result<PipelineId>,
 ) -> Result<PipelineId> {
     let program = pipeline.program();
     check_stages(program)?;
@@ -83,7 +143,7 @@ fn build(
     let attributes =
         program.interface().inputs.iter().map(|input| attribute(pipeline, input)).collect::<Result<Vec<_>>>()?;
     let state = state_for(*pipeline.state(), &target, convention);
-    device.create_pipeline(&PipelineSpec { program, state, slots: &slots, attributes: &attributes, target })
+    create(device, &PipelineSpec { program, state, slots: &slots, attributes: &attributes, target })
 }
 
 fn state_for(mut state: RasterState, target: &TargetFormats, convention: Convention) -> RasterState {

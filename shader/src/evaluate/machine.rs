@@ -1,14 +1,13 @@
-//! Runs a vertex shader on the CPU, with its uniforms, textures and attributes unknown.
+//! Runs a shader on the CPU for all pixels and all uniforms at once, keeping what holds on every path.
 
-use std::collections::HashMap;
-
-use rspirv::dr::{Function, Instruction, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op, Word};
+use rspirv::dr::{Block, Instruction, Operand};
+use rspirv::spirv::{GlslStd450Op, Op, StorageClass, Word};
+use rustc_hash::FxHashMap;
 
 use super::value::{Value, call_built_in, compute};
 use crate::module::{Module, word};
 
-const MOST_STEPS: usize = 20_000;
+const MOST_STEPS: usize = 100_000;
 const MOST_CALL_DEPTH: usize = 32;
 /// Larger arrays stay unknown.
 const MOST_PARTS: u32 = 64;
@@ -16,50 +15,37 @@ const MOST_TYPE_DEPTH: usize = 3;
 
 /// A variable, and the way into it. `None` is an index that is unknown.
 type Pointer = (Word, Vec<Option<u32>>);
+pub(crate) type Memory = FxHashMap<Word, Value>;
+/// Gets each instruction that uses a texture, with its operands' values, and says what it gives.
+pub(crate) type Textures<'a> = &'a mut dyn FnMut(&Instruction, &[&Value]) -> Value;
 
 pub(crate) struct Machine<'m> {
     module: &'m Module,
-    values: HashMap<Word, Value>,
-    pointers: HashMap<Word, Pointer>,
-    memory: HashMap<Word, Value>,
+    textures: Textures<'m>,
+    values: FxHashMap<Word, Value>,
+    pointers: FxHashMap<Word, Pointer>,
+    memory: Memory,
     steps: usize,
 }
 
+/// Makes `state` hold only what `other` holds too. Says whether it changed.
+fn join(state: &mut Option<Memory>, other: &Memory) -> bool {
+    let Some(state) = state else { return state.replace(other.clone()).is_none() };
+    let joined = state.iter_mut().map(|(id, value)| value.join(other.get(id).unwrap_or(&Value::Unknown)));
+    joined.filter(|&has_changed| has_changed).count() > 0
+}
+
 impl<'m> Machine<'m> {
-    /// Gives nothing if the shader branches on what is unknown, or runs for long.
-    pub fn run(module: &'m Module, vertex: u32) -> Option<Self> {
-        let mut machine =
-            Self { module, values: HashMap::new(), pointers: HashMap::new(), memory: HashMap::new(), steps: 0 };
+    /// What the global variables hold at the end, or nothing if the shader is too long to follow.
+    pub fn run(module: &'m Module, inputs: Memory, textures: Textures<'m>) -> Option<Memory> {
+        let (values, pointers, memory) = Default::default();
+        let mut machine = Self { module, textures, values, pointers, memory, steps: 0 };
         for instruction in &module.ir.types_global_values {
             machine.step(instruction, 0)?;
         }
-        for (variable, _) in machine.built_ins(Op::Decorate, BuiltIn::VertexIndex).collect::<Vec<_>>() {
-            machine.memory.insert(variable, Value::Scalar(vertex));
-        }
-        machine.call(word(module.ir.entry_points.first()?, 1), &[], 0)?;
-        Some(machine)
-    }
-
-    /// What `variable` holds.
-    pub fn variable(&self, variable: Word) -> &Value {
-        self.memory.get(&variable).unwrap_or(&Value::Unknown)
-    }
-
-    pub fn position(&self) -> Option<&Value> {
-        let (block, member) = self.built_ins(Op::MemberDecorate, BuiltIn::Position).next()?;
-        let variable = self.module.variables().into_iter().find(|variable| variable.pointee == block)?;
-        Some(self.variable(variable.id).part(member))
-    }
-
-    fn built_ins(&self, opcode: Op, built_in: BuiltIn) -> impl Iterator<Item = (Word, u32)> + use<'m> {
-        let ending = [Operand::Decoration(Decoration::BuiltIn), Operand::BuiltIn(built_in)];
-        let found = self
-            .module
-            .ir
-            .annotations
-            .iter()
-            .filter(move |note| note.class.opcode == opcode && note.operands.ends_with(&ending));
-        found.map(|note| (word(note, 0), word(note, 1)))
+        machine.memory.extend(inputs);
+        machine.call(module.entry_point()?, &[], 0)?;
+        Some(machine.memory)
     }
 
     fn value(&self, id: Word) -> &Value {
@@ -84,38 +70,56 @@ impl<'m> Machine<'m> {
     }
 
     fn call(&mut self, function: Word, arguments: &[Word], depth: usize) -> Option<Value> {
-        let function: &Function = self
-            .module
-            .ir
-            .functions
-            .iter()
-            .find(|found| found.def_id() == Some(function))
-            .filter(|_| depth < MOST_CALL_DEPTH)?;
+        let function = self.module.function(function).filter(|_| depth < MOST_CALL_DEPTH)?;
         for (parameter, argument) in function.parameters.iter().zip(arguments) {
             match self.pointers.get(argument) {
                 Some(pointer) => drop(self.pointers.insert(parameter.result_id?, pointer.clone())),
                 None => drop(self.values.insert(parameter.result_id?, self.value(*argument).clone())),
             }
         }
-        let mut block = function.blocks.first()?;
-        loop {
-            let (end, body) = block.instructions.split_last()?;
-            self.steps = Some(self.steps + block.instructions.len()).filter(|&steps| steps < MOST_STEPS)?;
-            body.iter().try_for_each(|instruction| self.step(instruction, depth))?;
-            let next = match end.class.opcode {
-                Op::Return => return Some(Value::Unknown),
-                Op::ReturnValue => return Some(self.value(word(end, 0)).clone()),
-                Op::Branch => word(end, 0),
-                Op::BranchConditional => word(end, if self.value(word(end, 0)).bits()? != 0 { 1 } else { 2 }),
-                _ => return None,
-            };
-            block = function.blocks.iter().find(|block| block.label_id() == Some(next))?;
+        let places: FxHashMap<_, _> = function.blocks.iter().filter_map(Block::label_id).zip(0..).collect();
+        let (mut entries, mut exit, mut result) = (vec![None; function.blocks.len()], None, None::<Value>);
+        *entries.first_mut()? = Some(std::mem::take(&mut self.memory));
+        // A block comes after those that dominate it, so each sweep sees the values of that sweep.
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) {
+            for (index, block) in function.blocks.iter().enumerate() {
+                let Some(entry) = &entries[index] else { continue };
+                self.memory.clone_from(entry);
+                let (end, body) = block.instructions.split_last()?;
+                self.steps = Some(self.steps + body.len() + entry.len()).filter(|&steps| steps < MOST_STEPS)?;
+                body.iter().try_for_each(|instruction| self.step(instruction, depth))?;
+                if matches!(end.class.opcode, Op::Return | Op::ReturnValue) {
+                    join(&mut exit, &self.memory);
+                    let value = self.value(word(end, 0));
+                    result.get_or_insert_with(|| value.clone()).join(value);
+                }
+                for next in self.successors(end) {
+                    let next: usize = *places.get(&next)?;
+                    has_changed |= join(&mut entries[next], &self.memory) && next <= index;
+                }
+            }
+        }
+        self.memory = exit?;
+        for local in function.blocks[0].instructions.iter().filter(|local| local.class.opcode == Op::Variable) {
+            self.memory.remove(&local.result_id?);
+        }
+        result
+    }
+
+    fn successors(&self, end: &Instruction) -> Vec<Word> {
+        let targets = end.operands.iter().skip(1).filter_map(Operand::id_ref_any);
+        match (end.class.opcode, self.value(word(end, 0)).bits()) {
+            (Op::Branch, _) => vec![word(end, 0)],
+            (Op::BranchConditional, Some(bits)) => vec![word(end, if bits != 0 { 1 } else { 2 })],
+            (Op::BranchConditional | Op::Switch, _) => targets.collect(),
+            _ => Vec::new(),
         }
     }
 
     fn store(&mut self, pointer: Word, value: Value) -> Option<()> {
         let (variable, path) = self.pointers.get(&pointer)?;
-        let mut place = self.memory.get_mut(variable)?;
+        let Some(mut place) = self.memory.get_mut(variable) else { return Some(()) };
         for index in path {
             match (index, place) {
                 (Some(index), Value::Composite(parts)) => place = parts.get_mut(*index as usize)?,
@@ -132,14 +136,22 @@ impl<'m> Machine<'m> {
     fn step(&mut self, instruction: &Instruction, depth: usize) -> Option<()> {
         let operands: Vec<Word> = (0..instruction.operands.len()).map(|index| word(instruction, index)).collect();
         let (id, ty) = (instruction.result_id.unwrap_or(0), instruction.result_type.unwrap_or(0));
-        let opcode = instruction.class.opcode;
+        let (opcode, ids) = (instruction.class.opcode, || instruction.operands.iter().filter_map(Operand::id_ref_any));
         let is_wide = |ty: &Instruction| matches!(ty.class.opcode, Op::TypeFloat | Op::TypeInt) && word(ty, 0) != 32;
         let value = match (opcode, &operands[..]) {
             (Op::TypeFloat | Op::TypeInt, _) if is_wide(instruction) => return None,
             (Op::Store, &[pointer, value, ..]) => return self.store(pointer, self.value(value).clone()),
             (Op::Variable, rest) => {
-                let initial = rest.get(1).map_or_else(|| self.blank(ty, 0), |&initial| self.value(initial).clone());
-                self.memory.insert(id, initial);
+                match instruction.operands.first()? {
+                    Operand::StorageClass(StorageClass::UniformConstant) => {
+                        drop(self.values.insert(id, Value::Image(id)))
+                    }
+                    Operand::StorageClass(StorageClass::Uniform | StorageClass::StorageBuffer) => {}
+                    _ => {
+                        let initial = rest.get(1).map_or_else(|| self.blank(ty, 0), |&given| self.value(given).clone());
+                        self.memory.insert(id, initial);
+                    }
+                }
                 self.pointers.insert(id, (id, Vec::new()));
                 return Some(());
             }
@@ -152,16 +164,24 @@ impl<'m> Machine<'m> {
             (Op::FunctionCall, [function, arguments @ ..]) => self.call(*function, arguments, depth + 1)?,
             (Op::Load, [pointer, ..]) => {
                 let (variable, path) = self.pointers.get(pointer)?;
-                path.iter().fold(self.variable(*variable), |value, index| value.part(index.unwrap_or(u32::MAX))).clone()
+                let whole = self.memory.get(variable).unwrap_or(self.value(*variable));
+                path.iter().fold(whole, |value, index| value.part(index.unwrap_or(u32::MAX))).clone()
+            }
+            (Op::Image, &[image]) => self.value(image).clone(),
+            (_, [image, ..])
+                if instruction.operands[0].id_ref_any().is_some() && matches!(self.value(*image), Value::Image(_)) =>
+            {
+                let value = |operand: &Operand| self.values.get(&operand.id_ref_any()?);
+                let values: Vec<_> =
+                    instruction.operands.iter().map(|id| value(id).unwrap_or(&Value::Unknown)).collect();
+                (self.textures)(instruction, &values)
             }
             // Any other use of a pointer may write through it.
-            _ if instruction
-                .operands
-                .iter()
-                .filter_map(Operand::id_ref_any)
-                .any(|id| self.pointers.contains_key(&id)) =>
-            {
-                return None;
+            _ if ids().any(|id| self.pointers.contains_key(&id)) => {
+                for pointer in ids() {
+                    self.store(pointer, Value::Unknown);
+                }
+                Value::Unknown
             }
             (Op::Constant, &[bits]) => Value::Scalar(bits),
             (Op::ConstantTrue | Op::ConstantFalse, _) => Value::Scalar((opcode == Op::ConstantTrue).into()),
@@ -189,6 +209,7 @@ impl<'m> Machine<'m> {
                 self.value(first),
                 self.value(*rest.first().unwrap_or(&first)),
             ),
+            (Op::Phi, _) => Value::Unknown,
             (_, &[a]) => compute(opcode, self.value(a), self.value(a)),
             (_, &[a, b]) => compute(opcode, self.value(a), self.value(b)),
             _ => Value::Unknown,

@@ -1,22 +1,29 @@
 //! Turns declarative passes into kernels that suit the device.
 
+mod builder;
+mod disk;
 mod filter;
+mod fuse;
 mod kernels;
-mod precision;
-mod tile;
-mod weights;
+mod pixels;
+mod study;
 
-use framewright::Result;
+use std::path::PathBuf;
+
+use builder::{Builder, Stop};
 use framewright::backend::DeviceFacts;
-use framewright::rewrite::{FilterShape, Replacement, Rewriter};
-
+use framewright::rewrite::{Group, Member, Probe, Replacement, Rewriter, Study, Urgency};
+use framewright::{Error, ErrorKind, Result, Usage};
+use fuse::Assembly;
 use kernels::Kernels;
+use study::Studies;
 
-/// The [`Rewriter`] that runs [separable filters](framewright::Graph::filter).
+/// The [`Rewriter`] that fuses full-screen passes, promotes them to compute, and runs
+/// [separable filters](framewright::Graph::filter). The built-in effects and compositors give one to a renderer that
+/// has none.
 ///
-/// A filter is one tiled dispatch where a tile holds its radius, a dispatch for each axis where none does, and a draw
-/// for each axis on a device without compute. A frame's report says which. Each shape of kernel is compiled once:
-/// neither another size, nor other weights in the same radius class, compiles anything.
+/// It works from each pass's SPIR-V, so any shader is served alike, and a frame's report gives each decision. Each
+/// shape of kernel is compiled once: neither another size nor other parameters compile anything.
 ///
 /// ```
 /// use framewright::{Graph, Texture};
@@ -28,9 +35,10 @@ use kernels::Kernels;
 ///     graph.filter("soften", source, target, &[0.5, 0.25], &[0.5, 0.25])
 /// }
 /// ```
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Optimizer {
-    kernels: Kernels,
+    studies: Studies,
+    builder: Builder,
 }
 
 impl Optimizer {
@@ -38,10 +46,62 @@ impl Optimizer {
     pub fn new() -> Self {
         Self::default()
     }
+
+    /// Keeps its kernels in `folder` between runs. The folder may be missing, shared, read-only or emptied at any time.
+    #[must_use]
+    pub fn cache_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.builder.folder = Some(folder.into());
+        self
+    }
+}
+
+impl std::fmt::Debug for Optimizer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Optimizer").field("cache_dir", &self.builder.folder).finish_non_exhaustive()
+    }
 }
 
 impl Rewriter for Optimizer {
-    fn filter(&mut self, filter: &FilterShape, facts: &DeviceFacts) -> Result<Replacement> {
-        filter::replace(filter, facts, &mut self.kernels)
+    fn replace(&mut self, group: &Group, facts: &DeviceFacts, urgency: Urgency) -> Result<Option<Replacement>> {
+        let assembly = Assembly::of(group, &mut self.studies, facts);
+        let assembly = assembly.map_err(|reason| Error::new(ErrorKind::Unsupported, reason))?;
+        let kernels = Kernels::new(&mut self.builder, group, facts, urgency);
+        let built = match assembly.filter() {
+            Some(member) => filter::replace(kernels, &assembly, member),
+            None => pixels::replace(kernels, &assembly),
+        };
+        match built {
+            Ok(replacement) => Ok(Some(replacement)),
+            Err(Stop::Building) => Ok(None),
+            Err(Stop::Failed(error)) => Err(error),
+        }
+    }
+
+    fn study(&mut self, member: &Member) -> Result<Study, String> {
+        Ok(self.studies.of(member)?.study.clone())
+    }
+
+    fn admits(&mut self, group: &Group, facts: &DeviceFacts) -> Result<(), String> {
+        let assembly = Assembly::of(group, &mut self.studies, facts)?;
+        let dispatches = group.promotes || assembly.filter().is_some();
+        if !group.target_usage.contains(Usage::ATTACHMENT) && !(dispatches && kernels::can_store(group)) {
+            return Err("no shader can write the reader's target".into());
+        }
+        if assembly.filter().is_some() {
+            for member in &group.members {
+                if let Some(reason) = &self.studies.of(member)?.study.needs_raster {
+                    return Err(format!("a filter runs as compute, and one of them {reason}"));
+                }
+            }
+        }
+        Ok(assembly.check(facts)?)
+    }
+
+    fn builds_ended(&self) -> u64 {
+        self.builder.builds_ended()
+    }
+
+    fn probe(&mut self, urgency: Urgency) -> Option<Probe> {
+        pixels::probe(&mut self.builder, urgency)
     }
 }

@@ -1,7 +1,7 @@
 //! Runs filters, and checks what they give.
 
 use framewright::backend::DeviceFacts;
-use framewright::rewrite::{FilterShape, Replacement, Rewriter};
+use framewright::rewrite::{Group, Replacement, Rewriter, Urgency};
 use framewright::{Backend, Format, PersistentTexture, Renderer, Result, Usage};
 use framewright_shader::Optimizer;
 
@@ -14,8 +14,8 @@ struct Pretence {
 }
 
 impl Rewriter for Pretence {
-    fn filter(&mut self, filter: &FilterShape, _: &DeviceFacts) -> Result<Replacement> {
-        self.optimizer.filter(filter, &self.facts)
+    fn replace(&mut self, group: &Group, _: &DeviceFacts, urgency: Urgency) -> Result<Option<Replacement>> {
+        self.optimizer.replace(group, &self.facts, urgency)
     }
 }
 
@@ -36,6 +36,7 @@ pub struct Device<B: Backend> {
 impl<B: Backend> Device<B> {
     pub fn new(mut renderer: Renderer<B>) -> Self {
         renderer.set_rewriter(Optimizer::new());
+        renderer.options().waits_for_kernels = true;
         renderer.options().debugging.poison = true;
         Self { renderer }
     }

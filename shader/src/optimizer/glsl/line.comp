@@ -6,10 +6,12 @@
 layout(local_size_x = THREADS_X, local_size_y = THREADS_Y) in;
 
 const int RUN = 8;
-const int STEPS = (2 * RADIUS + 2 * RUN - 1) / RUN;
+#define STEPS(radius) ((2 * radius + 2 * RUN - 1) / RUN)
 
 // The whole kernel from one end to the other, with RUN - 1 zeros before it and zeros after it.
-uniform vec4 weights[2 * STEPS + 2];
+uniform vec4 weights[2 * STEPS(LARGEST_RADIUS) + 2];
+// RADIUS is this, or a constant.
+uniform int radius;
 uniform float factor;
 
 void main() {
@@ -21,7 +23,7 @@ void main() {
     for (int pixel = 0; pixel < RUN; pixel++) {
         sums[pixel] = vec4(0.0);
     }
-    for (int part = 0; part < STEPS; part++) {
+    for (int part = 0; part < STEPS(RADIUS); part++) {
         ivec2 origin = start + (part * RUN - RADIUS) * DIRECTION;
         mat4 near = mat4(weights[2 * part], weights[2 * part + 1], weights[2 * part + 2], weights[2 * part + 3]);
 
@@ -31,6 +33,7 @@ void main() {
         EACH_INPUT(SPREAD)
     }
     for (int pixel = 0; pixel < RUN; pixel++) {
-        store(start + pixel * DIRECTION, factor * sums[pixel]);
+        ivec2 at = start + pixel * DIRECTION;
+        store(at, finish(at, factor * sums[pixel]));
     }
 }

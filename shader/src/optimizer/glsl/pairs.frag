@@ -5,6 +5,7 @@ uniform sampler2D source;
 uniform ivec2 direction;
 // Each pair's distance from the centre, and its weight.
 uniform vec2 weights[RADIUS / 2 + 1];
+uniform int radius;
 uniform float factor = 1.0;
 
 out vec4 color;

@@ -1,20 +1,40 @@
-// The only ways in which a filter's dispatch reads and writes pictures.
+// The only ways in which a dispatch reads and writes pictures.
 
-uniform sampler2D source;
-layout(FORMAT) uniform writeonly image2D target;
 uniform ivec2 size;
 uniform vec2 texel_size;
 
+#include "stored.glsl"
+#include "members.glsl"
+
+uniform sampler2D source;
+layout(FORMAT) uniform restrict writeonly image2D target;
+
 // The source at `origin + offset`, with clamped edges. Calls that share an origin share most of the arithmetic.
 vec4 load(ivec2 origin, ivec2 offset) {
-#if CLAMPS_BY_SAMPLER
+#if HAS_BEFORE
+    vec4 color[1];
+    before(ivec2[](clamp(origin + offset, ivec2(0), size - 1)), color);
+    return color[0];
+#elif CLAMPS_BY_SAMPLER
     return textureLod(source, (vec2(origin) + 0.5) * texel_size + vec2(offset) * texel_size, 0.0);
 #else
     return texelFetch(source, clamp(origin + offset, ivec2(0), size - 1), 0);
 #endif
 }
 
+// What the passes after a filter make of its result.
+vec4 finish(ivec2 at, vec4 filtered) {
+    vec4 color[1] = vec4[](filtered);
+#if HAS_AFTER && !defined(LANE_STEPS)
+    after(ivec2[](at), color);
+#endif
+    return color[0];
+}
+
 // Both APIs drop a store beyond the edge. A branch around it would keep a GPU from overlapping the stores.
 void store(ivec2 at, vec4 color) {
+#if ENCODES_SRGB
+    color = to_srgb(color);
+#endif
     imageStore(target, at, color);
 }

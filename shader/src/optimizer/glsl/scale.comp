@@ -15,6 +15,6 @@ void main() {
         colors[i] = load(start, ivec2(0, i));
     }
     for (int i = 0; i < RUN; i++) {
-        store(start + ivec2(0, i), across * down * colors[i]);
+        store(start + ivec2(0, i), finish(start + ivec2(0, i), across * down * colors[i]));
     }
 }

@@ -52,13 +52,31 @@ void filter_column(ivec2 corner, ivec2 start) {
 
 #define READ_Y(i) window[i] = from_cell(rows[start.y + i][start.x]);
 #define TAP_Y(tap, i) sum += down[abs(tap + 1 - RADIUS_Y)] * window[i + tap + 1];
-#define WRITE_Y(i)                    \
+#define SUM_Y(i)                      \
     sum = down[RADIUS_Y] * window[i]; \
-    EACH_TAP_Y(TAP_Y, i)              \
-    store(corner + start + ivec2(0, i), sum);
+    EACH_TAP_Y(TAP_Y, i)
+#define AT(i) corner + start + ivec2(0, i)
 
     EACH_INPUT_Y(READ_Y)
+#if !HAS_AFTER
+#define WRITE_Y(i) SUM_Y(i) store(AT(i), sum);
     EACH_OUTPUT_Y(WRITE_Y)
+#elif RUN_Y <= 8
+    // All are shaded before any is stored, so that the passes' own loads overlap.
+    vec4 colors[RUN_Y];
+#define SHADE_Y(i) SUM_Y(i) colors[i] = finish(AT(i), sum);
+#define WRITE_Y(i) store(AT(i), colors[i]);
+    EACH_OUTPUT_Y(SHADE_Y)
+    EACH_OUTPUT_Y(WRITE_Y)
+#else
+    // So many copies of the passes would take seconds to compile.
+    vec4 colors[RUN_Y];
+#define KEEP_Y(i) SUM_Y(i) colors[i] = sum;
+    EACH_OUTPUT_Y(KEEP_Y)
+    for (int i = 0; i < RUN_Y; i++) {
+        store(AT(i), finish(AT(i), colors[i]));
+    }
+#endif
 }
 
 void main() {

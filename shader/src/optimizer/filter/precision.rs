@@ -1,8 +1,10 @@
 //! How exactly the values between a filter's steps are kept.
 
 use framewright::backend::DeviceFacts;
-use framewright::rewrite::FilterShape;
 use framewright::{Encoding, Error, ErrorKind, Format, Result, Usage};
+
+use super::super::kernels::holds;
+use super::Shape;
 
 /// The type of an intermediate value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,12 +15,12 @@ pub(super) enum Precision {
 
 impl Precision {
     /// Halves do where both formats are no finer, and where no negative weight can magnify their rounding.
-    pub fn of(filter: &FilterShape) -> Self {
+    pub(super) fn of(filter: &Shape) -> Self {
         let fits_half = |format: Format| match format.encoding() {
             Encoding::Float => format.texel_bytes() <= 2 * format.channels(),
             _ => has_byte_channels(format),
         };
-        let is_enough = !filter.is_signed && fits_half(filter.source.format) && fits_half(filter.target.format);
+        let is_enough = !filter.is_signed && fits_half(filter.source) && fits_half(filter.target);
         if is_enough { Self::Half } else { Self::Single }
     }
 
@@ -33,32 +35,13 @@ impl Precision {
     }
 }
 
-/// A storage format from which a draw can fill a target that is no storage image, losing nothing.
-pub(super) fn stand_in(filter: &FilterShape, facts: &DeviceFacts) -> Result<Format> {
-    let same_values = match filter.target.format {
-        Format::Bgra8Unorm => Format::Rgba8Unorm,
-        format => format,
-    };
-    if same_values.image_qualifier().is_some() && holds(same_values, Usage::STORAGE, facts) {
-        return Ok(same_values);
-    }
-    Precision::of(filter).scratch(filter.target.format, Usage::STORAGE, facts)
-}
-
 /// Whether one linear sample of `input` may stand for two taps. Samplers place it only to 1/256 of a texel, which
 /// shows in anything finer than 8 linear bits.
-pub(super) fn allows_pairs(filter: &FilterShape, input: Format, facts: &DeviceFacts) -> bool {
+pub(super) fn allows_pairs(filter: &Shape, input: Format, facts: &DeviceFacts) -> bool {
     let is_coarse = |format: Format| format.encoding() == Encoding::Unorm && has_byte_channels(format);
-    !filter.is_signed
-        && facts.format(input).filters
-        && is_coarse(filter.source.format)
-        && is_coarse(filter.target.format)
+    !filter.is_signed && facts.format(input).filters && is_coarse(filter.source) && is_coarse(filter.target)
 }
 
 fn has_byte_channels(format: Format) -> bool {
     format.texel_bytes() == format.channels() && format != Format::Rgb10A2Unorm
-}
-
-fn holds(format: Format, usage: Usage, facts: &DeviceFacts) -> bool {
-    facts.format(format).usage.contains(usage | Usage::SAMPLED)
 }

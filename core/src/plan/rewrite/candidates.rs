@@ -1,0 +1,177 @@
+//! Finds the passes that can be rewritten: those that are only a formula for each texel of one picture.
+
+use super::super::Fate;
+use super::Reason;
+use crate::backend::{DeviceFacts, Load};
+use crate::declared::{Body, KernelSource, Pass, PassIndex, PassKind, Payload, Role, Structure, Use};
+use crate::options::Optimize;
+use crate::program::BindingKind;
+use crate::resource::{Channels, Convention, Filter, Rect, Sampler, Shape, TextureDesc, Usage};
+use crate::rewrite::{Input, Member, Rewriter, Study, Task};
+
+pub(super) struct Candidate {
+    pub member: Member,
+    /// For each of the member's inputs, an index into `Structure::uses`.
+    pub reads: Vec<Option<usize>>,
+    pub write: usize,
+    /// The ways in which its target can be written.
+    pub target_usage: Usage,
+    pub study: Study,
+}
+
+impl Candidate {
+    pub fn is_filter(&self) -> bool {
+        matches!(self.member.task, Task::Filter { .. })
+    }
+
+    /// Each input's place, and its index in `Structure::uses`.
+    pub fn inputs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.reads.iter().enumerate().filter_map(|(input, usage)| Some((input, (*usage)?)))
+    }
+
+    /// Why an input is read beyond each pixel's own texel, if it is.
+    pub fn reach(&self, input: usize) -> Option<&str> {
+        self.study.reach.get(input).map_or(Some("the rewriter does not say where it reads"), Option::as_deref)
+    }
+
+    /// The use that it passes on unchanged.
+    pub fn copied(&self) -> Option<usize> {
+        let input = self.study.copies?;
+        self.member.inputs.get(input)?.filter(|input| input.sampler.channels == Channels::Stored).and(self.reads[input])
+    }
+}
+
+/// For each pass, itself or why it must run as written.
+pub(super) struct Candidates(Vec<Result<Candidate, Reason>>);
+
+impl Candidates {
+    pub fn find(
+        graph: &Structure,
+        payload: &Payload,
+        fates: &[Fate],
+        rewriter: &mut dyn Rewriter,
+        facts: &DeviceFacts,
+    ) -> Self {
+        let optimises = graph.settings.optimize != Optimize::None;
+        let candidate = |(pass, &fate): (&Pass, &Fate)| {
+            let is_filter = matches!(pass.body, Body::Filter { .. });
+            if fate != Fate::Runs || !(optimises || is_filter) {
+                return Err("does not run".into());
+            }
+            let mut candidate = describe(graph, payload, pass, facts)?;
+            if !is_filter {
+                candidate.study = rewriter.study(&candidate.member)?;
+            }
+            Ok(candidate)
+        };
+        Self(graph.passes.iter().zip(fates).map(candidate).collect())
+    }
+
+    pub fn get(&self, pass: PassIndex) -> Result<&Candidate, &Reason> {
+        self.0[pass.get()].as_ref()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (PassIndex, &Candidate)> {
+        self.0.iter().enumerate().filter_map(|(index, found)| Some((PassIndex::new(index), found.as_ref().ok()?)))
+    }
+
+    /// A read of each pixel's own texel needs no filtering, which is most of what sampling costs in software.
+    pub fn sharpen_samplers(&self, graph: &mut Structure) {
+        for (pass, candidate) in self.iter() {
+            let Body::Kernel(kernel) = graph[pass].body else { continue };
+            let bindings = graph.kernels[kernel as usize].bindings.range();
+            for (input, bound) in graph.bindings[bindings].iter_mut().enumerate() {
+                if let Some(bound) = bound.as_mut().filter(|_| candidate.reach(input).is_none()) {
+                    bound.sampler = Sampler { mip: None, ..Sampler::NEAREST.channels(bound.sampler.channels) };
+                }
+            }
+        }
+    }
+}
+
+impl std::ops::Index<PassIndex> for Candidates {
+    type Output = Candidate;
+
+    fn index(&self, pass: PassIndex) -> &Candidate {
+        self.get(pass).expect("only candidates are grouped")
+    }
+}
+
+fn require(condition: bool, otherwise: &'static str) -> Result<(), Reason> {
+    if condition { Ok(()) } else { Err(otherwise.into()) }
+}
+
+/// What the use sees, if that is one level of one layer of colours.
+fn picture(graph: &Structure, usage: &Use) -> Option<TextureDesc> {
+    let view = graph.view_of(usage).filter(|view| view.samples == 1 && view.shape != Shape::Volume)?;
+    let is_colour = !view.format.is_depth() && !view.format.is_integer();
+    (usage.range.is_single() && is_colour).then(|| TextureDesc::new(view.width, view.height, view.format))
+}
+
+fn allowed_usage(graph: &Structure, usage: &Use, facts: &DeviceFacts) -> Usage {
+    let resource = &graph[usage.resource];
+    let offered = resource.texture().map_or(Usage::empty(), |desc| facts.format(desc.format).usage);
+    resource.external.map_or(offered, |external| external.usage & offered)
+}
+
+fn describe(graph: &Structure, payload: &Payload, pass: &Pass, facts: &DeviceFacts) -> Result<Candidate, Reason> {
+    let (first, uses) = (pass.uses.range().start, graph.uses_of(pass));
+    let lone_input = |sampler| vec![Some((first, sampler))];
+    let (task, reads) = match pass.body {
+        Body::Kernel(index) if pass.kind == PassKind::Raster => {
+            let kernel = &graph.kernels[index as usize];
+            let KernelSource::Declared(data) = kernel.source else { unreachable!("nothing is generated yet") };
+            let pipeline = &payload.kernels[data as usize].pipeline;
+            let mut used = pipeline.program().interface().bindings.iter().filter(|binding| !binding.stages.is_empty());
+            let only_samples = used.all(|binding| matches!(binding.kind, BindingKind::Sampled { .. }));
+            require(only_samples, "uses a buffer or a storage image")?;
+            let bindings = graph.bindings[kernel.bindings.range()].iter();
+            let reads = bindings.map(|bound| bound.map(|bound| (first + bound.use_offset as usize, bound.sampler)));
+            (Task::Draw(pipeline.clone()), reads.collect())
+        }
+        Body::Filter { radii, is_signed, .. } => {
+            (Task::Filter { radii: radii.map(u32::from), is_signed }, lone_input(Sampler::NEAREST))
+        }
+        Body::CopyTexture => (Task::Copy, lone_input(Sampler::NEAREST)),
+        Body::Blit { filter, .. } => {
+            let size = |usage| graph.view_of(usage).map(|view| view.extent(0));
+            require(filter == Filter::Linear || size(&uses[0]) == size(&uses[1]), "picks texels in the driver's way")?;
+            (Task::Copy, lone_input(if filter == Filter::Linear { Sampler::LINEAR } else { Sampler::NEAREST }))
+        }
+        Body::Clear(_) => (Task::Clear, Vec::new()),
+        Body::Empty if matches!(uses, [Use { role: Role::Color { load: Load::Clear(()), .. }, .. }]) => {
+            (Task::Clear, Vec::new())
+        }
+        Body::Kernel(_) => return Err("is a dispatch of its own".into()),
+        Body::Encode(_) | Body::Portable(_) | Body::Native(_) | Body::Parallel(_) => {
+            return Err("runs a closure".into());
+        }
+        _ => return Err("only moves data".into()),
+    };
+
+    require(!uses.iter().any(|usage| matches!(usage.role, Role::Depth { .. })), "has a depth attachment")?;
+    let mut writes = pass.uses.range().filter(|&usage| graph.uses[usage].contents.writes());
+    let (Some(write), None) = (writes.next(), writes.next()) else { return Err("has several targets".into()) };
+    let target = picture(graph, &graph.uses[write]).ok_or("writes something other than one picture of colours")?;
+    require(pass.area.is_none_or(|area| area == Rect::new(0, 0, target.width, target.height)), "has a viewport")?;
+    require(pass.convention() == Convention::TopDown, "is drawn bottom-up")?;
+    if matches!(task, Task::Copy) {
+        let can_sample = allowed_usage(graph, &uses[0], facts).contains(Usage::SAMPLED);
+        require(can_sample && picture(graph, &uses[0]).is_some(), "copies from what no shader can sample")?;
+    }
+
+    let input = |&(usage, sampler): &(usize, Sampler)| {
+        let usage = &graph.uses[usage];
+        Some(Input { desc: picture(graph, usage).or(graph.view_of(usage))?, sampler, writer: None })
+    };
+    let inputs = reads.iter().map(|read| read.as_ref().and_then(input)).collect();
+    // A filter evaluates the passes before it for each texel that it loads.
+    let study = Study { reach: vec![None], ..Study::default() };
+    Ok(Candidate {
+        member: Member { task, inputs, target },
+        reads: reads.iter().map(|read| read.map(|(usage, _)| usage)).collect(),
+        write,
+        target_usage: allowed_usage(graph, &graph.uses[write], facts),
+        study,
+    })
+}

@@ -1,0 +1,170 @@
+//! Gathers passes into groups. A group starts at its last pass, and takes in the writers that only it reads.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::Reason;
+use super::candidates::Candidates;
+use super::flow::Flow;
+use super::forward::check_is_private;
+use crate::backend::DeviceFacts;
+use crate::declared::{Contents, PassIndex, Structure};
+use crate::options::Optimize;
+use crate::rewrite::{Group, Rewriter};
+
+/// Past this, a kernel's compile time grows faster than it saves.
+const MOST_MEMBERS: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Groups {
+    /// The passes of each, in order.
+    pub members: Vec<Vec<PassIndex>>,
+    /// Why a writer did not join a reader.
+    pub refusals: FxHashMap<(PassIndex, PassIndex), Reason>,
+}
+
+/// `passes`, which are in order, as the rewriter sees them.
+pub(super) fn describe(graph: &Structure, candidates: &Candidates, flow: &Flow, passes: &[PassIndex]) -> Group {
+    let member = |&pass: &PassIndex| {
+        let mut member = candidates[pass].member.clone();
+        for (input, usage) in candidates[pass].inputs() {
+            let writer = flow.writer(graph.uses[usage].resource, pass);
+            if let Some(input) = &mut member.inputs[input] {
+                input.writer = passes.iter().position(|&other| Some(other) == writer);
+            }
+        }
+        member
+    };
+    let can_promote = passes.iter().all(|&pass| candidates[pass].study.needs_raster.is_none());
+    Group {
+        members: passes.iter().map(member).collect(),
+        target_usage: candidates[passes[passes.len() - 1]].target_usage,
+        rounds: graph.settings.optimize != Optimize::Fast,
+        promotes: graph.settings.promotes.is_on() && can_promote,
+    }
+}
+
+impl Groups {
+    /// With no `flow`, each candidate stays alone.
+    pub fn grow(
+        &mut self,
+        graph: &Structure,
+        candidates: &Candidates,
+        flow: Option<&Flow>,
+        rewriter: &mut dyn Rewriter,
+        facts: &DeviceFacts,
+    ) {
+        let mut is_taken: Vec<_> = graph.passes.iter().map(|pass| pass.is_skipped()).collect();
+        for (last, _) in candidates.iter().rev() {
+            if is_taken[last.get()] {
+                continue;
+            }
+            let mut passes = vec![last];
+            if let Some(flow) = flow {
+                let growth = Growth { graph, candidates, flow, passes, feeding_filter: Vec::new() };
+                passes = growth.run(rewriter, facts, &mut self.refusals);
+            }
+            passes.iter().for_each(|pass| is_taken[pass.get()] = true);
+            self.members.push(passes);
+        }
+        self.members.reverse();
+    }
+}
+
+struct Growth<'a> {
+    graph: &'a Structure,
+    candidates: &'a Candidates,
+    flow: &'a Flow,
+    /// In order.
+    passes: Vec<PassIndex>,
+    /// Those that the group's filter reads, directly or not.
+    feeding_filter: Vec<PassIndex>,
+}
+
+impl Growth<'_> {
+    fn run(
+        mut self,
+        rewriter: &mut dyn Rewriter,
+        facts: &DeviceFacts,
+        refusals: &mut FxHashMap<(PassIndex, PassIndex), Reason>,
+    ) -> Vec<PassIndex> {
+        let mut frontier: BTreeSet<_> = self.writers_for(self.passes[0]).collect();
+        // The latest first, so that all of a writer's readers have had their turn.
+        while let Some(writer) = frontier.pop_last() {
+            let reason = match self.check_edges(writer) {
+                Ok(feeds_filter) => match self.take(writer, rewriter, facts) {
+                    Ok(()) => {
+                        self.feeding_filter.extend(feeds_filter.then_some(writer));
+                        frontier.extend(self.writers_for(writer));
+                        continue;
+                    }
+                    // A filter runs what feeds it several times over, which pays only if that saves a whole kernel.
+                    Err(reason) if feeds_filter && !self.feeding_filter.is_empty() => {
+                        let dropped = std::mem::take(&mut self.feeding_filter);
+                        self.passes.retain(|pass| !dropped.contains(pass));
+                        let filter = self.passes.iter().find(|&&pass| self.candidates[pass].is_filter());
+                        let why = format!("it costs less in the kernel before it, which cannot join: {reason}");
+                        refusals.extend(filter.map(|&filter| ((dropped[0], filter), why.into())));
+                        continue;
+                    }
+                    Err(reason) => reason,
+                },
+                Err(reason) => reason,
+            };
+            refusals.extend(self.passes.iter().map(|&reader| ((writer, reader), reason.clone())));
+        }
+        self.passes
+    }
+
+    fn writers_for(&self, reader: PassIndex) -> impl Iterator<Item = PassIndex> {
+        let inputs = self.candidates[reader].inputs();
+        inputs.filter_map(move |(_, usage)| self.flow.writer(self.graph.uses[usage].resource, reader))
+    }
+
+    /// Whether the graph lets `writer` run inside the group, and if so whether that is before its filter.
+    fn check_edges(&self, writer: PassIndex) -> Result<bool, Reason> {
+        let Self { graph, candidates, flow, .. } = *self;
+        let candidate = candidates.get(writer).map_err(|reason| format!("the writer {reason}"))?;
+        let (target, last) = (&graph.uses[candidate.write], self.passes[self.passes.len() - 1]);
+        check_is_private(graph, writer, target)?;
+        let size = |pass: PassIndex| candidates[pass].member.target.extent(0);
+        if size(writer) != size(last) {
+            return Err("their sizes differ".into());
+        }
+
+        let mut side = None;
+        for reader in flow.readers(graph, target.resource, writer) {
+            if !self.passes.contains(&reader.pass) || graph.uses[reader.usage].contents != Contents::Read {
+                return Err("another pass needs the picture too".into());
+            }
+            let found = &candidates[reader.pass];
+            let input = found.inputs().find(|&(_, usage)| usage == reader.usage);
+            if let Some(reach) = input.map_or(Some("binds it to no sampler"), |(input, _)| found.reach(input)) {
+                return Err(format!("the reader {reach}").into());
+            }
+            let feeds_filter = found.is_filter() || self.feeding_filter.contains(&reader.pass);
+            if side.replace(feeds_filter) == Some(!feeds_filter) {
+                return Err("the picture is read both before and after a filter".into());
+            }
+        }
+        if candidate.inputs().any(|(_, usage)| flow.changes(graph.uses[usage].resource, writer, last)) {
+            return Err("what the writer reads is overwritten before the reader has run".into());
+        }
+        Ok(side == Some(true))
+    }
+
+    fn take(&mut self, writer: PassIndex, rewriter: &mut dyn Rewriter, facts: &DeviceFacts) -> Result<(), Reason> {
+        if self.passes.len() == MOST_MEMBERS {
+            return Err(format!("a kernel holds at most {MOST_MEMBERS} passes").into());
+        }
+        let needs_raster = |pass: PassIndex| self.candidates[pass].study.needs_raster.is_some();
+        if self.graph.settings.promotes.is_on() && needs_raster(writer) != needs_raster(self.passes[0]) {
+            return Err("only one of them can run as compute".into());
+        }
+        let passes = [&[writer], &self.passes[..]].concat();
+        rewriter.admits(&describe(self.graph, self.candidates, self.flow, &passes), facts)?;
+        self.passes = passes;
+        Ok(())
+    }
+}

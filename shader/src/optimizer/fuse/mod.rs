@@ -1,0 +1,208 @@
+//! Joins the shaders of several passes into functions that a kernel calls.
+
+mod glue;
+mod library;
+mod stored;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use framewright::backend::DeviceFacts;
+use framewright::rewrite::{Group, Kernel, Operand, Task};
+use framewright::{Channels, Format, Program, Sampler};
+
+use super::study::{Drawn, Findings, Shading, Site, Studies};
+
+/// The most operations in the passes before a filter. It runs them for each texel that it loads: several times a pixel.
+const MOST_COST_BEFORE_FILTER: usize = 48;
+/// Room for a filter's own weights and sizes.
+const FILTER_UNIFORM_BYTES: u64 = 4608;
+
+/// Where one of a pass's inputs comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Supply {
+    Unused,
+    /// A texture that the pass samples as it was written to.
+    Sampled,
+    /// A texture's texel under the pixel.
+    Fetched,
+    /// The result of an earlier member.
+    Member(usize, Channels),
+}
+
+#[derive(Clone)]
+enum Code {
+    Draw(Arc<Shading>),
+    Copy,
+    Clear,
+    /// It runs in the kernel itself, which hands over its result.
+    Filter,
+}
+
+impl Code {
+    fn key(&self) -> (std::mem::Discriminant<Self>, Option<&Drawn>) {
+        (std::mem::discriminant(self), if let Self::Draw(shading) = self { Some(&shading.drawn) } else { None })
+    }
+}
+
+impl PartialEq for Code {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Code {}
+
+impl Hash for Code {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+/// All about one member that shapes the code. Sizes and parameters are uniforms, and so no part of it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Part {
+    index: usize,
+    code: Code,
+    supplies: Vec<Supply>,
+    sites: Vec<Site>,
+    /// The format that its result would have been stored in, unless it really is stored.
+    passes_through: Option<Format>,
+}
+
+/// The passes that run in one kernel.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct Assembly {
+    /// Those that make the texels that a filter loads.
+    before: Vec<Part>,
+    /// A filter and those that read it, or all of them if there is no filter.
+    after: Vec<Part>,
+    rounds: bool,
+    has_half_packing: bool,
+}
+
+/// How a kernel calls an [`Assembly`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Lanes {
+    /// For one pixel at a time. In a draw, the rasteriser supplies the neighbours.
+    One,
+    /// For four pixels at once. If any pass needs its neighbours they are a quad, row by row.
+    Four,
+}
+
+impl Assembly {
+    pub fn of(group: &Group, studies: &mut Studies, facts: &DeviceFacts) -> Result<Self, String> {
+        let mut parts = Vec::new();
+        for (index, member) in group.members.iter().enumerate() {
+            let Findings { study, shading, sites } = &*studies.of(member)?;
+            let supplies = member.inputs.iter().zip(&study.reach).map(|(input, reach)| match input {
+                None => Supply::Unused,
+                Some(input) => match input.writer {
+                    Some(writer) => Supply::Member(writer, input.sampler.channels),
+                    None if reach.is_none() => Supply::Fetched,
+                    None => Supply::Sampled,
+                },
+            });
+            let code = match (&member.task, shading) {
+                (_, Some(shading)) => Code::Draw(shading.clone()),
+                (Task::Copy, _) => Code::Copy,
+                (Task::Clear, _) => Code::Clear,
+                (Task::Filter { .. }, _) => Code::Filter,
+                _ => return Err("one of them does what the optimiser does not know".into()),
+            };
+            let passes_through = (index + 1 < group.members.len()).then_some(member.target.format);
+            parts.push(Part { index, code, supplies: supplies.collect(), sites: sites.clone(), passes_through });
+        }
+
+        let mut feeds_filter = vec![false; parts.len()];
+        for part in parts.iter().rev() {
+            for supply in &part.supplies {
+                if let &Supply::Member(writer, _) = supply {
+                    feeds_filter[writer] |= part.code == Code::Filter || feeds_filter[part.index];
+                }
+            }
+        }
+        let (before, after) = parts.into_iter().partition(|part| feeds_filter[part.index]);
+        Ok(Self { before, after, rounds: group.rounds, has_half_packing: facts.compute })
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Part> + Clone {
+        self.before.iter().chain(&self.after)
+    }
+
+    /// The member that is a filter.
+    pub fn filter(&self) -> Option<usize> {
+        self.parts().find(|part| part.code == Code::Filter).map(|part| part.index)
+    }
+
+    pub fn needs_neighbours(&self) -> bool {
+        self.parts().any(|part| !part.sites.is_empty())
+    }
+
+    /// The share of a filter's kernel that loads its source, or stores its result, or does both or neither.
+    pub fn share(&self, loads: bool, stores: bool) -> Self {
+        let before = if loads { self.before.clone() } else { Vec::new() };
+        let mut after = if stores && self.after.len() > 1 { self.after.clone() } else { Vec::new() };
+        after.iter_mut().filter(|part| part.code == Code::Filter).for_each(|filter| filter.supplies.clear());
+        if before.is_empty() && after.is_empty() { Self::default() } else { Self { before, after, ..*self } }
+    }
+
+    /// Why the passes cannot be one kernel on this device.
+    pub fn check(&self, facts: &DeviceFacts) -> Result<(), &'static str> {
+        let supplies = self.parts().flat_map(|part| &part.supplies);
+        let textures = supplies.filter(|supply| matches!(supply, Supply::Sampled | Supply::Fetched)).count();
+        let uniform_bytes = self.parts().map(|part| match &part.code {
+            Code::Draw(shading) => 2 * shading.drawn.program.interface().defaults.len() as u64,
+            _ => 16,
+        });
+        if textures > facts.limits.sampled_textures.min(30) as usize {
+            return Err("together they sample more textures than the device allows");
+        } else if FILTER_UNIFORM_BYTES + uniform_bytes.sum::<u64>() > facts.limits.uniform_bytes {
+            return Err("together they have more uniforms than the device allows");
+        }
+        match self.parts().filter(|part| part.code == Code::Filter).count() {
+            0 => Ok(()),
+            1 => self.check_filter(facts),
+            _ => Err("a kernel holds one filter"),
+        }
+    }
+
+    fn check_filter(&self, facts: &DeviceFacts) -> Result<(), &'static str> {
+        let cost = self.before.iter().map(|part| match &part.code {
+            _ if part.supplies.contains(&Supply::Sampled) => None,
+            Code::Draw(shading) => shading.cost,
+            _ => Some(0),
+        });
+        if !facts.compute {
+            Err("a filter fuses only where there is compute")
+        } else if self.needs_neighbours() {
+            Err("a filter's kernel has no quads to take derivatives or choose mip levels in")
+        } else if cost.sum::<Option<usize>>().is_none_or(|cost| cost > MOST_COST_BEFORE_FILTER) {
+            Err("the writer is too costly to run again for each texel that the filter loads")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Gives `kernel`, which runs `program`, the members' textures and parameters.
+    pub fn bind(&self, group: &Group, program: &Program, mut kernel: Kernel) -> Kernel {
+        for part in self.parts().filter(|part| part.code != Code::Filter) {
+            let member = part.index;
+            for (input, (supply, given)) in part.supplies.iter().zip(&group.members[member].inputs).enumerate() {
+                let sampler = match (supply, given) {
+                    (Supply::Sampled, Some(given)) => given.sampler,
+                    (Supply::Fetched, Some(given)) => Sampler::NEAREST.channels(given.sampler.channels),
+                    _ => continue,
+                };
+                kernel = kernel.texture(&glue::texture(member, input), Operand::Input { member, input }, sampler);
+            }
+            for block in glue::blocks(member) {
+                let mut uniforms = program.interface().uniforms.iter();
+                if let Some(first) = uniforms.find(|uniform| uniform.name.split('.').next() == Some(&block)) {
+                    kernel = kernel.parameters(member, first.offset);
+                }
+            }
+        }
+        kernel
+    }
+}

@@ -1,0 +1,10 @@
+// Fills a target that is no storage image from one that is.
+#version 330
+
+uniform sampler2D source;
+
+out vec4 color;
+
+void main() {
+    color = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
+}

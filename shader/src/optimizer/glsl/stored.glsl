@@ -1,0 +1,27 @@
+// What storing a colour in a texture does to it.
+
+vec4 as_unorm(vec4 color, vec4 steps) {
+    return roundEven(clamp(color, 0.0, 1.0) * steps) * (1.0 / steps);
+}
+
+vec4 as_half(vec4 color) {
+    return vec4(unpackHalf2x16(packHalf2x16(color.rg)), unpackHalf2x16(packHalf2x16(color.ba)));
+}
+
+// A float with a 5-bit exponent, and `steps` values from one power of two to the next.
+vec4 as_short_float(vec4 color, vec4 steps) {
+    color = clamp(color, -65536.0 + 32768.0 / steps, 65536.0 - 32768.0 / steps);
+    vec4 power = max(uintBitsToFloat(floatBitsToUint(color) & 0x7f800000u), 1.0 / 16384.0);
+    return roundEven(color * steps / power) * power / steps;
+}
+
+vec4 to_srgb(vec4 color) {
+    vec3 light = clamp(color.rgb, 0.0, 1.0);
+    vec3 curved = 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055;
+    return vec4(mix(curved, 12.92 * light, lessThan(light, vec3(0.0031308))), color.a);
+}
+
+vec4 from_srgb(vec4 color) {
+    vec3 curved = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
+    return vec4(mix(curved, color.rgb / 12.92, lessThan(color.rgb, vec3(0.04045))), color.a);
+}

@@ -1,0 +1,77 @@
+//! Finds out from a draw's SPIR-V how it reads its textures, and whether it needs the rasteriser.
+
+mod gradients;
+mod reads;
+mod shading;
+mod specialize;
+
+use std::sync::Arc;
+
+use framewright::rewrite::{Input, Member, Study, Task};
+use framewright::{Cull, Fill, RasterState, TextureDesc};
+pub(super) use gradients::{Site, SiteKind};
+pub(super) use shading::{Drawn, Shading};
+
+use crate::recent::Recent;
+
+const MOST_SHADINGS: usize = 256;
+const MOST_FINDINGS: usize = 512;
+
+/// What a member does at one size, with one set of textures.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub study: Study,
+    /// `None` for a copy, a clear or a filter.
+    pub shading: Option<Arc<Shading>>,
+    /// The places where it needs its neighbours' values, in the order in which they run.
+    pub sites: Vec<Site>,
+}
+
+type Found<T> = Result<Arc<T>, String>;
+
+#[derive(Default)]
+pub(super) struct Studies {
+    shadings: Recent<Drawn, Found<Shading>, MOST_SHADINGS>,
+    findings: Recent<(Drawn, [u32; 2], Vec<Option<Input>>), Found<Findings>, MOST_FINDINGS>,
+}
+
+impl Studies {
+    pub fn of(&mut self, member: &Member) -> Found<Findings> {
+        let Task::Draw(pipeline) = &member.task else { return Ok(Arc::new(without_shader(member))) };
+        let drawn = Drawn { program: pipeline.program().clone(), topology: pipeline.state().topology };
+        check_state(pipeline.state())?;
+        let shading = self.shadings.get_or_make(drawn.clone(), |drawn| Shading::of(drawn).map(Arc::new))?;
+        let (cull, shows_front) = (pipeline.state().cull, shading.outline.winding == pipeline.state().front);
+        if cull != Cull::None && shows_front != (cull == Cull::Back) {
+            return Err("is culled by its winding".into());
+        }
+        let mut inputs = member.inputs.clone();
+        inputs.iter_mut().flatten().for_each(|input| input.writer = None);
+        self.findings.get_or_make((drawn, size(member.target), inputs), |(_, size, inputs)| {
+            reads::study(shading, *size, inputs).map(Arc::new)
+        })
+    }
+}
+
+fn size(desc: TextureDesc) -> [u32; 2] {
+    [desc.width, desc.height]
+}
+
+fn check_state(state: &RasterState) -> Result<(), &'static str> {
+    match state {
+        RasterState { blend: Some(_), .. } => Err("blends"),
+        _ if state.write_mask != [true; 4] => Err("leaves some channels unwritten"),
+        _ if state.fill != Fill::Solid => Err("draws lines or points"),
+        _ => Ok(()),
+    }
+}
+
+fn without_shader(member: &Member) -> Findings {
+    let mut findings = Findings::default();
+    for input in member.inputs.iter().flatten() {
+        let is_scaled = size(input.desc) != size(member.target);
+        findings.study.reach.push(is_scaled.then(|| "scales it".into()));
+        findings.study.copies = (matches!(member.task, Task::Copy) && !is_scaled).then_some(0);
+    }
+    findings
+}

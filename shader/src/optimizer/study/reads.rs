@@ -1,0 +1,137 @@
+//! Finds the textures that a draw reads only under each pixel.
+
+use std::sync::Arc;
+
+use framewright::program::{BindingKind, Dimension, Scalar};
+use framewright::rewrite::{Input, Study};
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{ImageOperands, Op};
+
+use super::gradients::{Site, SiteKind, is_fragment_only};
+use super::{Findings, Shading, size};
+use crate::evaluate::{Machine, Memory, Ramp, Value};
+use crate::module::word;
+
+/// Each site runs the shader four more times, of which a driver keeps only what leads to that site.
+const MOST_SITES: usize = 8;
+/// In texels. Samplers place a coordinate only to 1/256 of one.
+const LARGEST_SLIP: f64 = 1.0 / 512.0;
+const ELSEWHERE: &str = "may read other texels than the one under each pixel";
+
+pub(super) fn study(shading: Arc<Shading>, target: [u32; 2], inputs: &[Option<Input>]) -> Result<Findings, String> {
+    let kinds = shading.drawn.program.interface().bindings.iter().map(|binding| binding.kind);
+    let mut reach: Vec<_> =
+        kinds.zip(inputs).map(|(kind, input)| check_texture(kind, input.as_ref(), target)).collect();
+
+    let mut textures = |line: &Instruction, operands: &[&Value]| {
+        let &Value::Image(texture) = operands[0] else { return Value::Unknown };
+        let Some((binding, input)) = shading.binding(texture).and_then(|index| Some((index, (*inputs.get(index)?)?)))
+        else {
+            return Value::Unknown;
+        };
+        if line.class.opcode == Op::ImageQuerySizeLod && operands[1].bits() == Some(0) {
+            let is_flat = shading.fragment.global(line.result_type.unwrap_or(0)).is_some_and(|ty| word(ty, 1) == 2);
+            return if is_flat { Value::Composite(size(input.desc).map(Value::Scalar).into()) } else { Value::Unknown };
+        }
+        if !is_own_texel(line, operands, target) {
+            reach[binding].get_or_insert(ELSEWHERE);
+            return Value::Unknown;
+        }
+        Value::Composite((0..4).map(|channel| Value::Texel { texture, channel }).collect())
+    };
+    let memory = Machine::run(&shading.fragment, pixel_inputs(&shading, target), &mut textures);
+    match memory {
+        Some(_) => note_unreached(&shading, &mut reach),
+        None => reach.fill(Some("is too long to follow")),
+    }
+
+    let matters = |site: &&Site, reach: &[Option<&str>]| match site.kind {
+        SiteKind::Sample(texture) => shading
+            .binding(texture)
+            .is_none_or(|binding| reach[binding].is_some() && inputs[binding].as_ref().is_none_or(level_matters)),
+        _ => true,
+    };
+    // Beyond the edge a quad has pixels that only the sampler can supply.
+    let steers = |reach: &[Option<&str>]| {
+        let sources = shading.sites.iter().filter(|site| matters(site, reach)).flat_map(|site| &site.sources);
+        sources.filter_map(|&texture| shading.binding(texture)).find(|&binding| reach[binding].is_none())
+    };
+    while let Some(binding) = steers(&reach) {
+        reach[binding] = Some("takes derivatives of what it reads, or chooses a mip level by it");
+    }
+    let sites: Vec<_> = shading.sites.iter().filter(|site| matters(site, &reach)).cloned().collect();
+
+    let mut study = Study::default();
+    study.copies = memory.and_then(|memory| copied(&shading, &memory)).filter(|&binding| reach[binding].is_none());
+    study.needs_raster = (sites.iter().find_map(|site| site.obstacle))
+        .or((sites.len() > MOST_SITES).then_some("needs its neighbours in too many places"))
+        .or(shading.fragment.code().any(is_fragment_only).then_some("biases or queries a mip level"))
+        .map(str::to_owned);
+    study.reach = reach.into_iter().map(|reason| reason.map(str::to_owned)).collect();
+    Ok(Findings { study, shading: Some(shading), sites })
+}
+
+/// A fused kernel replaces every use of a texture, so those that no path reaches must be replaceable too.
+fn note_unreached(shading: &Shading, reach: &mut [Option<&str>]) {
+    for (line, texture) in shading.fragment.texture_uses() {
+        let is_plain = matches!(
+            line.class.opcode,
+            Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod | Op::ImageFetch | Op::ImageQuerySizeLod
+        );
+        if let Some(binding) = shading.binding(texture).filter(|_| !is_plain) {
+            reach[binding].get_or_insert(ELSEWHERE);
+        }
+    }
+}
+
+/// Why a texture has no texel that simply lies under each pixel, if it has none.
+fn check_texture(kind: BindingKind, input: Option<&Input>, target: [u32; 2]) -> Option<&'static str> {
+    let is_plain = kind == BindingKind::Sampled { dimension: Dimension::Flat, scalar: Scalar::Float, compares: false };
+    match input {
+        Some(input) if is_plain && size(input.desc) != target => Some("has another size"),
+        Some(input) if is_plain && input.desc.mips > 1 && input.sampler.bias_sixteenths > 0 => Some("biases its level"),
+        Some(_) if is_plain => None,
+        _ => Some("does not sample it as a flat picture"),
+    }
+}
+
+fn level_matters(Input { desc, sampler, .. }: &Input) -> bool {
+    (desc.mips > 1 && sampler.mip.is_some()) || sampler.min != sampler.mag || sampler.anisotropy > 1
+}
+
+fn pixel_inputs(shading: &Shading, target: [u32; 2]) -> Memory {
+    let varyings = shading.varyings.iter().map(|varying| {
+        let corners = shading.outline.corners.iter();
+        let values: Vec<_> =
+            corners.map(|corner| corner.outputs.get(&varying.output).unwrap_or(&Value::Unknown)).collect();
+        (varying.input, shading.outline.interpolate(&values, target))
+    });
+    let [x, y] = [Ramp::new(0.5, 1.0, 0.0), Ramp::new(0.5, 0.0, 1.0)].map(Value::Ramp);
+    let coordinate = Value::Composite(vec![x, y, Value::Unknown, Value::Scalar(1.0_f32.to_bits())]);
+    varyings.chain(shading.fragment.built_ins().map(|(_, variable)| (variable, coordinate.clone()))).collect()
+}
+
+fn is_own_texel(line: &Instruction, operands: &[&Value], target: [u32; 2]) -> bool {
+    let is_first_level = match line.operands.get(2..) {
+        Some([]) => true,
+        Some([Operand::ImageOperands(ImageOperands::LOD), _]) => operands[3].bits() == Some(0),
+        _ => false,
+    };
+    let [width, height] = target.map(f64::from);
+    let is_own = |(axis, step): (u32, Ramp)| match (line.class.opcode, operands[1].part(axis)) {
+        (Op::ImageFetch, Value::Steps(ramp)) => *ramp == step,
+        (Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod, Value::Ramp(ramp)) => {
+            let slip = *ramp * f64::from(target[axis as usize]) - step.with_x(0.5);
+            slip.abs().dot(Ramp::new(1.0, width, height)) <= LARGEST_SLIP
+        }
+        _ => false,
+    };
+    is_first_level && [(0, Ramp::Y), (1, Ramp::Z)].into_iter().all(is_own)
+}
+
+/// The binding whose texel is the output, channel for channel.
+fn copied(shading: &Shading, memory: &Memory) -> Option<usize> {
+    let color = memory.get(&shading.color.0)?;
+    let &Value::Texel { texture, .. } = color.part(0) else { return None };
+    shading.binding(texture).filter(|_| (0..4).all(|channel| *color.part(channel) == Value::Texel { texture, channel }))
+}

@@ -1,0 +1,149 @@
+//! What holds for a full-screen draw at any size and with any textures.
+
+use std::hash::{Hash, Hasher};
+
+use framewright::program::{Scalar, Stages};
+use framewright::{Program, Topology};
+use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op, StorageClass, Word};
+
+use super::gradients::{self, Site};
+use super::specialize::specialize;
+use crate::evaluate::{self, Outline};
+use crate::module::Module;
+use crate::types::Type;
+
+/// A program as it is drawn. Programs are equal if one is a clone of the other.
+#[derive(Clone, Debug)]
+pub(in super::super) struct Drawn {
+    pub program: Program,
+    pub topology: Topology,
+}
+
+impl Drawn {
+    fn key(&self) -> (usize, Topology) {
+        (std::ptr::from_ref(self.program.interface()).addr(), self.topology)
+    }
+}
+
+impl PartialEq for Drawn {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Drawn {}
+
+impl Hash for Drawn {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+/// A value that the vertex shader hands to the fragment shader.
+pub(in super::super) struct Varying {
+    pub output: Word,
+    pub input: Word,
+    pub ty: Type,
+}
+
+pub(in super::super) struct Shading {
+    pub drawn: Drawn,
+    pub vertex: Module,
+    /// No function in it takes a texture, so each instruction samples one known texture.
+    pub fragment: Module,
+    pub outline: Outline,
+    pub varyings: Vec<Varying>,
+    /// The variable of the first output, and how many components it has.
+    pub color: (Word, u32),
+    /// Each place that may need its neighbours' values.
+    pub sites: Vec<Site>,
+    /// How many operations the fragment shader has, if it has no loop.
+    pub cost: Option<usize>,
+}
+
+impl Shading {
+    pub fn of(drawn: &Drawn) -> Result<Self, String> {
+        let interface = drawn.program.interface();
+        if interface.discards {
+            return Err("discards".into());
+        } else if interface.bindings.iter().any(|binding| binding.stages.contains(Stages::VERTEX)) {
+            return Err("samples in its vertex shader".into());
+        }
+        let stage = |stage| evaluate::stage(&drawn.program, stage).ok_or("has no SPIR-V to study");
+        let (vertex, fragment) = (stage(Stages::VERTEX)?, stage(Stages::FRAGMENT)?);
+        check_built_ins(&vertex, &[BuiltIn::VertexIndex])?;
+        check_built_ins(&fragment, &[BuiltIn::FragCoord])?;
+        if fragment.code().any(interpolates_elsewhere) {
+            return Err("interpolates away from the pixel's centre".into());
+        }
+        let outline = Outline::of(&vertex, drawn.topology).ok_or("may not cover its whole target")?;
+        let fragment = specialize(fragment).ok_or("passes textures through too many calls to follow")?;
+        Ok(Self {
+            drawn: drawn.clone(),
+            varyings: varyings(&vertex, &fragment).ok_or("has a varying that is flat, a struct or a block")?,
+            color: color(&fragment).ok_or("writes no colour of floats")?,
+            sites: gradients::find(&fragment),
+            cost: cost(&fragment),
+            vertex,
+            fragment,
+            outline,
+        })
+    }
+
+    /// Which of the program's bindings a variable of the fragment shader is.
+    pub fn binding(&self, variable: Word) -> Option<usize> {
+        (self.fragment.decoration(variable, Decoration::Binding)? as usize).checked_sub(1)
+    }
+}
+
+fn check_built_ins(module: &Module, allowed: &[BuiltIn]) -> Result<(), String> {
+    match module.built_ins().find(|(built_in, _)| !allowed.contains(built_in)) {
+        Some((_, variable)) => Err(format!("uses {}", module.name(variable))),
+        None => Ok(()),
+    }
+}
+
+fn interpolates_elsewhere(instruction: &rspirv::dr::Instruction) -> bool {
+    use GlslStd450Op::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
+    let function = match instruction.operands.get(1) {
+        Some(&rspirv::dr::Operand::LiteralExtInstInteger(number)) => GlslStd450Op::from_u32(number),
+        _ => None,
+    };
+    matches!(function, Some(InterpolateAtCentroid | InterpolateAtOffset | InterpolateAtSample))
+}
+
+fn varyings(vertex: &Module, fragment: &Module) -> Option<Vec<Varying>> {
+    let outputs = vertex.variables();
+    let inputs = fragment.variables().into_iter().filter(|input| input.class == StorageClass::Input && input.is_used);
+    let varyings = inputs.map(|input| {
+        let location = fragment.decoration(input.id, Decoration::Location);
+        let mut outputs = outputs.iter().filter(|output| output.class == StorageClass::Output);
+        let output = outputs.find(|output| vertex.decoration(output.id, Decoration::Location) == location)?;
+        let ty = fragment.type_of(input.pointee)?;
+        let element = if let Type::Array(element, _) = &ty { element } else { &ty };
+        let is_smooth = matches!(element, Type::Numeric { scalar: Scalar::Float, .. })
+            && fragment.decoration(input.id, Decoration::Flat).is_none();
+        is_smooth.then_some(Varying { output: output.id, input: input.id, ty })
+    });
+    varyings.collect()
+}
+
+fn color(fragment: &Module) -> Option<(Word, u32)> {
+    let mut outputs = fragment.variables().into_iter().filter(|variable| variable.class == StorageClass::Output);
+    let first = outputs.find(|output| fragment.decoration(output.id, Decoration::Location) == Some(0))?;
+    match fragment.type_of(first.pointee)? {
+        Type::Numeric { scalar: Scalar::Float, rows, columns: 1 } => Some((first.id, rows)),
+        _ => None,
+    }
+}
+
+fn cost(fragment: &Module) -> Option<usize> {
+    use Op::{AccessChain, CompositeConstruct, CompositeExtract, Label, Load, Store, Variable, VectorShuffle};
+    let operations = fragment.code().filter(|instruction| {
+        let opcode = instruction.class.opcode;
+        let only_moves = matches!(opcode, AccessChain | CompositeConstruct | CompositeExtract | VectorShuffle);
+        instruction.result_id.is_some() && !only_moves && !matches!(opcode, Label | Load | Store | Variable)
+    });
+    let has_loop = fragment.code().any(|instruction| instruction.class.opcode == Op::LoopMerge);
+    (!has_loop).then(|| operations.count())
+}

@@ -1,0 +1,71 @@
+//! Gives each call that passes a texture a copy of its function, which names the texture itself.
+
+use std::collections::{HashMap, HashSet};
+
+use rspirv::dr::{self, Function, Instruction, Operand};
+use rspirv::spirv::{Op, StorageClass, Word};
+
+use crate::module::{Module, word};
+
+const MOST_COPIES: usize = 256;
+
+pub(super) fn specialize(module: Module) -> Option<Module> {
+    let variables = module.variables().into_iter();
+    let textures: HashSet<_> = variables
+        .filter(|variable| variable.class == StorageClass::UniformConstant)
+        .map(|texture| texture.id)
+        .collect();
+    let (entry, mut ir) = (module.entry_point()?, module.ir);
+    let originals: HashMap<_, _> =
+        ir.functions.drain(..).map(|function| (function.def_id().unwrap_or(0), function)).collect();
+
+    let (mut waiting, mut kept, mut copies) = (vec![originals.get(&entry)?.clone()], HashSet::new(), 0..MOST_COPIES);
+    while let Some(mut function) = waiting.pop() {
+        for call in function.all_inst_iter_mut().filter(|instruction| instruction.class.opcode == Op::FunctionCall) {
+            let is_texture = |operand: &Operand| operand.id_ref_any().is_some_and(|id| textures.contains(&id));
+            let callee = originals.get(&word(call, 0))?;
+            if call.operands.iter().any(is_texture) {
+                copies.next()?;
+                let arguments = call.operands[1..].iter().map(|given| given.id_ref_any().filter(|_| is_texture(given)));
+                let copy = copy(&mut ir, callee, &arguments.collect::<Vec<_>>())?;
+                call.operands.retain(|operand| !is_texture(operand));
+                call.operands[0] = Operand::IdRef(copy.def_id()?);
+                waiting.push(copy);
+            } else if kept.insert(word(call, 0)) {
+                waiting.push(callee.clone());
+            }
+        }
+        ir.functions.push(function);
+    }
+    Module::of(ir).into()
+}
+
+/// `function` under new ids, without the parameters for which `textures` has a variable.
+fn copy(ir: &mut dr::Module, function: &Function, textures: &[Option<Word>]) -> Option<Function> {
+    let bound = &mut ir.header.as_mut()?.bound;
+    let mut fresh = || std::mem::replace(bound, *bound + 1);
+    let mut ids: HashMap<_, _> = function.all_inst_iter().filter_map(|line| Some((line.result_id?, fresh()))).collect();
+    let mut copy = function.clone();
+    copy.parameters.clear();
+    for (parameter, texture) in function.parameters.iter().zip(textures) {
+        match texture {
+            Some(texture) => drop(ids.insert(parameter.result_id?, *texture)),
+            None => copy.parameters.push(parameter.clone()),
+        }
+    }
+    let (signature, definition) = (fresh(), copy.def.as_mut()?);
+    let types = [definition.result_type].into_iter().chain(copy.parameters.iter().map(|kept| kept.result_type));
+    let types = types.flatten().map(Operand::IdRef).collect();
+    ir.types_global_values.push(Instruction::new(Op::TypeFunction, None, Some(signature), types));
+    definition.operands[1] = Operand::IdRef(signature);
+
+    let rename = |line: &mut Instruction| {
+        let named = line.operands.iter_mut().filter_map(Operand::id_ref_any_mut).chain(&mut line.result_id);
+        named.for_each(|id| *id = ids.get(id).copied().unwrap_or(*id));
+    };
+    copy.all_inst_iter_mut().for_each(rename);
+    let mut notes: Vec<_> = ir.annotations.iter().filter(|note| ids.contains_key(&word(note, 0))).cloned().collect();
+    notes.iter_mut().for_each(rename);
+    ir.annotations.extend(notes);
+    Some(copy)
+}
