@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum, value_parser};
-use framewright::{Clock, Format, Optimize};
+use framewright::{Clock, Format, Optimize, Promotion};
 
 use crate::video::{Chroma, Matrix, Range};
 
@@ -186,6 +186,9 @@ pub struct GpuOptions {
     /// How much the planner may change
     #[arg(long, value_enum, ignore_case = true, default_value = "faithful")]
     pub optimize: Level,
+    /// Whether full-screen passes run as compute; "probe" times the device to decide
+    #[arg(long, value_enum, ignore_case = true, default_value = "probe")]
+    pub promote: Promote,
     /// Turn on the driver's validation; any message fails the run
     #[arg(long)]
     pub validate: bool,
@@ -240,6 +243,23 @@ pub enum Level {
     Faithful,
     /// May also skip the rounding of intermediates
     Fast,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Promote {
+    Probe,
+    Always,
+    Never,
+}
+
+impl From<Promote> for Promotion {
+    fn from(promote: Promote) -> Self {
+        match promote {
+            Promote::Probe => Self::Probe,
+            Promote::Always => Self::Always,
+            Promote::Never => Self::Never,
+        }
+    }
 }
 
 impl From<Level> for Optimize {

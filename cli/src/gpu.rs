@@ -2,7 +2,8 @@
 
 use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
-use framewright::{Backend, Renderer, TextureDesc};
+use framewright_shader::Optimizer;
+use framewright::{Backend, Optimize, Renderer, TextureDesc};
 use framewright_gl::Gl;
 use framewright_vulkan::Vulkan;
 
@@ -84,6 +85,20 @@ pub fn vulkan_settings(options: &GpuOptions) -> framewright_vulkan::Settings {
 pub fn gl_settings(options: &GpuOptions) -> framewright_gl::Settings {
     let settings = framewright_gl::Settings::new().validate(options.validate);
     options.device.iter().fold(settings, |settings, device| settings.device(device))
+}
+
+/// Sets a renderer up for a window: passes run as written until their kernels are built.
+pub fn optimize_live<B: Backend>(renderer: &mut Renderer<B>, options: &GpuOptions) {
+    let folder = dirs::cache_dir().map(|caches| caches.join("framewright").join("kernels"));
+    renderer.set_rewriter(folder.into_iter().fold(Optimizer::new(), Optimizer::cache_dir));
+    (renderer.options().optimize, renderer.options().promotion) = (options.optimize.into(), options.promote.into());
+}
+
+/// Sets a renderer up so that its first frame has the final plan. Gives what the probe found, if it ran.
+pub fn optimize_now<B: Backend>(renderer: &mut Renderer<B>, options: &GpuOptions) -> Result<Option<f32>> {
+    optimize_live(renderer, options);
+    renderer.options().waits_for_kernels = true;
+    Ok(if renderer.options().optimize == Optimize::None { None } else { renderer.probe()? })
 }
 
 fn run_and_drop<B: Backend, J: Job>(mut renderer: Renderer<B>, job: J) -> Result<J::Output> {

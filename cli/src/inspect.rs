@@ -44,7 +44,7 @@ impl Job for Run<'_> {
 
     fn run<B: Backend>(mut self, renderer: &mut Renderer<B>) -> Result<Inspection> {
         let Inspect { frames, time, gpu, .. } = self.arguments;
-        renderer.options().optimize = gpu.optimize.into();
+        crate::gpu::optimize_now(renderer, gpu)?;
         let picture = match &self.input {
             Some(input) => input.check_fits(renderer.facts()).and_then(|()| input.decode())?,
             None => Picture::test_card(),

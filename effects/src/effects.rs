@@ -39,7 +39,7 @@ impl Effects {
 
     /// An empty chain.
     pub fn chain(&self) -> Chain {
-        Chain::new(&self.copy)
+        Chain::new(&self.copy).with_rewriter::<framewright_shader::Optimizer>()
     }
 
     /// A new instance of the built-in effect `name`, with parameters of its own.

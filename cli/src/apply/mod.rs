@@ -50,7 +50,7 @@ impl Job for Run<'_> {
 
     fn run<B: Backend>(self, renderer: &mut Renderer<B>) -> Result<Self::Output> {
         self.input.check_fits(renderer.facts())?;
-        renderer.options().optimize = self.arguments.gpu.optimize.into();
+        crate::gpu::optimize_now(renderer, &self.arguments.gpu)?;
 
         let (send_finished, finished) = sync_channel(1);
         thread::scope(|scope| {

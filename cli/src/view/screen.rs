@@ -45,7 +45,7 @@ fn boxed<P: Presenter + 'static>(
     options: &GpuOptions,
 ) -> impl FnOnce((Renderer<P::Backend>, P)) -> Box<dyn Screen> {
     |(mut renderer, mut swapchain)| {
-        renderer.options().optimize = options.optimize.into();
+        crate::gpu::optimize_live(&mut renderer, options);
         // Values are used as stored, so the window shows what `apply` would write.
         swapchain.set_srgb(false);
         Box::new(Surface { renderer, swapchain, window: window.clone() })

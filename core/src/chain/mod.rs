@@ -13,6 +13,7 @@ use stage::{Origin, Setting, Shared};
 
 use crate::limits::MOST_EFFECTS;
 use crate::resource::{Format, PersistentTexture, Rect, Texture, TextureDesc};
+use crate::rewrite::Rewriter;
 use crate::{Error, ErrorKind, Graph, Load, Pipeline, Result};
 
 /// The time and the random seed. They come from the caller, so that runs repeat.
@@ -61,6 +62,7 @@ pub struct Chain {
     viewport: Option<Rect>,
     clock: Clock,
     shared: Shared,
+    rewriter: Option<fn() -> Box<dyn Rewriter>>,
 }
 
 impl Chain {
@@ -75,7 +77,14 @@ impl Chain {
             viewport: None,
             clock: Clock::default(),
             shared: Shared::default(),
+            rewriter: None,
         }
+    }
+
+    /// Makes the chain give a rewriter to each renderer that has none, so that its effects are fused.
+    #[must_use]
+    pub fn with_rewriter<R: Rewriter + Default + 'static>(self) -> Self {
+        Self { rewriter: Some(|| Box::new(R::default())), ..self }
     }
 
     /// Adds an effect at the end, switched on.
@@ -233,6 +242,9 @@ impl Chain {
             let message = format!("a chain has at most {MOST_EFFECTS} effects, not {}", self.members.len());
             origin.graph_mut().fail(Error::new(ErrorKind::Limit, message));
             return target;
+        }
+        if let Some(make) = self.rewriter {
+            origin.graph_mut().rewriter.get_or_insert_with(make);
         }
         let [width, height] = self.viewport.map_or(target.size(), |area| [area.width, area.height]);
         let desc = TextureDesc::new(width, height, self.format.unwrap_or(source.unwrap_or(target).desc().format));
