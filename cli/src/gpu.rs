@@ -2,9 +2,9 @@
 
 use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
-use framewright_shader::Optimizer;
 use framewright::{Backend, Optimize, Renderer, TextureDesc};
 use framewright_gl::Gl;
+use framewright_shader::Optimizer;
 use framewright_vulkan::Vulkan;
 
 use crate::arguments::{Api, GpuOptions};

@@ -39,7 +39,9 @@ fn prune(folder: &Path) -> io::Result<()> {
     let mut kernels: Vec<_> = paths.filter(|path| path.extension().is_some_and(|found| found == EXTENSION)).collect();
     let excess = kernels.len().saturating_sub(MOST_FILES);
     if excess > 0 {
-        kernels.sort_by_cached_key(|path| fs::metadata(path).and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH));
+        kernels.sort_by_cached_key(|path| {
+            fs::metadata(path).and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH)
+        });
     }
     kernels[..excess].iter().try_for_each(fs::remove_file)
 }

@@ -133,6 +133,7 @@ fn describe(graph: &Structure, payload: &Payload, pass: &Pass, facts: &DeviceFac
             (Task::Filter { radii: radii.map(u32::from), is_signed }, lone_input(Sampler::NEAREST))
         }
         Body::CopyTexture => (Task::Copy, lone_input(Sampler::NEAREST)),
+        Body::Blit { .. } if uses[0].resource == uses[1].resource => return Err("makes a mip level".into()),
         Body::Blit { filter, .. } => {
             let size = |usage| graph.view_of(usage).map(|view| view.extent(0));
             require(filter == Filter::Linear || size(&uses[0]) == size(&uses[1]), "picks texels in the driver's way")?;

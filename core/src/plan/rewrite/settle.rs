@@ -65,12 +65,17 @@ impl Settler<'_> {
         let candidate = &self.candidates[pass];
         let as_written = |reason: Reason| Ok(Settled { passes: vec![pass], outcome: Err(reason) });
         if !candidate.is_filter() && !is_stopgap {
+            // A costly pass gains from compute even if a draw must then copy its result.
             let is_light = candidate.inputs().all(|(input, _)| candidate.reach(input).is_none());
             if let Some(reason) = &candidate.study.needs_raster {
                 return as_written(format!("it {reason}").into());
             } else if !self.graph.settings.promotes.is_on() {
                 return as_written("promotion is off".into());
-            } else if is_light && !candidate.target_usage.contains(Usage::STORAGE) {
+            } else if !candidate.target_usage.intersects(if is_light {
+                Usage::STORAGE
+            } else {
+                Usage::STORAGE | Usage::ATTACHMENT
+            }) {
                 return as_written("its target has no storage usage".into());
             }
         }

@@ -31,6 +31,9 @@ pub(super) fn judge(
     let pictures = flow.reads(graph).filter(|(resource, _)| graph[*resource].texture().is_some());
     let mut pairs: Vec<_> =
         pictures.filter_map(|(resource, read)| Some((read.pass, flow.writer(resource, read.pass)?))).collect();
+    pairs.retain(|&(reader, writer)| {
+        [reader, writer].iter().any(|&pass| graph[pass].kind != PassKind::Copy || candidates.get(pass).is_ok())
+    });
     pairs.sort();
     pairs.dedup();
     for (reader, pass) in pairs {

@@ -35,9 +35,9 @@ impl Library {
 
     fn fresh(&mut self) -> Word {
         self.module.ir.header.as_mut().map_or(0, |header| {
-header.bound += 1;
-header.bound - 1
-})
+            header.bound += 1;
+            header.bound - 1
+        })
     }
 
     /// Adds a global variable.

@@ -44,9 +44,9 @@ pub(super) fn specialize(module: Module) -> Option<Module> {
 fn copy(ir: &mut dr::Module, function: &Function, textures: &[Option<Word>]) -> Option<Function> {
     let bound = &mut ir.header.as_mut()?.bound;
     let mut fresh = || {
-*bound += 1;
-*bound - 1
-};
+        *bound += 1;
+        *bound - 1
+    };
     let mut ids: HashMap<_, _> = function.all_inst_iter().filter_map(|line| Some((line.result_id?, fresh()))).collect();
     let mut copy = function.clone();
     copy.parameters.clear();

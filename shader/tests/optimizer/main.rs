@@ -1,0 +1,60 @@
+//! Fusion and promotion on both back ends, against the same passes run as written.
+
+mod building;
+mod decisions;
+mod formats;
+mod random;
+mod rig;
+
+use framewright_gl::Gl;
+use framewright_vulkan::Vulkan;
+use rig::Rig;
+
+macro_rules! on_each_back_end {
+    ($($module:ident::$rule:ident,)*) => {
+        mod vulkan {
+            $(#[test] fn $rule() { crate::$module::$rule(&mut crate::vulkan()) })*
+        }
+        mod gl {
+            $(#[test] fn $rule() { crate::$module::$rule(&mut crate::gl()) })*
+        }
+    };
+}
+
+on_each_back_end! {
+    building::a_live_frame_runs_as_written_until_its_kernel_is_ready,
+    building::the_probe_decides_and_the_host_overrides,
+    decisions::copies_vanish_unless_they_are_needed,
+    decisions::passes_fuse_before_and_after_a_filter,
+    decisions::a_target_without_storage_usage_is_drawn_last,
+    decisions::derivatives_and_mip_levels_survive_promotion,
+    formats::an_intermediate_is_rounded_clamped_and_cut_as_its_format_would,
+    formats::clears_and_copies_are_promoted_srgb_included,
+    random::optimised_random_chains_give_the_picture_that_they_give_as_written,
+}
+
+fn vulkan() -> Rig<Vulkan> {
+    // A machine that has a GPU may lack the validation layer.
+    let validates = std::env::var_os("FRAMEWRIGHT_NO_VALIDATION").is_none();
+    Rig::new(Vulkan::headless(&framewright_vulkan::Settings::new().validate(validates)).unwrap())
+}
+
+fn gl() -> Rig<Gl> {
+    Rig::new(Gl::headless(&framewright_gl::Settings::new().validate(true)).unwrap())
+}
+
+/// Mesa reads the override once, so this test runs itself again in a process of its own.
+#[test]
+fn mesa_opengl_3_3_fuses_by_drawing() {
+    const OVERRIDE: &str = "MESA_GL_VERSION_OVERRIDE";
+    if std::env::var_os(OVERRIDE).is_none() {
+        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = child.args(["--exact", "mesa_opengl_3_3_fuses_by_drawing"]).env(OVERRIDE, "3.3").output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        return assert!(output.status.success() && printed.contains("1 passed"), "{printed}");
+    }
+    let rig = &mut gl();
+    assert!(!rig.renderer.facts().compute);
+    formats::an_intermediate_is_rounded_clamped_and_cut_as_its_format_would(rig);
+    building::a_live_frame_runs_as_written_until_its_kernel_is_ready(rig);
+}
