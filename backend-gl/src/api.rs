@@ -28,6 +28,8 @@ pub(crate) struct Features {
     pub viewport_array: bool,
     pub fixed_restart: bool,
     pub query_buffer: bool,
+    /// Whether one can ask if a program has linked, without waiting for it.
+    pub parallel_compile: bool,
     pub compatibility: bool,
     /// Whether a debugger has said that it is watching, or the context is a debug context.
     pub is_watched: bool,
@@ -98,6 +100,9 @@ impl Api {
             viewport_array: has((4, 1), "GL_ARB_viewport_array"),
             fixed_restart: number >= (4, 3),
             query_buffer: has((4, 4), "GL_ARB_query_buffer_object"),
+            parallel_compile: ["GL_KHR_parallel_shader_compile", "GL_ARB_parallel_shader_compile"]
+                .iter()
+                .any(|name| glow.supported_extensions().contains(*name)),
             compatibility: false,
             is_watched: glow.supported_extensions().contains("GL_EXT_debug_tool"),
             anisotropy: 1.0,

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use framewright::backend::{
     Backend, Barrier, Bound, BufferId, Census, Device, DeviceFacts, FrameId, FrameSetup, HeapId, HeapSpec, Imported,
-    Launch, Memory, MemoryBarrier, MemoryNeed, NativeSetup, Object, PipelineId, PipelineSpec, Rendering, ResourceId,
-    ResourceSpec, Slice, Transfer, View,
+    Launch, Memory, MemoryBarrier, MemoryNeed, NativeSetup, Object, PipelineId, PipelineSpec, Rendering, ResourceDesc,
+    ResourceId, ResourceSpec, Slice, Transfer, View,
 };
-use framewright::{IndexFormat, Rect, Result};
+use framewright::{IndexFormat, Rect, Result, Usage};
 
 use crate::debug::Validation;
 use crate::device::Gl;
@@ -38,6 +38,14 @@ impl Device for Gl {
 
     fn create_pipeline(&mut self, spec: &PipelineSpec<'_>) -> Result<PipelineId> {
         self.while_current(|this| this.pipelines.create(&this.api, this.labels, spec))
+    }
+
+    fn begin_pipeline(&mut self, spec: &PipelineSpec<'_>) -> Result<PipelineId> {
+        self.while_current(|this| this.pipelines.begin(&this.api, this.labels, spec, false))
+    }
+
+    fn finish_pipeline(&mut self, pipeline: PipelineId, waits: bool) -> Result<bool> {
+        self.while_current(|this| this.pipelines.finish(&this.api, pipeline, waits))
     }
 
     fn destroy(&mut self, object: Object) {
@@ -161,7 +169,18 @@ impl Backend for Gl {
     type RawBuffer = glow::Buffer;
 
     fn import_texture(&mut self, texture: &TextureImport) -> Result<Imported> {
-        self.imports.texture(&mut self.resources, texture, |format| self.facts.format(format).usage)
+        let mut imported =
+            self.imports.texture(&mut self.resources, texture, |format| self.facts.format(format).usage)?;
+        if let (ResourceId::Texture(id), ResourceDesc::Texture(desc)) = (imported.id, imported.desc)
+            && desc.format.stored_as() != desc.format
+            && imported.usage.contains(Usage::STORAGE)
+        {
+            // An sRGB texture is an image only through a view.
+            let image = self.resources.textures[id].image;
+            let has_views = self.while_current(|this| Ok(this.resources.images[image].can_have_views(&this.api)))?;
+            imported.usage.set(Usage::STORAGE, has_views);
+        }
+        Ok(imported)
     }
 
     fn import_buffer(&mut self, buffer: &BufferImport) -> Result<Imported> {

@@ -67,7 +67,7 @@ impl Gl {
     #[inline]
     fn bind_sampled(&mut self, unit: u32, target: Target, view: View, sampler: Sampler, all: &[Bound]) -> Result<()> {
         let texture = self.resources.textures[view.texture];
-        let sight = Sight { range: view.range, target, channels: sampler.channels };
+        let sight = Sight { channels: sampler.channels, ..Sight::new(view.range, target) };
         let image = &mut self.resources.images[texture.image];
         let name = if image.can_have_views(&self.api) {
             image.view(&self.api, sight)?
@@ -144,13 +144,14 @@ impl Gl {
         let (gl, image) = (&*self.api, &mut self.resources.images[key]);
         let is_layered = !matches!(target, Target::Flat | Target::Multisampled);
         let is_whole_level = target == image.target() && u32::from(view.range.layers) == image.desc.layers;
-        let format = known_texel(image.desc.format).internal;
+        let stored = image.desc.format.stored_as();
+        let (format, is_raw) = (known_texel(stored).internal, stored != image.desc.format);
         let (level, layer) = (view.range.mip.into(), view.range.layer.into());
         let direct = ImageUnit { texture: image.name, level, is_layered, layer, access, format };
-        let binding = if image.is_ours() && (is_whole_level || !is_layered) {
+        let binding = if image.is_ours() && !is_raw && (is_whole_level || !is_layered) {
             direct
         } else if image.can_have_views(gl) {
-            let texture = image.view(gl, Sight { range: view.range, target, channels: Channels::Stored })?;
+            let texture = image.view(gl, Sight { is_raw, ..Sight::new(view.range, target) })?;
             ImageUnit { texture, level: 0, layer: 0, ..direct }
         } else if is_whole_level || !is_layered {
             // An image must be a level of a complete texture. Unit 0 may already hold a texture of this draw.

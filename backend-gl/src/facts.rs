@@ -53,7 +53,7 @@ fn support(gl: &Api, format: Format) -> FormatSupport {
     let mut support = FormatSupport::default();
     let Some(texel) = texel(format) else { return support };
     support.usage = Usage::TEXTURE;
-    support.usage.set(Usage::STORAGE, gl.features.full && format.image_qualifier().is_some());
+    support.usage.set(Usage::STORAGE, gl.features.full && format.stored_as().image_qualifier().is_some());
     support.filters = !format.is_integer();
     support.blends = !format.is_integer() && !format.is_depth();
     support.blits = true;

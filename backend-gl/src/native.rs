@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use framewright::backend::{NativeSetup, View};
-use framewright::{Channels, Layout, Rect, Result, Subresources};
+use framewright::{Layout, Rect, Result, Subresources};
 
 use crate::baseline::Dialect;
 use crate::device::Gl;
@@ -115,7 +115,7 @@ impl Gl {
         let key = self.resources.textures[view.texture].image;
         let image = &mut self.resources.images[key];
         let (name, target, origin, desc) = (image.name, image.target(), image.origin, image.desc);
-        let sight = Sight { range: view.range, target: target.narrowed(view.range.layers), channels: Channels::Stored };
+        let sight = Sight::new(view.range, target.narrowed(view.range.layers));
         let rebased = Subresources { mip: 0, layer: 0, ..view.range };
         let is_sampled = view.layout == Layout::ReadOnly;
         let has_views = image.can_have_views(&self.api);

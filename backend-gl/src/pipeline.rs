@@ -49,6 +49,7 @@ pub(crate) struct DrawState {
 struct Linked {
     program: Name,
     users: usize,
+    is_finished: bool,
 }
 
 #[derive(Default)]
@@ -67,19 +68,47 @@ impl std::ops::Index<PipelineId> for Pipelines {
 
 impl Pipelines {
     pub fn create(&mut self, gl: &Api, labels: Labels, spec: &PipelineSpec<'_>) -> Result<PipelineId> {
+        let id = self.begin(gl, labels, spec, true)?;
+        self.finish(gl, id, true).map(|_| id).inspect_err(|_| self.destroy(gl, id))
+    }
+
+    /// Whether the program has linked.
+    pub fn finish(&mut self, gl: &Api, id: PipelineId, waits: bool) -> Result<bool> {
+        const COMPLETION_STATUS: GLenum = 0x91B1;
+        let Pipeline { source, program, places, .. } = &self.pipelines[id];
+        let linked = self.linked.get_mut(&std::ptr::from_ref(source.interface())).expect("each pipeline has a program");
+        let status = |name| {
+            let mut status = 0;
+            // SAFETY: the context is current, and writes one status.
+            unsafe { gl.GetProgramiv(*program, name, &mut status) };
+            status != 0
+        };
+        if !linked.is_finished && (waits || !gl.features.parallel_compile || status(COMPLETION_STATUS)) {
+            if !status(sys::LINK_STATUS) {
+                // SAFETY: the context is current, and writes no more of the log than there is room for.
+                let get_log = |room, length, text| unsafe { gl.GetProgramInfoLog(*program, room, length, text) };
+                return Err(refusal(source.name(), get_log));
+            }
+            connect(gl, *program, places);
+            linked.is_finished = true;
+        }
+        Ok(linked.is_finished)
+    }
+
+    /// Starts the driver's compiler. `waits` waits for each stage, which gives the better message if one fails.
+    pub fn begin(&mut self, gl: &Api, labels: Labels, spec: &PipelineSpec<'_>, waits: bool) -> Result<PipelineId> {
         let source = spec.program;
         let interface = source.interface();
         let (places, slots) = assign_places(gl, source)?;
         let program = match self.linked.get(&std::ptr::from_ref(interface)) {
             Some(linked) => linked.program,
             None => {
-                let program = link(gl, source)?;
-                connect(gl, program, &places);
+                let program = link(gl, source, waits)?;
                 labels.name(gl, sys::PROGRAM, program, source.name());
                 program
             }
         };
-        self.linked.entry(interface).or_insert(Linked { program, users: 0 }).users += 1;
+        self.linked.entry(interface).or_insert(Linked { program, users: 0, is_finished: false }).users += 1;
         let writes_storage = interface.bindings.iter().any(|binding| {
             use BindingKind::{StorageBuffer, StorageImage};
             matches!(binding.kind, StorageImage { writes: true, .. } | StorageBuffer { writes: true, .. })
@@ -153,25 +182,20 @@ fn assign_places(gl: &Api, program: &Program) -> Result<(Box<[Place]>, Slots)> {
     Ok((places, used))
 }
 
-fn link(gl: &Api, source: &Program) -> Result<Name> {
+fn link(gl: &Api, source: &Program, waits: bool) -> Result<Name> {
     let mut program = 0;
     // SAFETY: the context is current.
     gl.checked("a program", || program = unsafe { gl.CreateProgram() })?;
-    let built = source.stages().iter().try_for_each(|code| attach(gl, program, source.name(), code)).and_then(|()| {
-        let mut is_linked = 0;
-        // SAFETY: the context is current, and writes one status and no more of the log than there is room for.
-        unsafe {
-            gl.checked("a program", || gl.LinkProgram(program))?;
-            gl.GetProgramiv(program, sys::LINK_STATUS, &mut is_linked);
-            let get_log = |room, length, text| gl.GetProgramInfoLog(program, room, length, text);
-            if is_linked == 0 { Err(refusal(source.name(), get_log)) } else { Ok(()) }
-        }
-    });
+    let built =
+        source.stages().iter().try_for_each(|code| attach(gl, program, source.name(), code, waits)).and_then(|()| {
+            // SAFETY: the context is current.
+            gl.checked("a program", || unsafe { gl.LinkProgram(program) })
+        });
     // SAFETY: the context is current.
     built.inspect_err(|_| unsafe { gl.DeleteProgram(program) }).map(|()| program)
 }
 
-fn attach(gl: &Api, program: Name, name: &str, code: &StageCode) -> Result<()> {
+fn attach(gl: &Api, program: Name, name: &str, code: &StageCode, waits: bool) -> Result<()> {
     let text = if gl.features.full { Some(&code.glsl_450) } else { code.glsl_330.as_ref() };
     let text = text.filter(|text| !text.is_empty()).ok_or_else(|| {
         let message = match gl.features.full {
@@ -185,7 +209,7 @@ fn attach(gl: &Api, program: Name, name: &str, code: &StageCode) -> Result<()> {
         Stages::FRAGMENT => sys::FRAGMENT_SHADER,
         _ => sys::COMPUTE_SHADER,
     };
-    let mut is_compiled = 0;
+    let mut is_compiled = 1;
     // SAFETY: the context is current, reads the text by its length, and writes one status and a bounded log.
     unsafe {
         let mut shader = 0;
@@ -195,7 +219,9 @@ fn attach(gl: &Api, program: Name, name: &str, code: &StageCode) -> Result<()> {
         gl.DeleteShader(shader);
         gl.ShaderSource(shader, 1, &text.as_ptr().cast(), &(text.len() as GLint));
         gl.checked("a shader", || gl.CompileShader(shader))?;
-        gl.GetShaderiv(shader, sys::COMPILE_STATUS, &mut is_compiled);
+        if waits {
+            gl.GetShaderiv(shader, sys::COMPILE_STATUS, &mut is_compiled);
+        }
         let get_log = |room, length, text| gl.GetShaderInfoLog(shader, room, length, text);
         if is_compiled == 0 { Err(refusal(name, get_log)) } else { Ok(()) }
     }

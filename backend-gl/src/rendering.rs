@@ -1,7 +1,7 @@
 //! Render passes: their framebuffers, clears and resolves.
 
 use framewright::backend::{DepthAttachment, Load, Rendering, View};
-use framewright::{Channels, Encoding, Format, Layout, Rect, Result, Subresources};
+use framewright::{Encoding, Format, Layout, Rect, Result, Subresources};
 
 use crate::api::Api;
 use crate::baseline::Dialect;
@@ -25,7 +25,7 @@ impl Gl {
     /// A texture like a plane of the window, with any contents.
     pub(crate) fn window_stand_in(&mut self, plane: Plane) -> Result<Plane> {
         let target = self.resources.images[plane.image].target();
-        let sight = Sight { range: Subresources::FIRST, target, channels: Channels::Stored };
+        let sight = Sight::new(Subresources::FIRST, target);
         let stand_in = self.resources.images.stand_in(&self.api, plane.image, sight)?;
         stand_in.filled = None;
         Ok(Plane { image: stand_in.image, ..plane })

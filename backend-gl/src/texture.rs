@@ -14,11 +14,17 @@ pub(crate) struct Sight {
     pub range: Subresources,
     pub target: Target,
     pub channels: Channels,
+    /// Whether sRGB texels are seen as they are encoded, as an image needs them.
+    pub is_raw: bool,
 }
 
 impl Sight {
+    pub fn new(range: Subresources, target: Target) -> Self {
+        Self { range, target, channels: Channels::Stored, is_raw: false }
+    }
+
     pub fn whole(desc: &TextureDesc) -> Self {
-        Self { range: desc.whole(), target: Target::of(desc), channels: Channels::Stored }
+        Self::new(desc.whole(), Target::of(desc))
     }
 }
 
@@ -87,6 +93,7 @@ pub(crate) fn create(gl: &Api, desc: &TextureDesc) -> Result<Name> {
 /// Makes a view of immutable storage.
 pub(crate) fn create_view(gl: &Api, original: Name, format: Format, sight: Sight) -> Result<Name> {
     let Subresources { mip, mips, layer, layers } = sight.range;
+    let format = if sight.is_raw { format.stored_as() } else { format };
     let (target, internal) = (sight.target.raw(), known_texel(format).internal);
     make(gl, "a texture view", |view| {
         // SAFETY: the context is current.

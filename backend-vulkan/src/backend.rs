@@ -166,7 +166,15 @@ impl Device for Vulkan {
     }
 
     fn create_pipeline(&mut self, spec: &PipelineSpec<'_>) -> Result<PipelineId> {
-        Ok(self.pipelines.insert(Pipeline::new(&self.gpu, spec)?))
+        Ok(self.pipelines.insert(Pipeline::new(&self.gpu, spec, true)?))
+    }
+
+    fn begin_pipeline(&mut self, spec: &PipelineSpec<'_>) -> Result<PipelineId> {
+        Ok(self.pipelines.insert(Pipeline::new(&self.gpu, spec, false)?))
+    }
+
+    fn finish_pipeline(&mut self, pipeline: PipelineId, waits: bool) -> Result<bool> {
+        self.pipelines[pipeline].finish(waits)
     }
 
     fn destroy(&mut self, object: Object) {
@@ -221,11 +229,9 @@ impl Device for Vulkan {
 
     fn bind_pipeline(&mut self, id: PipelineId) {
         if std::mem::replace(&mut self.known.pipeline, id) != id {
-            let Pipeline { handle, bindings } = &self.pipelines[id];
+            let (handle, bindings) = (self.pipelines[id].raw(), &self.pipelines[id].bindings);
             // SAFETY: the command buffer is recording, on a queue that can run the pipeline.
-            unsafe {
-                self.gpu.device.cmd_bind_pipeline(self.frames.batcher.commands(), bindings.bind_point, handle.raw)
-            }
+            unsafe { self.gpu.device.cmd_bind_pipeline(self.frames.batcher.commands(), bindings.bind_point, handle) }
         }
     }
 

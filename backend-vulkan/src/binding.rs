@@ -154,7 +154,8 @@ impl Bindings {
                     slot.image.sampler = from.samplers.get(gpu, sampler, slot.reads_integers)?;
                 }
                 Some(&Bound::Image(view)) => {
-                    let shape = ViewShape::for_shaders(slot.view_kind, Channels::Stored);
+                    let shape =
+                        ViewShape { is_storage: true, ..ViewShape::for_shaders(slot.view_kind, Channels::Stored) };
                     slot.image.image_view = from.resources.textures[view.texture].view(gpu, view.range, shape)?;
                     slot.image.image_layout = vk::ImageLayout::GENERAL;
                 }

@@ -5,7 +5,7 @@ use ash::vk;
 use framewright::backend::{DeviceFacts, FormatSupport, Sharing};
 use framewright::{Format, TargetFormats, Usage};
 
-use crate::format::{flags_where, format_to_vk, image_usage};
+use crate::format::{RAW_VIEWS, flags_where, format_to_vk, image_usage};
 use crate::gpu::Gpu;
 use crate::requirements::device_name;
 
@@ -53,6 +53,14 @@ fn support(gpu: &Gpu, format: Format) -> FormatSupport {
         (has(Feature::TRANSFER_SRC), Usage::COPY_SOURCE),
         (has(Feature::TRANSFER_DST), Usage::COPY_DESTINATION),
     ]);
+    if format.stored_as() != format {
+        let info = vk::ImageCreateInfo::default()
+            .flags(RAW_VIEWS)
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(format_to_vk(format))
+            .usage(image_usage(support.usage | Usage::STORAGE, format));
+        support.usage.set(Usage::STORAGE, image_limits(gpu, &info).is_ok());
+    }
     support.filters = has(Feature::SAMPLED_IMAGE_FILTER_LINEAR);
     support.blends = has(Feature::COLOR_ATTACHMENT_BLEND);
     support.blits = has(Feature::BLIT_SRC | Feature::BLIT_DST);

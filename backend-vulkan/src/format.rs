@@ -3,6 +3,11 @@
 use ash::vk;
 use framewright::{Encoding, Format, Rect, Usage};
 
+/// What an sRGB image needs to be a storage image, which it can be only through a view of another format.
+pub(crate) const RAW_VIEWS: vk::ImageCreateFlags = vk::ImageCreateFlags::from_raw(
+    vk::ImageCreateFlags::MUTABLE_FORMAT.as_raw() | vk::ImageCreateFlags::EXTENDED_USAGE.as_raw(),
+);
+
 /// Vulkan's name for a format.
 pub fn format_to_vk(format: Format) -> vk::Format {
     match format {

@@ -53,6 +53,7 @@ impl TextureImport {
     /// - The import is used only with renderers on the image's device.
     /// - In each frame that imports it, all of the image is in the state `entry`, no other import (clones aside)
     ///   names the same memory, and the image stays alive until that frame has finished.
+    /// - An `Rgba8Srgb` image with storage usage has the flags `MUTABLE_FORMAT` and `EXTENDED_USAGE`.
     /// - The layouts suit the usage.
     pub unsafe fn new(image: vk::Image, desc: TextureDesc, usage: Usage, entry: State, exit: State) -> Self {
         Self {

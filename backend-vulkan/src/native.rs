@@ -86,7 +86,11 @@ impl RawTexture {
         };
         let with_stencil = layout == Layout::Attachment || !texture.usage.contains(Usage::SAMPLED);
         let view = match texture.usage.intersects(Usage::TEXTURE - Usage::COPY) {
-            true => texture.view(gpu, range, ViewShape { kind, channels: Channels::Stored, with_stencil })?,
+            true => texture.view(
+                gpu,
+                range,
+                ViewShape { kind, channels: Channels::Stored, is_storage: false, with_stencil },
+            )?,
             false => vk::ImageView::null(),
         };
         Ok(Self {

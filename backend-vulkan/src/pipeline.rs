@@ -1,11 +1,12 @@
 //! Builds pipelines.
 
 use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 
 use ash::vk;
-use framewright::backend::PipelineSpec;
+use framewright::backend::{PipelineSpec, VertexAttribute, VertexSlot};
 use framewright::program::{BindingKind, Program, StageCode, Stages};
-use framewright::{Error, ErrorKind, Result};
+use framewright::{Error, ErrorKind, RasterState, Result, TargetFormats};
 
 use crate::binding::Bindings;
 use crate::error::ensure;
@@ -13,45 +14,90 @@ use crate::format::{depth_stencil_formats, format_to_vk, sample_count};
 use crate::gpu::{Gpu, Owned};
 use crate::{spirv, state};
 
+/// As much as a main thread has, since a driver's compiler expects that.
+const BUILDER_STACK_BYTES: usize = 8 << 20;
+
+/// A [`PipelineSpec`] that another thread can take.
+struct Spec {
+    program: Program,
+    state: RasterState,
+    slots: Vec<VertexSlot>,
+    attributes: Vec<VertexAttribute>,
+    target: TargetFormats,
+}
+
 pub(crate) struct Pipeline {
-    pub handle: Owned<vk::Pipeline>,
+    handle: Option<Owned<vk::Pipeline>>,
+    builder: Option<JoinHandle<Result<Owned<vk::Pipeline>>>>,
     pub bindings: Bindings,
 }
 
 impl Pipeline {
-    pub fn new(gpu: &Arc<Gpu>, spec: &PipelineSpec<'_>) -> Result<Self> {
-        let program = spec.program;
+    /// Unless it `waits`, another thread builds it.
+    pub fn new(gpu: &Arc<Gpu>, spec: &PipelineSpec<'_>, waits: bool) -> Result<Self> {
+        let &PipelineSpec { program, state, slots, attributes, target, .. } = spec;
         let bindings = Bindings::new(gpu, program)?;
-        let modules = program.stages().iter().map(|code| create_module(gpu, program, code));
-        let modules = modules.collect::<Result<Vec<_>>>()?;
-        let stage = |(code, module): (&StageCode, &Owned<vk::ShaderModule>)| {
-            let stage = state::shader_stages(code.stage);
-            vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.raw).name(c"main")
-        };
-        let stages: Vec<_> = program.stages().iter().zip(&modules).map(stage).collect();
-
-        let made = if program.is_compute() {
-            let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(bindings.layout.raw);
-            // SAFETY: the layout was made from the interface of this code, whose limits core has checked.
-            unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
-        } else {
-            create_raster(gpu, spec, &stages, bindings.layout.raw)?
-        };
-        let made = made.map(|pipelines| pipelines[0]).map_err(|(_, code)| code);
-        let handle = gpu.own(made, &format!("build a pipeline for \"{}\"", program.name()))?.named(program.name());
-        Ok(Self { handle, bindings })
+        let spec = Spec { program: program.clone(), state, slots: slots.into(), attributes: attributes.into(), target };
+        let (gpu, layout) = (gpu.clone(), bindings.layout.raw);
+        if waits {
+            return Ok(Self { handle: Some(build(&gpu, &spec, layout)?), builder: None, bindings });
+        }
+        let builder = thread::Builder::new().stack_size(BUILDER_STACK_BYTES).spawn(move || build(&gpu, &spec, layout));
+        let builder =
+            builder.map_err(|error| Error::new(ErrorKind::OutOfMemory, format!("cannot start a thread: {error}")))?;
+        Ok(Self { handle: None, builder: Some(builder), bindings })
     }
+
+    /// Whether it has been built.
+    pub fn finish(&mut self, waits: bool) -> Result<bool> {
+        if let Some(builder) = self.builder.take_if(|builder| waits || builder.is_finished()) {
+            self.handle = Some(builder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+        }
+        Ok(self.handle.is_some())
+    }
+
+    pub fn raw(&self) -> vk::Pipeline {
+        self.handle.as_ref().expect("core binds only finished pipelines").raw
+    }
+}
+
+impl Drop for Pipeline {
+    /// The builder uses the layout.
+    fn drop(&mut self) {
+        self.builder.take().map(JoinHandle::join);
+    }
+}
+
+fn build(gpu: &Arc<Gpu>, spec: &Spec, layout: vk::PipelineLayout) -> Result<Owned<vk::Pipeline>> {
+    let program = &spec.program;
+    let modules = program.stages().iter().map(|code| create_module(gpu, program, code));
+    let modules = modules.collect::<Result<Vec<_>>>()?;
+    let stage = |(code, module): (&StageCode, &Owned<vk::ShaderModule>)| {
+        let stage = state::shader_stages(code.stage);
+        vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.raw).name(c"main")
+    };
+    let stages: Vec<_> = program.stages().iter().zip(&modules).map(stage).collect();
+
+    let made = if program.is_compute() {
+        let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
+        // SAFETY: the layout was made from the interface of this code, whose limits core has checked.
+        unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
+    } else {
+        create_raster(gpu, spec, &stages, layout)?
+    };
+    let made = made.map(|pipelines| pipelines[0]).map_err(|(_, code)| code);
+    Ok(gpu.own(made, &format!("build a pipeline for \"{}\"", program.name()))?.named(program.name()))
 }
 
 type Made = Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>;
 
 fn create_raster(
     gpu: &Gpu,
-    spec: &PipelineSpec<'_>,
+    spec: &Spec,
     stages: &[vk::PipelineShaderStageCreateInfo<'_>],
     layout: vk::PipelineLayout,
 ) -> Result<Made> {
-    check_fragment_outputs(gpu.limits(), spec.program)?;
+    check_fragment_outputs(gpu.limits(), &spec.program)?;
     let (slots, attributes) = vertex_input(gpu.limits(), spec)?;
     let vertex_input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(&slots)
@@ -113,13 +159,13 @@ fn check_fragment_outputs(limits: &vk::PhysicalDeviceLimits, program: &Program) 
 
 fn vertex_input(
     limits: &vk::PhysicalDeviceLimits,
-    spec: &PipelineSpec<'_>,
+    spec: &Spec,
 ) -> Result<(Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>)> {
     let at_most = |what: &str, value: u32, most: u32| {
         ensure!(value <= most, Limit, "{what} of {value} is past the device's limit of {most}");
         Ok(())
     };
-    let slots = (0..).zip(spec.slots).map(|(binding, slot)| {
+    let slots = (0..).zip(&spec.slots).map(|(binding, slot)| {
         at_most("a vertex buffer count", binding + 1, limits.max_vertex_input_bindings)?;
         at_most("a vertex stride", slot.stride, limits.max_vertex_input_binding_stride)?;
         let input_rate = if slot.per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX };

@@ -12,7 +12,7 @@ use slotmap::SlotMap;
 
 use crate::allocator::{BlockRequest, Location};
 use crate::error::ensure;
-use crate::format::{aspects, format_to_vk};
+use crate::format::{aspects, format_to_vk, image_usage};
 use crate::gpu::{Allocation, Gpu, Owned};
 use crate::storage::{Place, Stored, buffer_info, create_buffer, create_image, image_info};
 
@@ -23,14 +23,16 @@ pub(crate) struct ViewShape {
     pub channels: Channels,
     /// Shaders see only depth, while an attachment has stencil too.
     pub with_stencil: bool,
+    /// A storage image sees sRGB texels as they are encoded.
+    pub is_storage: bool,
 }
 
 impl ViewShape {
     pub const ATTACHMENT: Self =
-        Self { kind: vk::ImageViewType::TYPE_2D, channels: Channels::Stored, with_stencil: true };
+        Self { kind: vk::ImageViewType::TYPE_2D, channels: Channels::Stored, with_stencil: true, is_storage: false };
 
     pub const fn for_shaders(kind: vk::ImageViewType, channels: Channels) -> Self {
-        Self { kind, channels, with_stencil: false }
+        Self { kind, channels, with_stencil: false, is_storage: false }
     }
 }
 
@@ -80,13 +82,15 @@ impl Texture {
     #[inline]
     pub fn view(&mut self, gpu: &Arc<Gpu>, range: Subresources, mut shape: ViewShape) -> Result<vk::ImageView> {
         shape.with_stencil &= self.aspects.contains(vk::ImageAspectFlags::STENCIL);
+        shape.is_storage &= self.desc.format.stored_as() != self.desc.format;
         let key = u64::from(range.mip)
             | u64::from(range.mips) << 8
             | u64::from(range.layer) << 16
             | u64::from(range.layers) << 32
             | (shape.kind.as_raw() as u64) << 48
             | (shape.channels as u64) << 52
-            | u64::from(shape.with_stencil) << 60;
+            | u64::from(shape.with_stencil) << 60
+            | u64::from(shape.is_storage) << 61;
         match self.views.binary_search_by_key(&key, |&(key, _)| key) {
             Ok(index) => Ok(self.views[index].1.raw),
             Err(index) => {
@@ -110,12 +114,18 @@ impl Texture {
         if !shape.with_stencil {
             range.aspect_mask &= !vk::ImageAspectFlags::STENCIL;
         }
-        let info = vk::ImageViewCreateInfo::default()
+        let format = if shape.is_storage { self.desc.format.stored_as() } else { self.desc.format };
+        let mut info = vk::ImageViewCreateInfo::default()
             .image(self.raw)
             .view_type(shape.kind)
-            .format(format_to_vk(self.desc.format))
+            .format(format_to_vk(format))
             .components(vk::ComponentMapping { r, g, b, a })
             .subresource_range(range);
+        // An sRGB view cannot inherit its image's storage usage.
+        let mut usage = vk::ImageViewUsageCreateInfo::default().usage(image_usage(self.usage - Usage::STORAGE, format));
+        if format.stored_as() != format && self.usage.contains(Usage::STORAGE) {
+            info = info.push_next(&mut usage);
+        }
         // SAFETY: the image is alive, and core has checked the range and shape against it.
         gpu.own(unsafe { gpu.device.create_image_view(&info, None) }, "make an image view")
     }

@@ -8,7 +8,7 @@ use framewright::{Queue, Result, Shape, TextureDesc, Usage};
 use crate::allocator::{BlockRequest, Location};
 use crate::error::{During, ensure};
 use crate::facts::image_limits;
-use crate::format::{buffer_usage, extent, flags_where, format_to_vk, image_usage, sample_count};
+use crate::format::{RAW_VIEWS, buffer_usage, extent, flags_where, format_to_vk, image_usage, sample_count};
 use crate::gpu::{Allocation, Destroy, Gpu, Owned};
 
 /// Where a new image or buffer lies.
@@ -35,6 +35,15 @@ impl<H: Destroy> Stored<H> {
     }
 }
 
+/// A driver that knows all of an image's view formats can go on compressing it.
+const SRGB_VIEW_FORMATS: &vk::ImageFormatListCreateInfo<'static> = &vk::ImageFormatListCreateInfo {
+    s_type: vk::StructureType::IMAGE_FORMAT_LIST_CREATE_INFO,
+    p_next: std::ptr::null(),
+    view_format_count: 2,
+    p_view_formats: [vk::Format::R8G8B8A8_SRGB, vk::Format::R8G8B8A8_UNORM].as_ptr(),
+    _marker: std::marker::PhantomData,
+};
+
 /// Describes an image, if the device can make it.
 pub(crate) fn image_info(gpu: &Gpu, desc: &TextureDesc, usage: Usage) -> Result<vk::ImageCreateInfo<'static>> {
     let &TextureDesc { width, height, depth, layers, mips, samples, format, shape, .. } = desc;
@@ -49,8 +58,9 @@ pub(crate) fn image_info(gpu: &Gpu, desc: &TextureDesc, usage: Usage) -> Result<
     ensure!(is_shaped && has_texels && has_levels, Invalid, "no image can be {desc:?}");
 
     let usage = if usage.intersects(Usage::TEXTURE) { usage } else { Usage::COPY_DESTINATION };
-    let info = vk::ImageCreateInfo::default()
-        .flags(flags_where([(shape == Shape::Cube, vk::ImageCreateFlags::CUBE_COMPATIBLE)]))
+    let has_raw_views = usage.contains(Usage::STORAGE) && format.stored_as() != format;
+    let mut info = vk::ImageCreateInfo::default()
+        .flags(flags_where([(shape == Shape::Cube, vk::ImageCreateFlags::CUBE_COMPATIBLE), (has_raw_views, RAW_VIEWS)]))
         .image_type(if shape == Shape::Volume { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D })
         .format(format_to_vk(format))
         .extent(extent([width, height, depth]))
@@ -58,6 +68,9 @@ pub(crate) fn image_info(gpu: &Gpu, desc: &TextureDesc, usage: Usage) -> Result<
         .array_layers(layers)
         .samples(sample_count(samples))
         .usage(image_usage(usage, format));
+    if has_raw_views {
+        info.p_next = std::ptr::from_ref(SRGB_VIEW_FORMATS).cast();
+    }
     let limits = image_limits(gpu, &info).during(&format!("make a {shape:?} {format:?} image for {usage:?}"))?;
     ensure!(
         limits.sample_counts.contains(info.samples) && (samples == 1 || !usage.contains(Usage::STORAGE)),

@@ -131,6 +131,9 @@ pub struct Bench {
     /// The picture's format
     #[arg(long, value_enum, ignore_case = true, default_value = "rgba8")]
     pub format: BenchFormat,
+    /// Give the target no storage usage, as a swapchain has none
+    #[arg(long)]
+    pub no_storage: bool,
     /// How many frames to time for each figure
     #[arg(long, value_name = "N", default_value = "21", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
     pub frames: u32,

@@ -1,13 +1,19 @@
-// Reads and writes each texel once: the least that any effect must do.
+// The least that any effect can cost: each texel read once and written once.
+#version 450
 
 layout(local_size_x = GROUP_SIZE, local_size_y = GROUP_SIZE) in;
 
 uniform sampler2D source;
-layout(FORMAT) writeonly uniform image2D target;
+layout(FORMAT) uniform writeonly image2D target;
 
 void main() {
-    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-    if (all(lessThan(texel, imageSize(target)))) {
-        imageStore(target, texel, texelFetch(source, texel, 0));
+    ivec2 start = ivec2(gl_GlobalInvocationID.xy) * ivec2(1, RUN);
+    ivec2 last = textureSize(source, 0) - 1;
+    vec4 colors[RUN];
+    for (int i = 0; i < RUN; i++) {
+        colors[i] = texelFetch(source, min(start + ivec2(0, i), last), 0);
+    }
+    for (int i = 0; i < RUN; i++) {
+        imageStore(target, start + ivec2(0, i), colors[i]);
     }
 }

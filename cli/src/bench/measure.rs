@@ -12,15 +12,19 @@ use serde::Serialize;
 
 use crate::arguments::{Api, Bench};
 use crate::chain::CheckedChain;
-use crate::gpu::{Job, check_fits};
+use crate::gpu::{Job, check_fits, optimize_now};
 
 /// Long enough for a GPU to leave its idle clock speed.
 const WARM_UP: Duration = Duration::from_millis(200);
 const COPY_GROUP_SIZE: u32 = 16;
+/// The pixels that each of the copy's threads moves.
+const COPY_RUN: u32 = 2;
 
 #[derive(Serialize)]
 pub struct Results {
     pub backend: Api,
+    /// How many times faster the probe ran as a dispatch than as a draw, if it ran.
+    pub compute_gain: Option<f32>,
     pub as_written: Figures,
     pub optimized: Figures,
     /// `None` on a device with no compute shaders.
@@ -54,6 +58,7 @@ impl Job for Measure<'_> {
         check_fits("the picture", desc, renderer.facts())?;
         let chain = chain.for_device(renderer.facts())?;
         let copy = copy_pipeline(renderer, desc)?;
+        let compute_gain = optimize_now(renderer, &arguments.gpu)?;
         let mut rig = Rig::new(renderer, arguments, desc)?;
 
         let mut apply = |graph: &mut Graph<'_>, clock, source, target| {
@@ -62,13 +67,14 @@ impl Job for Measure<'_> {
         };
         let as_written = rig.time(Optimize::None, &mut apply)?;
         let optimized = rig.time(arguments.gpu.optimize.into(), &mut apply)?;
-        let groups = [desc.width, desc.height, 1].map(|length| length.div_ceil(COPY_GROUP_SIZE));
+        let groups = [desc.width.div_ceil(COPY_GROUP_SIZE), desc.height.div_ceil(COPY_GROUP_SIZE * COPY_RUN), 1];
+        rig.target = PersistentTexture::new(desc);
         let copy = copy.map(|copy| {
             rig.time(Optimize::None, |graph, _, source, target| {
                 graph.kernel("copy", &copy, groups).texture("source", source, Sampler::NEAREST).image("target", target)
             })
         });
-        Ok(Results { backend: api, as_written, optimized, copy: copy.transpose()? })
+        Ok(Results { backend: api, compute_gain, as_written, optimized, copy: copy.transpose()? })
     }
 }
 
@@ -76,7 +82,7 @@ fn copy_pipeline<B: Backend>(renderer: &Renderer<B>, desc: TextureDesc) -> Resul
     let can_store = renderer.facts().compute && renderer.facts().format(desc.format).usage.contains(Usage::STORAGE);
     let Some(qualifier) = desc.format.image_qualifier().filter(|_| can_store) else { return Ok(None) };
     let source = Source::new("copy.comp", include_str!("copy.comp"));
-    let source = source.define("FORMAT", qualifier).define("GROUP_SIZE", COPY_GROUP_SIZE);
+    let source = source.define("FORMAT", qualifier).define("GROUP_SIZE", COPY_GROUP_SIZE).define("RUN", COPY_RUN);
     Ok(Some(Pipeline::new(&Compiler::new().compute(&source)?)))
 }
 
@@ -97,7 +103,8 @@ impl<'a, B: Backend> Rig<'a, B> {
         let _ = frame.fullscreen("pattern", &Pipeline::new(&pattern)).draw(blank);
         frame.submit(&mut ())?;
         renderer.options().timing = Timing::Frame;
-        Ok(Self { renderer, arguments, source, target: PersistentTexture::new(desc) })
+        let usage = if arguments.no_storage { Usage::TEXTURE - Usage::STORAGE } else { Usage::TEXTURE };
+        Ok(Self { renderer, arguments, source, target: PersistentTexture::new(desc).usage(usage) })
     }
 
     /// Runs the frames one at a time, so that none waits behind another.

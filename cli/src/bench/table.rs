@@ -27,8 +27,10 @@ fn ratio(above: &Figures, below: &Figures) -> Option<String> {
 
 pub fn render(Comparison { size: [width, height], format, frames, backends }: &Comparison) -> Result<String, Error> {
     let mut text = format!("{width}x{height} {format:?}, median of {frames} frames\n");
-    for Results { backend, optimized, .. } in backends {
-        writeln!(text, "{}: {}, {}", backend.title(), optimized.report.device, optimized.report.driver)?;
+    for Results { backend, optimized, compute_gain, .. } in backends {
+        let probe =
+            compute_gain.map(|gain| format!("; the probe ran {gain:.1}x as fast in compute")).unwrap_or_default();
+        writeln!(text, "{}: {}, {}{probe}", backend.title(), optimized.report.device, optimized.report.driver)?;
     }
     text.push('\n');
     let mut row = |label: &str, cells: &dyn Fn(&Results) -> [String; 2]| {

@@ -81,6 +81,7 @@ fn the_vertex_shader_is_followed_too() {
     };
     let pair = ["writer", "reader"];
     after_curve(rig, &strip("corner", "corner * 2.0 - 1.0")).assert_done(Fusion, &pair);
+    after_curve(rig, &strip("corner", "sign(corner - 0.5)")).assert_done(Fusion, &pair);
     after_curve(rig, &strip("corner * 3.0 - 1.0", "corner * 6.0 - 3.0")).assert_done(Fusion, &pair);
     after_curve(rig, &strip("1.0 - corner", "corner * 2.0 - 1.0")).assert_refused(Fusion, &pair, "other texels");
     after_curve(rig, &strip("corner + shift", "corner * 2.0 - 1.0")).assert_refused(Fusion, &pair, "other texels");

@@ -1,7 +1,7 @@
 //! What formats do to values, with and without a texture to do it.
 
 use framewright::report::{RewriteKind, Work};
-use framewright::{Backend, Encoding, Filter, Format, Graph, Optimize, Promotion, Sampler, TextureDesc, Usage};
+use framewright::{Backend, Encoding, Filter, Format, Graph, Optimize, Promotion, Sampler, Usage};
 
 use crate::rig::{AS_WRITTEN, DRAWN, PROMOTED, Rig, apply, noise, shader};
 
@@ -86,8 +86,7 @@ pub fn clears_and_copies_are_promoted_srgb_included<B: Backend>(rig: &mut Rig<B>
             graph.clear("tested", target, [0.1, 0.5, 0.9, 0.3])
         });
         let blitted = rig.check(PROMOTED, tolerance, |graph| {
-            let (source, target) =
-                (graph.persistent("source", &picture), graph.texture("target", TextureDesc { width: 74, ..desc }));
+            let (source, target) = (graph.persistent("source", &picture), graph.texture("target", desc.sized(74, 21)));
             graph.blit("tested", source, target, Filter::Linear)
         });
         let kept = framewright::PersistentTexture::new(desc);

@@ -1,10 +1,11 @@
-//! Times the separable filter beside a compute copy and the textbook blur, on both back ends.
+//! Times the separable filter, alone or fused with effects, beside a compute copy, on both back ends.
 
+mod chain;
 mod picture;
 mod rig;
 mod variants;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use framewright::{Backend, Format, Renderer, TextureDesc};
 use framewright_gl::Gl;
@@ -12,6 +13,7 @@ use framewright_vulkan::Vulkan;
 
 use picture::{Picture, gaussian};
 use rig::Rig;
+use variants::Variant;
 
 /// Times the separable filter beside a compute copy and the textbook blur, on Vulkan and OpenGL.
 #[derive(Parser)]
@@ -22,6 +24,9 @@ struct Arguments {
     /// The blur's standard deviation, in pixels
     #[arg(long, default_value_t = 3.0)]
     sigma: f64,
+    /// Time the blur followed by six per-pixel effects, as written and optimised
+    #[arg(long)]
+    effects: bool,
     /// How many batches of each variant are timed
     #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -43,43 +48,57 @@ fn compare<B: Backend>(mut renderer: Renderer<B>, arguments: &Arguments) -> Resu
         _ => (3840, 2160),
     };
     for format in [Format::Rgba8Unorm, Format::Rgba16Float] {
+        let picture = Picture::random(TextureDesc::new(width, height, format));
         let title = format!("{width}x{height} {format:?}, sigma {}", arguments.sigma);
-        println!("\n{title:<34}{:>11}{:>11}{:>9}{:>10}", "median µs", "least µs", "x copy", "x filter");
-        print_times(&mut renderer, &Picture::random(TextureDesc::new(width, height, format)), arguments)?;
+        println!("\n{title:<34}{:>11}{:>11}{:>9}", "median µs", "least µs", "x copy");
+        let mut rig = Rig::new(&mut renderer, &picture)?;
+        let check = if arguments.effects { checked_chains } else { checked_blurs };
+        let (copy, variants) = (variants::copy(format)?, check(&mut rig, &picture, arguments.sigma)?);
+        rig.draw(&copy)?.check(&picture.filtered(&[1.0])).context("the copy is wrong")?;
+        print_times(&mut rig, &[copy].into_iter().chain(variants).collect::<Vec<_>>(), arguments.rounds)?;
     }
-    println!();
+    println!("\nThe probe found a dispatch {:.1} times as fast as a draw.\n", renderer.probe()?.unwrap_or(f32::NAN));
     Ok(())
 }
 
-fn print_times<B: Backend>(renderer: &mut Renderer<B>, picture: &Picture, arguments: &Arguments) -> Result<()> {
-    let (format, exact) = (picture.desc.format, gaussian(arguments.sigma));
-    let weights: Vec<_> = exact.iter().map(|&weight| weight as f32).collect();
-    let variants = [
-        variants::copy(format)?,
-        variants::filter(weights.clone()),
-        variants::textbook_dispatches(weights.clone(), format)?,
-        variants::textbook_draws(weights)?,
-    ];
-    let [copy, blurs @ ..] = &variants;
-    let [.., slowest] = &variants;
+/// The slowest comes first.
+fn checked_blurs<B: Backend>(rig: &mut Rig<'_, B>, picture: &Picture, sigma: f64) -> Result<Vec<Variant>> {
+    let exact = gaussian(sigma);
+    let (weights, blurred) = (exact.iter().map(|&weight| weight as f32).collect::<Vec<_>>(), picture.filtered(&exact));
+    let dispatches = variants::textbook_dispatches(weights.clone(), picture.desc.format)?;
+    let blurs = vec![variants::textbook_draws(weights.clone())?, dispatches, variants::filter(weights)];
+    for blur in &blurs {
+        rig.draw(blur)?.check(&blurred).with_context(|| format!("{} is wrong", blur.name))?;
+    }
+    Ok(blurs)
+}
 
-    let mut rig = Rig::new(renderer, picture);
-    rig.check(copy, &picture.filtered(&[1.0]))?;
-    let blurred = picture.filtered(&exact);
-    blurs.iter().try_for_each(|blur| rig.check(blur, &blurred))?;
+/// The slowest comes first.
+fn checked_chains<B: Backend>(rig: &mut Rig<'_, B>, picture: &Picture, sigma: f64) -> Result<Vec<Variant>> {
+    // Each of the seven effects may round the other way.
+    const TOLERANCE: f64 = 7.5 / 255.0;
+    let chains = chain::variants(sigma, picture.desc)?;
+    let expected = rig.draw(&chains[0])?;
+    for chain in &chains[1..] {
+        let distance = rig.draw(chain)?.distance(&expected);
+        ensure!(distance <= TOLERANCE, "{} is {distance} from the picture as written", chain.name);
+    }
+    Ok(chains.into())
+}
 
+/// `variants` starts with the copy, and then the slowest.
+fn print_times<B: Backend>(rig: &mut Rig<'_, B>, variants: &[Variant], rounds: u32) -> Result<()> {
     // The variants take turns, so that a change in the machine's load falls on all of them.
-    let mut times = variants.each_ref().map(|_| Vec::new());
-    for _ in 0..arguments.rounds {
+    let mut times = vec![Vec::new(); variants.len()];
+    for _ in 0..rounds {
         for (variant, times) in variants.iter().zip(&mut times) {
-            times.push(rig.time(variant, slowest)?.as_secs_f64() * 1e6);
+            times.push(rig.time(variant, &variants[1])?.as_secs_f64() * 1e6);
         }
     }
     times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
-    let medians = times.each_ref().map(|times| times[times.len() / 2]);
-    let [copy, filter, ..] = medians;
-    for ((variant, times), median) in variants.iter().zip(&times).zip(medians) {
-        println!("{:<34}{median:>11.1}{:>11.1}{:>9.2}{:>10.2}", variant.name, times[0], median / copy, median / filter);
+    let median = |times: &[f64]| times[times.len() / 2];
+    for (variant, own) in variants.iter().zip(&times) {
+        println!("{:<34}{:>11.1}{:>11.1}{:>9.2}", variant.name, median(own), own[0], median(own) / median(&times[0]));
     }
     Ok(())
 }

@@ -68,6 +68,14 @@ impl Picture {
         Expected { rows: (0..height).step_by(ROW_STEP).chain([height - 1]).map(row).collect() }
     }
 
+    /// The greatest difference from `other` on the checked rows, where 1 is white.
+    pub fn distance(&self, other: &Self) -> f64 {
+        let white = if self.desc.format == Format::Rgba16Float { 1.0 } else { 255.0 };
+        let pairs =
+            (0..self.desc.height as usize).step_by(ROW_STEP).flat_map(|y| self.row(y).into_iter().zip(other.row(y)));
+        pairs.map(|(ours, theirs)| (ours - theirs).abs() / white).max_by(f64::total_cmp).unwrap_or(0.0)
+    }
+
     /// Within one level, or 0.2% in halves.
     pub fn check(&self, expected: &Expected) -> Result<()> {
         for (y, row) in &expected.rows {

@@ -1,8 +1,8 @@
 //! The ways of blurring that are compared, and the copy.
 
 use anyhow::{Context, Result};
-use framewright::{Format, Graph, Pipeline, Sampler, Texture};
-use framewright_shader::{Compiler, Optimizer, Source};
+use framewright::{Format, Graph, Optimize, Pipeline, Promotion, Sampler, Texture, Usage};
+use framewright_shader::{Compiler, Source};
 
 /// The work group of `copy.comp`, and how many pixels a thread moves: the fastest shape on an H100.
 const COPY_THREADS: [u32; 2] = [16, 16];
@@ -14,11 +14,15 @@ pub struct Variant {
     pub name: String,
     /// Declares the passes from a source to a target.
     pub declare: Box<Declare>,
+    pub optimize: Optimize,
+    pub promotion: Promotion,
+    pub target_usage: Usage,
 }
 
 impl Variant {
     pub fn new(name: &str, declare: impl Fn(&mut Graph<'_>, Texture, Texture) -> Texture + 'static) -> Self {
-        Self { name: name.into(), declare: Box::new(declare) }
+        let (optimize, promotion, target_usage) = (Optimize::None, Promotion::Never, Usage::TEXTURE);
+        Self { name: name.into(), declare: Box::new(declare), optimize, promotion, target_usage }
     }
 }
 
@@ -36,10 +40,7 @@ pub fn copy(format: Format) -> Result<Variant> {
 }
 
 pub fn filter(weights: Vec<f32>) -> Variant {
-    Variant::new("filter", move |graph, source, target| {
-        graph.ensure_rewriter(Optimizer::new);
-        graph.filter("blur", source, target, &weights, &weights)
-    })
+    Variant::new("filter", move |graph, source, target| graph.filter("blur", source, target, &weights, &weights))
 }
 
 pub fn textbook_draws(weights: Vec<f32>) -> Result<Variant> {

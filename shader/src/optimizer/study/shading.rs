@@ -9,7 +9,7 @@ use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op, StorageClass, Word};
 use super::gradients::{self, Site};
 use super::specialize::specialize;
 use crate::evaluate::{self, Outline};
-use crate::module::Module;
+use crate::module::{Module, word};
 use crate::types::Type;
 
 /// A program as it is drawn. Programs are equal if one is a clone of the other.
@@ -105,10 +105,7 @@ fn check_built_ins(module: &Module, allowed: &[BuiltIn]) -> Result<(), String> {
 
 fn interpolates_elsewhere(instruction: &rspirv::dr::Instruction) -> bool {
     use GlslStd450Op::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
-    let function = match instruction.operands.get(1) {
-        Some(&rspirv::dr::Operand::LiteralExtInstInteger(number)) => GlslStd450Op::from_u32(number),
-        _ => None,
-    };
+    let function = GlslStd450Op::from_u32(word(instruction, 1)).filter(|_| instruction.class.opcode == Op::ExtInst);
     matches!(function, Some(InterpolateAtCentroid | InterpolateAtOffset | InterpolateAtSample))
 }
 
