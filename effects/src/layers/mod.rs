@@ -19,10 +19,6 @@ use crate::shader_effect::shader_error;
 /// The most slices that a frustum is split into.
 pub const MOST_SLICES: usize = 32;
 
-/// The shader node `LogDepth`. It fits a fragment shader's socket that has the output `DEPTH`, and gives what
-/// [`DepthMode::Logarithmic`] expects there.
-pub const LOG_DEPTH_NODE: &str = include_str!("LogDepth.glsl");
-
 /// How distances are kept apart in a depth buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -33,7 +29,8 @@ pub enum DepthMode {
     Sliced,
     /// One range of floats, with 1 at the near plane and 0 at the far one.
     Reversed,
-    /// One range, of the distance's logarithm. Every shader must write it: see [`depth_per_fragment`].
+    /// One range, of the distance's logarithm. Every program must write it, through [`depth_per_fragment`] or the
+    /// shader nodes `LogDepth` and `LogDepthWrite`.
     Logarithmic,
 }
 

@@ -1,16 +1,18 @@
 //! Turns steps into the graph's passes: one for each run of draws that share their shadow maps, and one for each map.
 
+use std::sync::Arc;
+
 use framewright::program::BindingKind;
 use framewright::{
-    Attachments, Buffer, Compare, Encoder, Fill, Graph, Load, Pass, Pipeline, RasterState, Rect, Result, Sampler,
-    SceneRequest, Stages, Texture, Uniforms, Winding, kind,
+    Attachments, Buffer, Compare, Encoder, Fill, Format, Graph, Load, Pass, Pipeline, RasterState, Rect, Result,
+    Sampler, SceneRequest, Stages, Texture, Uniforms, Winding, kind,
 };
 use framewright_compositor::{MeshTexture, SCENE_QUEUES};
 use framewright_shader::automatic::{Camera, Context, Light};
 use glam::Mat4;
 use smallvec::SmallVec;
 
-use super::material::{DepthOutput, ReadyPass, Technique, is_translucent};
+use super::material::{DepthOutput, ReadyPass, is_translucent};
 use super::order::{Step, is_in_view};
 use super::{Bounds, MaterialScene, Mesh, Object, SHADOW_CASTER_SCHEME};
 use crate::layers::Slice;
@@ -43,7 +45,7 @@ struct Map {
 
 struct Caster<'a, M> {
     object: &'a Object<M>,
-    technique: Technique,
+    pass: Arc<ReadyPass>,
     bounds: Bounds,
 }
 
@@ -134,7 +136,10 @@ impl<'a, M: Mesh> View<'a, M> {
         let (scene, mut context) = (self.scene, Context::new(camera, size, self.scene.clock));
         (context.world, context.custom) = (object.world, &object.custom);
         (context.ambient, context.fog_color, context.fog) = (scene.ambient.extend(1.0), scene.fog_color, scene.fog);
-        if pass.depth == DepthOutput::AsWritten { context.for_minus_one_to_one() } else { context }
+        match pass.depth {
+            DepthOutput::AsWritten | DepthOutput::Alone => context.for_minus_one_to_one(),
+            DepthOutput::Direct | DepthOutput::PerFragment => context,
+        }
     }
 
     /// `maps` has the shadow map of each of the draw's first lights.
@@ -216,12 +221,12 @@ impl<'a, M: Mesh> View<'a, M> {
         let mut casters = Vec::new();
         for object in &self.scene.objects {
             if object.casts_shadows && self.shows(object) && SCENE_QUEUES.contains(&object.queue) {
-                let layouts = object.mesh.layouts();
-                let technique =
-                    object.material.technique(Some(SHADOW_CASTER_SCHEME), layouts, DepthOutput::AsWritten)?;
-                if !technique.is_empty() && !is_translucent(&technique) {
-                    casters.push(Caster { object, technique, bounds: object.mesh.bounds().transformed(object.world) });
-                }
+                let link = |depth| object.material.technique(Some(SHADOW_CASTER_SCHEME), object.mesh.layouts(), depth);
+                let whole = link(DepthOutput::AsWritten)?;
+                let Some(first) = whole.first().filter(|_| !is_translucent(&whole)) else { continue };
+                let is_needed = first.linked.program().interface().discards || !first.has_outputs();
+                let pass = if is_needed { first.clone() } else { link(DepthOutput::Alone)?[0].clone() };
+                casters.push(Caster { object, pass, bounds: object.mesh.bounds().transformed(object.world) });
             }
         }
         Ok(casters)
@@ -243,16 +248,20 @@ impl<'a, M: Mesh> View<'a, M> {
         };
         let mut draws = Vec::new();
         for (camera, viewport) in &fitted.views {
-            for Caster { object, technique, .. } in casters.iter().filter(|caster| is_in_view(camera, caster.bounds)) {
-                let (pass, size) = (&*technique[0], [viewport.width, viewport.height]);
+            for Caster { object, pass, .. } in casters.iter().filter(|caster| is_in_view(camera, caster.bounds)) {
+                let size = [viewport.width, viewport.height];
                 let mut state = RasterState::default().depth(Compare::LessOrEqual).cull(pass.linked.state().cull);
-                state = state.depth_bias(2.0, shadows.slope_bias);
+                (state.depth_bias, state.depth_slope_bias, state.write_mask) = (2.0, shadows.slope_bias, [false; 4]);
                 let draw = self.draw(graph, (object, pass), state, &self.context(camera, size, object, pass), &[])?;
                 draws.push(Draw { viewport: Some(*viewport), ..draw });
             }
         }
         let map = graph.texture("shadow map", desc);
+        // A caster that cuts holes runs its own fragment shader, whose colour must have somewhere to go.
+        let has_colors = casters.iter().any(|caster| caster.pass.has_outputs());
+        let colors = has_colors.then(|| graph.texture("caster colours", desc.format(Format::R8Unorm)));
         let mut pass = graph.raster("shadow map");
+        let _ = colors.map(|colors| pass.color(colors, Load::Clear([0.0; 4])));
         let map = pass.depth(map, Load::Clear(1.0));
         encode(pass, draws);
         Ok(Some((map, fitted.matrix)))

@@ -40,6 +40,8 @@ pub(super) enum DepthOutput {
     /// From 0 to 1. Remapping would round away what reversed depth gains.
     Direct,
     PerFragment,
+    /// As written, by a fragment shader that does nothing.
+    Alone,
 }
 
 pub(super) type Technique = Arc<[Arc<ReadyPass>]>;
@@ -94,7 +96,8 @@ impl MeshMaterial {
             return technique.clone();
         }
         let adapt = |stage: Stages, source: Source| match depth {
-            DepthOutput::AsWritten => source,
+            DepthOutput::Alone if stage == Stages::FRAGMENT => Source::new("caster.frag", include_str!("caster.frag")),
+            DepthOutput::AsWritten | DepthOutput::Alone => source,
             DepthOutput::Direct => source.clip_depth(ClipDepth::ZeroToOne),
             DepthOutput::PerFragment => depth_per_fragment(stage, source),
         };
@@ -126,6 +129,10 @@ impl ReadyPass {
         let shadow_units = shadows.max().unwrap_or(0);
         let stand_ins = linked.program().interface().bindings.iter().map(|_| OnceLock::new()).collect();
         Self { linked, depth, shadow_units, pipelines: Mutex::default(), stand_ins }
+    }
+
+    pub fn has_outputs(&self) -> bool {
+        !self.linked.program().interface().outputs.is_empty()
     }
 
     pub fn pipeline(&self, state: RasterState) -> Pipeline {

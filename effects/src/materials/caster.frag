@@ -1,0 +1,3 @@
+// A caster that keeps all its fragments needs only their depth.
+
+void main() {}
