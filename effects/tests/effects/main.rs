@@ -24,6 +24,7 @@ mod light;
 mod looks;
 mod reference;
 mod reloading;
+mod scenes;
 mod shader_effect;
 mod support;
 mod tables;

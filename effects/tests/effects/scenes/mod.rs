@@ -1,0 +1,8 @@
+//! Layers, materials and lights.
+
+mod layers;
+mod lights;
+mod materials;
+mod scripts;
+mod shadows;
+mod stage;
