@@ -7,6 +7,8 @@ mod compositor;
 mod compositor_window;
 mod meshes;
 mod pictures;
+#[cfg(target_os = "linux")]
+mod scenes;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

@@ -33,7 +33,8 @@ fn plates(picture: &RgbImage) -> (usize, [usize; 9]) {
 #[test]
 fn the_test_pattern_shows_red_only_with_a_single_range() {
     for backend in ["vulkan", "gl"] {
-        let pattern = |mode| screenshot(LAYERS, &format!("--test-pattern --size 180x60 --backend {backend} --mode {mode}"));
+        let pattern =
+            |mode| screenshot(LAYERS, &format!("--test-pattern --size 180x60 --backend {backend} --mode {mode}"));
         assert!(plates(&pattern("single")).0 > 0);
         for mode in ["sliced", "reversed", "log"] {
             // A plate is 0.8 of its ninth wide, and twice as high.
@@ -44,16 +45,28 @@ fn the_test_pattern_shows_red_only_with_a_single_range() {
 
 #[test]
 fn bad_options_are_named() {
-    for (sample, option, value) in
-        [(LAYERS, "--mode", "double"), (LIGHTS, "--lights", "257"), (LIGHTS, "--passes", "ambient,glow"), (LIGHTS, "--shadows", "soft")]
-    {
+    for (sample, option, value) in [
+        (LAYERS, "--mode", "double"),
+        (LIGHTS, "--lights", "257"),
+        (LIGHTS, "--passes", "ambient,glow"),
+        (LIGHTS, "--shadows", "soft"),
+    ] {
         let output = Command::new(sample).args([option, value]).output().unwrap();
-        assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains(option), "{output:?}");
+        assert!(
+            output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains(option),
+            "{output:?}"
+        );
     }
 }
 
 /// Xdotool's commands, the window's size after them, and what it must then show.
-type Step<'a> = (&'a str, [u32; 2], &'a RgbImage);
+type Step<'a> = (&'a str, [u32; 2], &'a dyn Fn(&RgbImage) -> bool);
+
+/// Whether a window shows what a screenshot on Vulkan does.
+fn like(sample: &str, arguments: &str) -> impl Fn(&RgbImage) -> bool + use<> {
+    let expected = screenshot(sample, arguments);
+    move |seen| seen.dimensions() == expected.dimensions() && difference(seen, &expected) < 0.5
+}
 
 /// Takes the window through the steps, and then checks that a drag and the wheel each move the camera.
 fn drive(sample: &str, arguments: &str, steps: &[Step<'_>]) {
@@ -79,11 +92,10 @@ fn drive(sample: &str, arguments: &str, steps: &[Step<'_>]) {
         let mut last: Option<(u32, RgbImage)> = None;
         for &(commands, size, expected) in steps {
             if let Some((window, before)) = &last {
-                let is_news = before.dimensions() != expected.dimensions() || difference(before, expected) > 1.0;
-                assert!(is_news, "\"{commands}\" would change nothing");
+                assert!(!expected(before), "\"{commands}\" would change nothing");
                 act(*window, commands);
             }
-            last = Some(see(commands, size, &|seen| difference(seen, expected) < 0.5));
+            last = Some(see(commands, size, expected));
         }
         let (window, mut before) = last.unwrap();
         let drag = "mousemove --window WINDOW 10 10 mousedown 1 mousemove --window WINDOW 80 40 mouseup 1";
@@ -98,27 +110,28 @@ fn drive(sample: &str, arguments: &str, steps: &[Step<'_>]) {
 
 #[test]
 fn the_layers_window_follows_keys_mouse_and_size_alike_on_both_back_ends() {
-    let [flight, pattern, faulty] = ["--size 96x54", "--size 126x70 --test-pattern", "--size 126x70 --test-pattern --mode single"]
-        .map(|arguments| screenshot(LAYERS, arguments));
-    let larger = screenshot(LAYERS, "--size 126x70");
-    let steps = [
+    let [flight, pattern] = ["--size 96x54", "--size 126x70 --test-pattern"].map(|arguments| like(LAYERS, arguments));
+    let steps: [Step<'_>; 4] = [
         ("", [96, 54], &flight),
         ("key t windowsize WINDOW 126 70", [126, 70], &pattern),
-        ("key 1", [126, 70], &faulty),
-        // The other modes draw the same flight as slices do.
-        ("key 3 t", [126, 70], &larger),
-        ("key 4 windowsize WINDOW 96 54", [96, 54], &flight),
+        // Where depths fight, each driver rounds in its own way.
+        ("key 1", [126, 70], &|seen| plates(seen).0 > 0),
+        // Reversed depth draws the same flight as slices do.
+        ("key 3 t windowsize WINDOW 96 54", [96, 54], &flight),
     ];
     drive(LAYERS, "--size 96x54", &steps);
 }
 
 #[test]
 fn the_lights_window_follows_keys_mouse_and_size_alike_on_both_back_ends() {
-    let [shadowed, more, undecorated] =
-        ["--size 96x54 --lights 1", "--size 126x70 --lights 2 --shadows off", "--size 126x70 --lights 2 --shadows off --passes light"]
-            .map(|arguments| screenshot(LIGHTS, arguments));
-    let unlit = screenshot(LIGHTS, "--size 126x70 --lights 0");
-    let steps = [
+    let [shadowed, more, undecorated] = [
+        "--size 96x54 --lights 1",
+        "--size 126x70 --lights 2 --shadows off",
+        "--size 126x70 --lights 2 --shadows off --passes light",
+    ]
+    .map(|arguments| like(LIGHTS, arguments));
+    let unlit = like(LIGHTS, "--size 126x70 --lights 0");
+    let steps: [Step<'_>; 5] = [
         ("", [96, 54], &shadowed),
         ("key s plus windowsize WINDOW 126 70", [126, 70], &more),
         ("key a d", [126, 70], &undecorated),

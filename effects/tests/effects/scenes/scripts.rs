@@ -63,12 +63,14 @@ fn iteration_counts_the_lights_that_a_script_asks_for<B: Backend>(renderer: &mut
 }
 
 /// With `FRAMEWRIGHT_OGRE_MEDIA` set to the folder of Ogre 1.10's sample media, Ogre's own material is checked too.
-fn ogres_own() -> Option<MeshMaterial> {
+fn ogres_own(bump: Option<Vec3>) -> Option<MeshMaterial> {
     let materials = PathBuf::from(std::env::var_os("FRAMEWRIGHT_OGRE_MEDIA")?).join("materials");
     let folders = ["programs/GLSL150", "programs/GLSL400", "programs/GLSL120", "programs/GLSL", "scripts", "textures"];
     let library = library(|library| {
         library.load(folders.map(|folder| materials.join(folder))).unwrap();
-        library.add_texture("NMBumpsOut.png", texture(1, |_, _| BUMP * 0.5 + 0.5));
+        if let Some(bump) = bump {
+            library.add_texture("NMBumpsOut.png", texture(1, |_, _| bump * 0.5 + 0.5));
+        }
     });
     Some(MeshMaterial::new(&library, "Examples/BumpMapping/MultiLight").unwrap())
 }
@@ -80,7 +82,9 @@ fn a_bump_mapping_script_in_ogres_style_follows_its_formula<B: Backend>(renderer
     ];
     let (plate, turn, ambient) = (Model::plate(), Mat4::from_rotation_z(std::f32::consts::FRAC_PI_2), Vec3::splat(0.1));
     // In the GLSL of Ogre's material the last pass shows white, and never samples its decal.
-    for (material, decal) in [(scripted("Bumpy"), DECAL)].into_iter().chain(ogres_own().map(|own| (own, Vec3::ONE))) {
+    for (material, decal) in
+        [(scripted("Bumpy"), DECAL)].into_iter().chain(ogres_own(Some(BUMP)).map(|own| (own, Vec3::ONE)))
+    {
         let pixels = show(renderer, |graph, scene| {
             (scene.lights, scene.ambient) = (lights.to_vec(), ambient);
             scene.objects.push(plate.object(graph, &material, turn));
@@ -92,6 +96,14 @@ fn a_bump_mapping_script_in_ogres_style_follows_its_formula<B: Backend>(renderer
             };
             Some((ambient + lights.iter().map(share).sum::<Vec3>()) * decal)
         });
+    }
+    if let Some(material) = ogres_own(None) {
+        let pixels = show(renderer, |graph, scene| {
+            scene.lights.push(Light::directional(vec3(-1.0, 0.0, -1.0), Vec3::ONE));
+            scene.objects.push(plate.object(graph, &material, placed(Vec3::ZERO, 2.0)));
+        });
+        // A flat plate would be 0.707 all over. Its own normal map turns some of it to the light, and some away.
+        assert!(pixels.iter().any(|pixel| pixel.x > 0.8) && pixels.iter().any(|pixel| pixel.x < 0.6));
     }
 }
 
