@@ -13,7 +13,7 @@ use framewright_effects::layers::{DepthMode, Layers};
 use framewright_samples::harness::{self, Options, Sample};
 use framewright_samples::orbit::{Orbit, typed};
 use framewright_shader::automatic::Camera;
-use glam::{Vec3, vec2};
+use glam::{Mat4, Vec3, vec2};
 use pattern::Pattern;
 use planet::Planet;
 use winit::event::WindowEvent;
@@ -82,10 +82,10 @@ impl Flight {
         let decade = nearest + (farthest - nearest) * 0.5 * (1.0 - phase.cos()) - 0.1 * self.orbit.zoom;
         let decade = decade.clamp(nearest, farthest);
         let (distance, leaving) = (10.0_f32.powf(decade), ((decade - 4.0) / 3.0).clamp(0.0, 1.0));
-        // Far out the view tips down, and moves toward the planet's centre.
-        let subject = Vec3::Y * distance * (0.2 - 0.75 * leaving.powi(4));
+        // Far out the camera rises, and tips toward the planet's centre.
+        let subject = Vec3::Y * distance * 0.2 * (1.0 - leaving.powi(4));
         let view = self.orbit.view(subject, distance, vec2(0.0, 0.05 + leaving.powi(3)));
-        Camera::perspective(view, 0.8, aspect, 0.002, 2e7)
+        Camera::perspective(Mat4::from_rotation_x(0.2 * leaving.powi(4)) * view, 0.8, aspect, 0.002, 2e7)
     }
 }
 
