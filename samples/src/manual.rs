@@ -24,9 +24,11 @@ macro_rules! pages {
 
 pages! {
     architecture: "architecture.md",
+    built_in_effects: "built-in-effects.md",
     command_line: "command-line.md",
     effects: "effects.md",
     embedding: "embedding.md",
+    gallery: "gallery.md",
     inspecting: "inspecting.md",
     opengl: "opengl.md",
     performance: "performance.md",

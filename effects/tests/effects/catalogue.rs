@@ -105,3 +105,15 @@ fn the_back_ends_agree_on_every_effect_also_into_a_target_of_another_size() {
     }
     assert_eq!([vulkan.take_messages(), gl.take_messages()].concat(), [""; 0]);
 }
+
+#[test]
+fn the_manual_describes_and_shows_every_effect() {
+    let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
+    let [manual, gallery] =
+        ["built-in-effects.md", "gallery.md"].map(|page| std::fs::read_to_string(docs.join(page)).unwrap());
+    for name in names(&Effects::new().unwrap()) {
+        let picture = format!("images/effects/{name}.jpg");
+        assert!(manual.contains(&format!("| `{name}` |")) || manual.contains(&format!("## {name}\n")), "{name}");
+        assert!(gallery.contains(&picture) && docs.join(&picture).exists(), "run ./dev gallery for {picture}");
+    }
+}
