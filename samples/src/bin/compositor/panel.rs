@@ -66,6 +66,7 @@ fn show_switches(ui: &mut Ui, controls: &mut Controls) {
 
 fn show_pages(ui: &mut Ui, controls: &mut Controls, shelf: &mut Shelf) {
     ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
         for page in Page::ALL.into_iter().filter(|&page| shelf.entries.iter().any(|entry| entry.page == page)) {
             ui.selectable_value(&mut controls.page, page, format!("{page:?}"));
         }

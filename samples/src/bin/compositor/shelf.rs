@@ -14,11 +14,11 @@ pub enum Page {
     Colour,
     Lens,
     Style,
-    Scripts,
+    Ogre,
 }
 
 impl Page {
-    pub const ALL: [Self; 5] = [Self::Light, Self::Colour, Self::Lens, Self::Style, Self::Scripts];
+    pub const ALL: [Self; 5] = [Self::Light, Self::Colour, Self::Lens, Self::Style, Self::Ogre];
 
     fn of(built_in: &str) -> Self {
         match built_in {
@@ -66,7 +66,7 @@ impl Shelf {
         let entry = |name: &str, summary, page| Entry { name: name.to_owned(), summary, page, id: None };
         let built_ins =
             effects.built_ins().iter().map(|effect| entry(effect.name, effect.summary, Page::of(effect.name)));
-        let scripts = library.compositors().into_iter().map(|name| entry(name, "From a script", Page::Scripts));
+        let scripts = library.compositors().into_iter().map(|name| entry(name, "From a script", Page::Ogre));
         let mut chain = effects.chain();
         chain.set_format(Some(Format::Rgba16Float));
         Ok(Self { chain, entries: built_ins.chain(scripts).collect(), effects, library })
@@ -100,7 +100,7 @@ impl Shelf {
     }
 
     fn create(&self, Entry { name, page, .. }: &Entry) -> Result<Box<dyn Effect>> {
-        if *page == Page::Scripts {
+        if *page == Page::Ogre {
             let instance = self.library.instantiate(name)?;
             if let Some(texture) = instance.missing_textures().next() {
                 bail!("\"{name}\" needs a texture \"{texture}\", which is in none of the folders");
