@@ -44,8 +44,10 @@ unsafe extern "system" fn receive(
         ((*data).message_id_name_as_c_str(), (*data).message_as_c_str(), &*messages.cast::<Mutex<Vec<String>>>())
     };
     let mut messages = messages.lock().unwrap_or_else(PoisonError::into_inner);
-    if messages.len() < Messages::MOST_KEPT {
-        let [id, text] = [id, text].map(|part| part.unwrap_or_default().to_string_lossy());
+    let [id, text] = [id, text].map(|part| part.unwrap_or_default().to_string_lossy());
+    // NVIDIA's driver provokes this while a device is made. We ask for no video function.
+    let is_drivers_own = id == "WARNING-vkGetDeviceProcAddr-device" && text.contains("vkGetPhysicalDeviceVideo");
+    if messages.len() < Messages::MOST_KEPT && !is_drivers_own {
         messages.push(format!("{id}: {text}"));
     }
     vk::FALSE

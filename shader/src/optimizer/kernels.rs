@@ -80,8 +80,7 @@ impl<'a> Kernels<'a> {
             .ok_or_else(|| Error::new(ErrorKind::UnsupportedFormat, format!("{format:?} is no storage format")))?;
         recipe.source = (recipe.source.define("FORMAT", qualifier))
             .define("ENCODES_SRGB", u32::from(format.encoding() == Encoding::Srgb))
-            // A GPU's sampler clamps for nothing. In software it is the slower way.
-            .define("CLAMPS_BY_SAMPLER", u32::from(!self.facts.is_software));
+            .define("IS_SOFTWARE", u32::from(self.facts.is_software));
         let groups = [width.div_ceil(pixels[0]), height.div_ceil(pixels[1]), 1];
         self.build(recipe, |pipeline| Kernel::dispatch(pipeline, "target", output, groups))
     }

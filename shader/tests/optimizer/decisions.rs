@@ -148,7 +148,7 @@ fn the_graph_can_block_fusion() {
 
 pub fn copies_vanish_unless_they_are_needed<B: Backend>(rig: &mut Rig<B>) {
     let (picture, shift) = (noise([19, 11]), shader("color = texture(source, uv + 0.3);"));
-    let outcome = rig.check(DRAWN, 0.0, |graph| {
+    let outcome = rig.check(DRAWN, LEVEL, |graph| {
         let (source, copy) = (graph.persistent("source", &picture), graph.texture("copy", picture.desc()));
         let copy = graph.copy("transfer", source, copy);
         let copy = apply(
@@ -161,7 +161,7 @@ pub fn copies_vanish_unless_they_are_needed<B: Backend>(rig: &mut Rig<B>) {
     });
     ["transfer", "shader"].iter().for_each(|name| outcome.assert_done(Copy, &[name]));
 
-    let outcome = rig.check(DRAWN, 0.0, |graph| {
+    let outcome = rig.check(DRAWN, LEVEL, |graph| {
         let (source, copy) = (graph.persistent("source", &picture), graph.texture("copy", picture.desc()));
         let first = apply(graph, "first", &shift, source);
         let copy = graph.copy("needed", first, copy);
@@ -224,7 +224,8 @@ pub fn derivatives_and_mip_levels_survive_promotion<B: Backend>(rig: &mut Rig<B>
         .collect();
     let levels = PersistentTexture::with_texels(picture.desc().sized(64, 64).all_mips(), bytes);
     let mut check = |body: &str| {
-        let pipeline = shader(body);
+        let helper = "vec4 look(vec2 at) { return texture(other, at); }";
+        let pipeline = Pipeline::new(&COMPILER.fullscreen(&fragment(helper, body)).unwrap());
         rig.check(PROMOTED, 3.0 * LEVEL, |graph| {
             let (source, other) = (graph.persistent("source", &picture), graph.persistent("levels", &levels));
             let (target, wrapped) = (graph.texture("target", picture.desc()), Sampler::LINEAR.address(Address::Repeat));
@@ -237,6 +238,7 @@ pub fn derivatives_and_mip_levels_survive_promotion<B: Backend>(rig: &mut Rig<B>
     };
     for body in [
         "color = texture(other, uv * 3.0 * gain);",
+        "color = 0.5 * (look(uv * 2.0) + look(uv * 9.0));",
         "color = texture(other, uv * (1.0 + 8.0 * texture(other, uv * 2.0).r));",
         "vec4 texel = texture(source, uv); color = 0.5 + 0.25 * vec4(dFdxFine(texel.r), dFdyFine(texel.g), fwidthFine(texel.ba));",
         "color = vec4(dFdx(uv.x * uv.x), dFdy(uv.y * uv.y), fwidth(uv)) * 8.0;",

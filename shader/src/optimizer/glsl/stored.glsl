@@ -5,7 +5,9 @@ vec4 as_unorm(vec4 color, vec4 steps) {
 }
 
 vec4 as_half(vec4 color) {
-    return vec4(unpackHalf2x16(packHalf2x16(color.rg)), unpackHalf2x16(packHalf2x16(color.ba)));
+    // No size is negative. Without this zero, which it cannot foresee, NVIDIA's compiler drops the round trip.
+    uvec2 halves = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba)) ^ uint(size.x >> 31);
+    return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
 }
 
 // A float with a 5-bit exponent, and `steps` values from one power of two to the next.

@@ -61,7 +61,7 @@ void filter_column(ivec2 corner, ivec2 start) {
 #if !HAS_AFTER
 #define WRITE_Y(i) SUM_Y(i) store(AT(i), sum);
     EACH_OUTPUT_Y(WRITE_Y)
-#elif RUN_Y <= 8
+#elif !IS_SOFTWARE
     // All are shaded before any is stored, so that the passes' own loads overlap.
     vec4 colors[RUN_Y];
 #define SHADE_Y(i) SUM_Y(i) colors[i] = finish(AT(i), sum);

@@ -31,6 +31,15 @@ pub(in super::super) struct Site {
     pub obstacle: Option<&'static str>,
 }
 
+pub(super) fn derivative(opcode: Op) -> Option<SiteKind> {
+    match opcode {
+        Op::DPdx | Op::DPdxFine | Op::DPdxCoarse => Some(SiteKind::Across),
+        Op::DPdy | Op::DPdyFine | Op::DPdyCoarse => Some(SiteKind::Down),
+        Op::Fwidth | Op::FwidthFine | Op::FwidthCoarse => Some(SiteKind::Width),
+        _ => None,
+    }
+}
+
 /// In the order in which they run.
 pub(super) fn find(module: &Module) -> Vec<Site> {
     let definitions = module.code().filter_map(|line| Some((line.result_id?, line))).collect();
@@ -74,7 +83,7 @@ impl Finder<'_> {
                 _ => {
                     let Some(mut site) = self.site(line) else { continue };
                     if repeats {
-                        site.obstacle = Some("needs its neighbours in a loop, or in a function that it calls twice");
+                        site.obstacle = Some("needs its neighbours in a loop, or in too many calls");
                     }
                     self.sites.retain(|known| known.id != site.id);
                     self.sites.push(site);
@@ -86,9 +95,6 @@ impl Finder<'_> {
     fn site(&self, line: &Instruction) -> Option<Site> {
         let (opcode, mut obstacle) = (line.class.opcode, None);
         let (kind, operand) = match opcode {
-            Op::DPdx | Op::DPdxFine | Op::DPdxCoarse => (SiteKind::Across, word(line, 0)),
-            Op::DPdy | Op::DPdyFine | Op::DPdyCoarse => (SiteKind::Down, word(line, 0)),
-            Op::Fwidth | Op::FwidthFine | Op::FwidthCoarse => (SiteKind::Width, word(line, 0)),
             Op::ImageSampleImplicitLod
             | Op::ImageSampleDrefImplicitLod
             | Op::ImageSampleProjImplicitLod
@@ -102,7 +108,7 @@ impl Finder<'_> {
                 }
                 (SiteKind::Sample(word(load, 0)), word(line, 1))
             }
-            _ => return None,
+            _ => (derivative(opcode)?, word(line, 0)),
         };
         let is_coarse =
             matches!(kind, SiteKind::Sample(_)) || matches!(opcode, Op::DPdxCoarse | Op::DPdyCoarse | Op::FwidthCoarse);

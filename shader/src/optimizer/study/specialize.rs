@@ -1,10 +1,12 @@
-//! Gives each call that passes a texture a copy of its function, which names the texture itself.
+//! Gives a call a copy of its function if it passes a texture, which the copy names itself, or if the function needs
+//! its neighbours, so that each call has gradients of its own.
 
 use std::collections::{HashMap, HashSet};
 
 use rspirv::dr::{self, Function, Instruction, Operand};
 use rspirv::spirv::{Op, StorageClass, Word};
 
+use super::gradients::derivative;
 use crate::module::{Module, word};
 
 const MOST_COPIES: usize = 256;
@@ -19,12 +21,15 @@ pub(super) fn specialize(module: Module) -> Option<Module> {
     let originals: HashMap<_, _> =
         ir.functions.drain(..).map(|function| (function.def_id().unwrap_or(0), function)).collect();
 
+    let steered = needing_neighbours(&originals);
     let (mut waiting, mut kept, mut copies) = (vec![originals.get(&entry)?.clone()], HashSet::new(), 0..MOST_COPIES);
     while let Some(mut function) = waiting.pop() {
         for call in function.all_inst_iter_mut().filter(|instruction| instruction.class.opcode == Op::FunctionCall) {
             let is_texture = |operand: &Operand| operand.id_ref_any().is_some_and(|id| textures.contains(&id));
             let callee = originals.get(&word(call, 0))?;
-            if call.operands.iter().any(is_texture) {
+            if call.operands.iter().any(is_texture)
+                || (steered.contains(&word(call, 0)) && copies.start < MOST_COPIES / 4)
+            {
                 copies.next()?;
                 let arguments = call.operands[1..].iter().map(|given| given.id_ref_any().filter(|_| is_texture(given)));
                 let copy = copy(&mut ir, callee, &arguments.collect::<Vec<_>>())?;
@@ -38,6 +43,23 @@ pub(super) fn specialize(module: Module) -> Option<Module> {
         ir.functions.push(function);
     }
     Module::of(ir).into()
+}
+
+/// The functions that need their neighbours, or call one that does.
+fn needing_neighbours(functions: &HashMap<Word, Function>) -> HashSet<Word> {
+    let mut found = HashSet::new();
+    loop {
+        let needs = |line: &Instruction| match line.class.opcode {
+            Op::FunctionCall => found.contains(&word(line, 0)),
+            opcode => opcode == Op::ImageSampleImplicitLod || derivative(opcode).is_some(),
+        };
+        let grown: HashSet<_> =
+            functions.iter().filter(|(_, function)| function.all_inst_iter().any(needs)).map(|(&id, _)| id).collect();
+        if grown.len() == found.len() {
+            return found;
+        }
+        found = grown;
+    }
 }
 
 /// `function` under new ids, without the parameters for which `textures` has a variable.
