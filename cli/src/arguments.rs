@@ -87,6 +87,9 @@ pub struct Shader {
 pub struct View {
     /// A picture or a clip [default: a test card]
     pub input: Option<PathBuf>,
+    /// A clip's colour matrix, which Y4M does not record
+    #[arg(long, value_enum, ignore_case = true, default_value = "bt601")]
+    pub matrix: Matrix,
     #[command(flatten)]
     pub chain: ChainOptions,
     #[command(flatten)]
@@ -103,8 +106,11 @@ pub struct View {
 
 #[derive(Args)]
 pub struct Inspect {
-    /// A picture [default: a test card]
+    /// A picture or a clip [default: a test card]
     pub input: Option<PathBuf>,
+    /// A clip's colour matrix, which Y4M does not record
+    #[arg(long, value_enum, ignore_case = true, default_value = "bt601")]
+    pub matrix: Matrix,
     /// An .html, .json or .dot file
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,

@@ -6,15 +6,17 @@ use anyhow::{Context, Result, bail};
 use framewright::{Backend, PersistentTexture, Renderer};
 use framewright_inspect::{Inspection, Inspector};
 
+use crate::apply::input::{Decoded, Input, Latest};
 use crate::arguments::Inspect;
 use crate::chain::CheckedChain;
 use crate::gpu::{Gpu, Job};
 use crate::output::Staged;
 use crate::picture::{Header, Picture};
+use crate::video::{self, Reader};
 
 pub fn run(arguments: &Inspect) -> Result<()> {
     let write = writer(&arguments.output)?;
-    let input = arguments.input.as_deref().map(Header::read).transpose()?;
+    let input = open(arguments)?;
     Staged::check(&arguments.output)?;
     let chain = CheckedChain::new(&arguments.chain)?;
 
@@ -22,6 +24,16 @@ pub fn run(arguments: &Inspect) -> Result<()> {
     let mut staged = Staged::default();
     staged.write(&arguments.output, write(&inspection).as_bytes())?;
     staged.commit()
+}
+
+/// With no input there are no pictures, and the test card stands in.
+fn open(Inspect { input, matrix, .. }: &Inspect) -> Result<Input> {
+    if let Some(path) = input.as_deref().filter(|path| video::is_clip(path)) {
+        let mut reader = Reader::open(path)?;
+        reader.clip.matrix = *matrix;
+        return Ok(Input::Clip(reader));
+    }
+    input.iter().map(|path| Header::read(path)).collect::<Result<_>>().map(Input::Pictures)
 }
 
 fn writer(path: &Path) -> Result<fn(&Inspection) -> String> {
@@ -35,7 +47,7 @@ fn writer(path: &Path) -> Result<fn(&Inspection) -> String> {
 
 struct Run<'a> {
     arguments: &'a Inspect,
-    input: Option<Header>,
+    input: Input,
     chain: CheckedChain,
 }
 
@@ -45,13 +57,11 @@ impl Job for Run<'_> {
     fn run<B: Backend>(mut self, renderer: &mut Renderer<B>) -> Result<Inspection> {
         let Inspect { frames, time, gpu, .. } = self.arguments;
         crate::gpu::optimize_now(renderer, gpu)?;
-        let picture = match &self.input {
-            Some(input) => input.check_fits(renderer.facts()).and_then(|()| input.decode())?,
-            None => Picture::test_card(),
-        };
+        self.input.check_fits(renderer.facts())?;
         let chain = self.chain.for_device(renderer.facts())?;
-        let source = PersistentTexture::with_texels(picture.desc(), picture.bytes());
-        let target = PersistentTexture::new(picture.desc());
+        let time = time.with_default_delta(self.input.clip().and_then(video::Clip::delta));
+        let mut card = self.arguments.input.is_none().then(|| Decoded::Picture(Picture::test_card()));
+        let (mut latest, inputs, mut target) = (Latest::new(&self.input)?, self.input.start(Some(*frames)), None);
 
         // The first frame uploads and builds pipelines, so the inspector's two frames come after it.
         let (mut inspector, mut inspection) = (Inspector::new(), None);
@@ -59,8 +69,10 @@ impl Job for Run<'_> {
             if index == *frames {
                 inspector.request(renderer);
             }
+            let next = inputs.recv().ok().transpose()?.map(|(decoded, _)| decoded).or(card.take());
             let mut frame = renderer.frame();
-            let (input, output) = (frame.persistent("input", &source), frame.persistent("output", &target));
+            let (input, _) = latest.show(&mut frame, next.as_ref())?;
+            let output = frame.persistent("output", target.get_or_insert_with(|| PersistentTexture::new(input.desc())));
             chain.set_clock(time.clock(index.min(frames - 1)));
             let _ = chain.apply(&mut frame, input, output);
             inspector.attach(&mut frame);

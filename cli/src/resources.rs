@@ -48,7 +48,7 @@ impl Resources {
             }
         }
         let compiler = folders.iter().fold(watch.compiler(), Compiler::include_dir);
-        let composer = folders.iter().try_fold(Composer::new(), Composer::folder)?;
+        let composer = folders.iter().try_fold(Composer::with_compiler(watch.compiler()), Composer::folder)?;
         Ok(Self { effects: Effects::with_compiler(compiler)?, library, composer, shaders })
     }
 

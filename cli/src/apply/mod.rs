@@ -1,7 +1,7 @@
 //! `framewright apply`. One thread decodes, one drives the GPU and one encodes, with a frame or two between each.
 
 mod destination;
-mod input;
+pub mod input;
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{SyncSender, sync_channel};

@@ -6,39 +6,58 @@ use anyhow::Result;
 use framewright::backend::DeviceFacts;
 use framewright::{Graph, PersistentTexture, Texture};
 
+use super::player::Player;
+use crate::gpu;
 use crate::picture::{Header, Picture};
+use crate::video::{self, Matrix};
 
-pub struct Input {
-    /// Not decoded until a device has said how large it may be.
-    waiting: Option<Header>,
-    texture: PersistentTexture,
+pub enum Input {
+    /// The header waits here until a device has said how large a picture may be.
+    Picture(PersistentTexture, Option<Header>),
+    Clip(Box<Player>),
 }
 
 impl Input {
-    pub fn open(path: Option<&Path>) -> Result<Self> {
-        Ok(match path.map(Header::read).transpose()? {
-            Some(header) => Self { texture: PersistentTexture::new(header.desc()), waiting: Some(header) },
-            None => Self { texture: texture_of(&Picture::test_card()), waiting: None },
+    pub fn open(path: Option<&Path>, matrix: Matrix) -> Result<Self> {
+        Ok(match path {
+            None => Self::still(&Picture::test_card()),
+            Some(path) if video::is_clip(path) => Self::Clip(Box::new(Player::open(path, matrix)?)),
+            Some(path) => {
+                Header::read(path).map(|header| Self::Picture(PersistentTexture::new(header.desc()), Some(header)))?
+            }
         })
     }
 
+    fn still(picture: &Picture) -> Self {
+        Self::Picture(PersistentTexture::with_texels(picture.desc(), picture.bytes()), None)
+    }
+
     pub fn size(&self) -> [u32; 2] {
-        [self.texture.desc().width, self.texture.desc().height]
+        match self {
+            Self::Picture(texture, _) => [texture.desc().width, texture.desc().height],
+            Self::Clip(player) => player.clip.size,
+        }
     }
 
     pub fn prepare(&mut self, facts: &DeviceFacts) -> Result<()> {
-        if let Some(header) = self.waiting.take() {
-            header.check_fits(facts)?;
-            self.texture = texture_of(&header.decode()?);
+        match self {
+            Self::Picture(_, None) => {}
+            Self::Picture(_, Some(header)) => {
+                *self = Self::still(&header.check_fits(facts).and_then(|()| header.decode())?)
+            }
+            Self::Clip(player) => gpu::check_fits("the clip", player.clip.desc(), facts)?,
         }
         Ok(())
     }
 
-    pub fn declare(&self, graph: &mut Graph<'_>) -> Texture {
-        graph.persistent("input", &self.texture)
+    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        if let Self::Clip(player) = self { player.advance(seconds) } else { Ok(()) }
     }
-}
 
-fn texture_of(picture: &Picture) -> PersistentTexture {
-    PersistentTexture::with_texels(picture.desc(), picture.bytes())
+    pub fn declare<'f>(&'f self, graph: &mut Graph<'f>) -> Texture {
+        match self {
+            Self::Picture(texture, _) => graph.persistent("input", texture),
+            Self::Clip(player) => player.declare(graph),
+        }
+    }
 }

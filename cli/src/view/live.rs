@@ -54,7 +54,7 @@ impl<T: Send + 'static> Live<T> {
         true
     }
 
-    fn fail(&mut self, error: &anyhow::Error) {
+    pub fn fail(&mut self, error: &anyhow::Error) {
         let message = format!("{error:#}");
         if self.error() != Some(&message) {
             console::tell("error", &message);

@@ -3,6 +3,7 @@
 mod display;
 mod input;
 mod live;
+mod player;
 mod screen;
 mod text;
 mod window;
@@ -13,6 +14,7 @@ use anyhow::Result;
 use display::Display;
 use framewright::Clock;
 use framewright::backend::DeviceFacts;
+use framewright_effects::Watch;
 use input::Input;
 use live::Live;
 use screen::Screen;
@@ -21,10 +23,15 @@ use crate::arguments::View;
 use crate::chain::CheckedChain;
 
 pub fn run(arguments: &View) -> Result<()> {
-    let (path, options) = (arguments.input.clone(), arguments.chain.clone());
+    let (path, options, matrix) = (arguments.input.clone(), arguments.chain.clone(), arguments.matrix);
+    let open = move |watch: &Watch| {
+        // A pipe can be read only once.
+        path.iter().filter(|path| path.is_file()).for_each(|path| _ = watch.path(path));
+        Input::open(path.as_deref(), matrix)
+    };
     window::run(Viewer {
         arguments,
-        input: Live::start(move |watch| Input::open(path.as_deref().map(|path| watch.path(path))))?,
+        input: Live::start(open)?,
         chain: Live::start(move |watch| CheckedChain::watched(&options, watch))?,
         display: Display::new(arguments.split)?,
         is_paused: false,
@@ -73,6 +80,9 @@ impl Viewer<'_> {
         self.input.update(|input| input.prepare(screen.facts()));
         self.chain.update(|chain| chain.for_device(screen.facts()).map(drop));
         let clock = self.tick();
+        if let Err(error) = self.input.value.advance(clock.delta) {
+            self.input.fail(&error);
+        }
         // Some faults show only on the device, such as a format that it lacks.
         while let Err(error) = self.try_draw(screen, clock) {
             if !self.chain.go_back(&error) && !self.input.go_back(&error) {
@@ -90,7 +100,7 @@ impl Viewer<'_> {
         let delta = match before {
             Some(_) if self.is_paused => 0.0,
             Some(before) => self.arguments.time.dt.unwrap_or_else(|| before.elapsed().as_secs_f64()),
-            None => return start,
+            None => return Clock::new(start.time, 0.0).seed(start.seed),
         };
         self.seconds += delta;
         Clock::new(start.time + self.seconds, delta).seed(start.seed)
@@ -100,8 +110,7 @@ impl Viewer<'_> {
         let error = self.chain.error().or(self.input.error()).map(str::to_owned);
         let chain = self.chain.value.for_device(screen.facts())?;
         chain.set_clock(clock);
-        screen.draw(&mut |graph, window| {
-            let before = self.input.value.declare(graph);
+        screen.draw(&self.input.value, &mut |graph, before, window| {
             let after = graph.texture("output", before.desc());
             let after = chain.apply(graph, before, after);
             self.display.declare(graph, [before, after], error.as_deref(), window);

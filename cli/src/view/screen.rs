@@ -9,13 +9,17 @@ use framewright_gl::Gl;
 use framewright_vulkan::Vulkan;
 use winit::window::Window;
 
+use super::input::Input;
 use crate::arguments::{Api, GpuOptions};
 use crate::gpu::{ensure_silent, first_to_start, gl_settings, vulkan_settings};
+
+/// Declares a frame from the input's picture and the window's image.
+type Declare<'a> = dyn FnMut(&mut Graph<'_>, Texture, Texture) + 'a;
 
 pub trait Screen {
     fn facts(&self) -> &DeviceFacts;
     /// Shows the frame that `declare` makes, unless the window has no area.
-    fn draw(&mut self, declare: &mut dyn FnMut(&mut Graph<'_>, Texture)) -> Result<()>;
+    fn draw(&mut self, input: &Input, declare: &mut Declare<'_>) -> Result<()>;
     /// Fails if the driver's validation has said anything.
     fn check(&mut self) -> Result<()>;
 }
@@ -57,12 +61,12 @@ impl<P: Presenter> Screen for Surface<P> {
         self.renderer.facts()
     }
 
-    fn draw(&mut self, declare: &mut dyn FnMut(&mut Graph<'_>, Texture)) -> Result<()> {
+    fn draw(&mut self, input: &Input, declare: &mut Declare<'_>) -> Result<()> {
         self.swapchain.resize(self.window.inner_size().into());
         let Some(image) = self.swapchain.acquire(&mut self.renderer)? else { return Ok(()) };
         let mut frame = self.renderer.frame();
-        let screen = frame.import("window", &image);
-        declare(&mut frame, screen);
+        let (picture, screen) = (input.declare(&mut frame), frame.import("window", &image));
+        declare(&mut frame, picture, screen);
         frame.submit(&mut ())?;
         self.window.pre_present_notify();
         Ok(self.swapchain.present(&mut self.renderer)?)

@@ -17,6 +17,16 @@ fn the_json_has_the_plan_the_times_and_what_each_pass_drew() {
 }
 
 #[test]
+fn of_a_clip_the_last_frame_that_was_asked_for_is_inspected() {
+    let folder = Folder::new();
+    let frames = [0, 255, 0].map(|level: u8| [b"FRAME\n".as_slice(), &[level; 4]].concat()).concat();
+    folder.write("in.y4m", [b"YUV4MPEG2 W2 H2 Cmono XCOLORRANGE=FULL\n".to_vec(), frames].concat());
+    folder.run("inspect in.y4m --frames 2 -o frame.json --backend gl");
+    let json: Value = serde_json::from_slice(&folder.read("frame.json")).unwrap();
+    assert_eq!(json["thumbnails"].as_array().unwrap().last().unwrap()["range"], serde_json::json!([1.0, 1.0]));
+}
+
+#[test]
 fn the_outputs_extension_chooses_its_form_and_no_input_is_needed() {
     let folder = Folder::new();
     for (name, start) in [("frame.html", "<!DOCTYPE html>"), ("frame.dot", "digraph")] {

@@ -169,6 +169,20 @@ fn the_split_follows_the_pointer_and_both_sides_are_exact_and_upright() {
 }
 
 #[test]
+fn a_clip_plays_round_and_round_and_a_saved_node_shows() {
+    let (folder, node) = (Folder::new(), include_str!("glsl/dim.glsl"));
+    let frame = |level: u8| [b"FRAME\n".as_slice(), &[level; 24]].concat();
+    folder.write("in.y4m", [b"YUV4MPEG2 W6 H4 F4:1 Cmono XCOLORRANGE=FULL\n".to_vec(), frame(200), frame(80)].concat());
+    folder.write("nodes/Plain.frag", include_str!("glsl/plain.frag"));
+    folder.write("nodes/Dim.glsl", node);
+    let mut session = Session::start(&folder, "in.y4m -e Plain<Dim> -r nodes --dt 0.05 --backend gl --validate");
+    [200, 80, 200].into_iter().for_each(|level| session.expect([level, level / 2], false));
+    folder.write("nodes/Dim.glsl", node.replace("0.5", "0.25"));
+    session.expect([80, 20], false);
+    session.close();
+}
+
+#[test]
 fn a_mistake_at_the_start_or_no_display_is_an_error() {
     let folder = Folder::new();
     for (arguments, words) in [("gone.png", "gone.png"), ("-e blurr", "blurr"), ("in.png", "cannot open a window")] {
