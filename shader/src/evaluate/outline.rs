@@ -3,7 +3,7 @@
 use framewright::{Topology, Winding};
 use glam::{DMat3, DVec2, DVec3};
 use rspirv::dr::Operand;
-use rspirv::spirv::{BuiltIn, Capability, Op};
+use rspirv::spirv::{BuiltIn, Capability, Op, Word};
 
 use super::{Machine, Memory, Ramp, Value};
 use crate::module::{Module, word};
@@ -12,7 +12,7 @@ pub(crate) struct Corner {
     /// From (0, 0) at the target's top left to (1, 1).
     place: DVec2,
     pub depth: f32,
-    pub outputs: Memory,
+    outputs: Memory,
 }
 
 /// One triangle, or a strip of two, that reaches every texel whatever the uniforms are.
@@ -57,6 +57,19 @@ impl Outline {
         self.corners.get(3).map(|corner| self.weights * lift(corner.place))
     }
 
+    /// The factors of (1, x, y) for one number that has these values at the corners, if they are known and in a plane.
+    pub fn plane(&self, values: &[&Value]) -> Option<DVec3> {
+        let numbers = values.iter().map(|value| value.float().map(f64::from)).collect::<Option<Vec<_>>>()?;
+        let triangle = DVec3::from_slice(&numbers);
+        let is_flat = self.fourth().is_none_or(|weights| (weights.dot(triangle) - numbers[3]).abs() <= 1e-9);
+        Some(self.weights.transpose() * triangle).filter(|plane| is_flat && plane.as_vec3().is_finite())
+    }
+
+    /// What each corner leaves in one of the vertex shader's variables.
+    pub fn outputs(&self, variable: Word) -> Vec<&Value> {
+        self.corners.iter().map(|corner| corner.outputs.get(&variable).unwrap_or(&Value::Unknown)).collect()
+    }
+
     /// What the pixels of a target of `size` get for a varying that has these values at the corners.
     pub fn interpolate(&self, values: &[&Value], size: [u32; 2]) -> Value {
         if let Value::Composite(parts) = values[0] {
@@ -64,14 +77,7 @@ impl Outline {
                 |index| self.interpolate(&values.iter().map(|value| value.part(index)).collect::<Vec<_>>(), size);
             return Value::Composite((0..parts.len() as u32).map(part).collect());
         }
-        let Some(numbers) = values.iter().map(|value| value.float().map(f64::from)).collect::<Option<Vec<_>>>() else {
-            return Value::Unknown;
-        };
-        let triangle = DVec3::from_slice(&numbers);
-        if self.fourth().is_some_and(|weights| (weights.dot(triangle) - numbers[3]).abs() > 1e-9) {
-            return Value::Unknown;
-        }
-        let plane = self.weights.transpose() * triangle;
+        let Some(plane) = self.plane(values) else { return Value::Unknown };
         let (across, down) = (plane.y / f64::from(size[0]), plane.z / f64::from(size[1]));
         Value::from_ramp(Ramp::new(plane.x + (across + down) / 2.0, across, down))
     }

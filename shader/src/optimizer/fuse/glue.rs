@@ -1,14 +1,10 @@
 //! Writes `members.glsl`: a function for each pass, and `before` and `after`, which call them in order.
 
-use glam::DVec3;
-
 use super::super::study::{Shading, Site, SiteKind};
 use super::library::Library;
 use super::stored::{padded, swizzled, through};
+use super::varyings::{PLACE, glsl_type, rasterise};
 use super::{Assembly, Code, Lanes, Part, Supply};
-use crate::types::Type;
-
-const PLACE: &str = "(vec2(at) + 0.5) * texel_size";
 
 pub(super) fn texture(member: usize, input: usize) -> String {
     format!("pass{member}_texture{input}")
@@ -122,15 +118,17 @@ fn function(part: &Part, lanes: Lanes) -> Result<String, String> {
     Ok(format!("{globals}vec4 pass{member}(ivec2 at{parameters}) {{\n{body}\n}}\n"))
 }
 
-/// The body of a draw's function. Both of its stages go into `globals`.
+/// The body of a draw's function. Its stages go into `globals`.
 fn draw(part: &Part, shading: &Shading, lanes: Lanes, globals: &mut String) -> Result<String, String> {
     let (pass, [vertex_block, fragment_block]) = (format!("pass{}", part.index), blocks(part.index));
-    let mut vertex = Library::new(&shading.vertex, format!("{pass}_vertex"));
     let mut fragment = Library::new(&shading.fragment, format!("{pass}_fragment"));
-    vertex.name_uniforms(vertex_block);
     fragment.name_uniforms(fragment_block);
     fragment.name(shading.color.0, format!("{pass}_color"));
-    let mut body = rasterise(&pass, shading, &mut vertex, &mut fragment);
+    let (mut body, vertex) = rasterise(&pass, shading, &mut fragment);
+    if let Some(mut vertex) = vertex {
+        vertex.name_uniforms(vertex_block);
+        *globals += &vertex.into_glsl()?;
+    }
 
     for variable in shading.fragment.variables() {
         let Some(input) = shading.binding(variable.id) else { continue };
@@ -149,59 +147,6 @@ fn draw(part: &Part, shading: &Shading, lanes: Lanes, globals: &mut String) -> R
         *globals += &format!("{} {}_in[4];\n", glsl_type(&ty.ok_or("a gradient has an unknown type")?), names[0]);
         fragment.expose(site, names);
     }
-    *globals += &(vertex.into_glsl()? + &fragment.into_glsl()?);
+    *globals += &fragment.into_glsl()?;
     Ok(format!("{body}{pass}_fragment_main();\nreturn {};", padded(&format!("{pass}_color"), shading.color.1)))
-}
-
-fn glsl_type(ty: &Type) -> String {
-    ty.glsl(&|definition| definition.name.clone())
-}
-
-/// Statements that do the rasteriser's work: they run the vertex shader at each corner, and interpolate. Where the
-/// corners' values are constants, as is usual, a driver folds all this into a multiply and an add.
-fn rasterise(pass: &str, shading: &Shading, vertex: &mut Library, fragment: &mut Library) -> String {
-    let (outline, mut text) = (&shading.outline, format!("vec2 place = {PLACE};\n"));
-    let linear = |DVec3 { x, y, z }| format!("{:?} + {:?} * place.x + {:?} * place.y", x as f32, y as f32, z as f32);
-    for corner in 0..3 {
-        text += &format!("float weight{corner} = {};\n", linear(outline.weights.row(corner)));
-    }
-    let blend = |value: &dyn Fn(usize) -> String| {
-        let [first, second, third] = [0, 1, 2].map(value);
-        let plane = |[b, c]: [String; 2]| format!("{first} + {b} * ({second} - {first}) + {c} * ({third} - {first})");
-        // Past the diagonal, the fourth corner adds what it lacks of lying in the plane of the other three.
-        let fold = outline.fourth().map(|at| {
-            let there = plane([at.y, at.z].map(|weight| format!("{:?}", weight as f32)));
-            format!(" + max(weight0 * {:?}, 0.0) * ({} - ({there}))", at.x.recip() as f32, value(3))
-        });
-        plane(["weight1".into(), "weight2".into()]) + &fold.unwrap_or_default()
-    };
-
-    let index = shading.vertex.built_ins().next().map(|(_, variable)| vertex.name(variable, format!("{pass}_index")));
-    for corner in 0..outline.corners.len() {
-        text.extend(index.map(|()| format!("{pass}_index = {corner};\n")));
-        text += &format!("{pass}_vertex_main();\n");
-        for (slot, varying) in shading.varyings.iter().enumerate() {
-            text += &format!("{} corner{corner}_{slot} = {pass}_output{slot};\n", glsl_type(&varying.ty));
-        }
-    }
-    for (slot, varying) in shading.varyings.iter().enumerate() {
-        vertex.name(varying.output, format!("{pass}_output{slot}"));
-        fragment.name(varying.input, format!("{pass}_input{slot}"));
-        let elements = match varying.ty {
-            Type::Array(_, length) => (0..length).map(|element| format!("[{element}]")).collect(),
-            _ => vec![String::new()],
-        };
-        for element in elements {
-            text += &format!(
-                "{pass}_input{slot}{element} = {};\n",
-                blend(&|corner| format!("corner{corner}_{slot}{element}"))
-            );
-        }
-    }
-    if let Some((_, variable)) = shading.fragment.built_ins().next() {
-        fragment.name(variable, format!("{pass}_coordinate"));
-        let depth = blend(&|corner| format!("{:?}", outline.corners[corner].depth));
-        text += &format!("{pass}_coordinate = vec4(vec2(at) + 0.5, {depth}, 1.0);\n");
-    }
-    text
 }

@@ -3,6 +3,7 @@
 mod glue;
 mod library;
 mod stored;
+mod varyings;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;

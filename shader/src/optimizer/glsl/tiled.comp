@@ -35,7 +35,14 @@ void filter_row(ivec2 corner, ivec2 start) {
     vec4 sum;
     ivec2 origin = corner + start - ivec2(0, RADIUS_Y);
 
+#if HAS_BEFORE || IS_SOFTWARE
 #define READ_X(i) window[i] = load(origin, ivec2(i - RADIUS_X, 0));
+#else
+    // A sampler adds an offset from -8 to 7 for nothing, so sixteen texels share one coordinate.
+    vec2 place = (vec2(origin) + vec2(8.5 - RADIUS_X, 0.5)) * texel_size;
+#define READ_X(i) \
+    window[i] = textureLodOffset(source, place + vec2(i / 16 * 16, 0) * texel_size, 0.0, ivec2(i % 16 - 8, 0));
+#endif
 #define TAP_X(tap, i) sum += across[abs(tap + 1 - RADIUS_X)] * window[i + tap + 1];
 #define WRITE_X(i)                      \
     sum = across[RADIUS_X] * window[i]; \
@@ -81,11 +88,14 @@ void filter_column(ivec2 corner, ivec2 start) {
 
 void main() {
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * ivec2(WIDTH, HEIGHT);
+    // Where a thread has one run at most, the breaks spare it a loop.
     for (uint run = gl_LocalInvocationIndex; run < ROW_RUNS; run += THREADS) {
         filter_row(corner, ivec2(run / ROWS * RUN_X, run % ROWS));
+        if (ROW_RUNS <= THREADS) break;
     }
     barrier();
     for (uint run = gl_LocalInvocationIndex; run < COLUMN_RUNS; run += THREADS) {
         filter_column(corner, ivec2(run % WIDTH, run / WIDTH * RUN_Y));
+        if (COLUMN_RUNS <= THREADS) break;
     }
 }

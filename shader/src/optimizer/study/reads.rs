@@ -100,12 +100,9 @@ fn level_matters(Input { desc, sampler, .. }: &Input) -> bool {
 }
 
 fn pixel_inputs(shading: &Shading, target: [u32; 2]) -> Memory {
-    let varyings = shading.varyings.iter().map(|varying| {
-        let corners = shading.outline.corners.iter();
-        let values: Vec<_> =
-            corners.map(|corner| corner.outputs.get(&varying.output).unwrap_or(&Value::Unknown)).collect();
-        (varying.input, shading.outline.interpolate(&values, target))
-    });
+    let Shading { outline, varyings, .. } = shading;
+    let varyings =
+        varyings.iter().map(|varying| (varying.input, outline.interpolate(&outline.outputs(varying.output), target)));
     let [x, y] = [Ramp::new(0.5, 1.0, 0.0), Ramp::new(0.5, 0.0, 1.0)].map(Value::Ramp);
     let coordinate = Value::Composite(vec![x, y, Value::Unknown, Value::Scalar(1.0_f32.to_bits())]);
     varyings.chain(shading.fragment.built_ins().map(|(_, variable)| (variable, coordinate.clone()))).collect()
