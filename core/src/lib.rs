@@ -43,7 +43,7 @@ mod store;
 
 pub use backend::{Backend, FrameId, Load};
 pub use chain::{Attachments, Chain, Clock, Effect, EffectId, OfferedTexture, Parameter, Scene, SceneRequest, Stage};
-pub use declare::{Graph, HistoryTextures, HostBodies, Outcome, Pass, Probe, kind};
+pub use declare::{Graph, HistoryTextures, HostBodies, Outcome, Pass, Tap, kind};
 pub use error::{Error, ErrorKind, Result};
 pub use execute::{Encoder, Native, Timings};
 pub use frame::Frame;

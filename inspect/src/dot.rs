@@ -1,10 +1,10 @@
 //! The graph of passes in Graphviz's language.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::{Display, Formatter, Result, Write};
 
 use framewright::Report;
-use framewright::report::{Fate, PassReport, Work};
+use framewright::report::{Fate, PassReport, RewriteKind, Work};
 
 /// Graphviz cannot lay out a node of any width, nor read a string of any length.
 const MOST_LINE_CHARACTERS: usize = 64;
@@ -34,12 +34,31 @@ impl Display for Dot<'_> {
                 }
             }
         }
+        write_rewrites(f, self.0)?;
         for index in outside {
             let (name, size) = (Text(&resources[index].name), Text(&resources[index].size));
             writeln!(f, "  r{index} [label=\"{name}\\n{size}\", shape=ellipse, style=solid];")?;
         }
         writeln!(f, "}}")
     }
+}
+
+/// A fusion that was done is an edge. Each rewrite's reason is in the tooltip of its first pass.
+fn write_rewrites(f: &mut Formatter<'_>, report: &Report) -> Result {
+    let own = report.passes.iter().enumerate().filter(|(_, pass)| !pass.added);
+    let places: HashMap<_, _> = own.map(|(place, pass)| (pass.declared, place)).collect();
+    let mut tooltips = BTreeMap::<usize, String>::new();
+    for rewrite in &report.rewrites {
+        let members: Vec<_> = rewrite.declared.iter().filter_map(|declared| places.get(declared)).collect();
+        if let ([writer, reader], RewriteKind::Fusion, true) = (&members[..], rewrite.kind, rewrite.done) {
+            writeln!(f, "  p{writer} -> p{reader} [label=\"fused\", color=\"#14803c\", penwidth=2];")?;
+        }
+        if let Some(&&first) = members.first() {
+            let outcome = if rewrite.done { "done" } else { "refused" };
+            writeln!(tooltips.entry(first).or_default(), "{:?} {outcome}: {}", rewrite.kind, rewrite.reason)?;
+        }
+    }
+    tooltips.iter().try_for_each(|(place, text)| writeln!(f, "  p{place} [tooltip=\"{}\"];", Text(text.trim_end())))
 }
 
 fn write_pass(f: &mut Formatter<'_>, index: usize, pass: &PassReport) -> Result {
@@ -53,6 +72,7 @@ fn write_pass(f: &mut Formatter<'_>, index: usize, pass: &PassReport) -> Result 
         (Fate::Ran | Fate::Merged, Work::Raster) => "fillcolor=\"#dbe9ff\"",
         (Fate::Ran | Fate::Merged, Work::Copy) => "fillcolor=\"#e9ebef\"",
         (Fate::Ran | Fate::Merged, _) => "fillcolor=\"#ffe7c7\"",
+        (Fate::Fused, _) => "fillcolor=\"#d9f5e1\"",
         _ => "style=\"rounded,dashed\", fontcolor=gray40",
     };
     writeln!(f, "\", {look}];")

@@ -30,8 +30,8 @@ enum Step {
     Measuring,
     Measured,
     /// The frame being declared takes the pictures. The read-back says when it has retired.
-    Probing(Readback),
-    Probed(Readback),
+    Tapping(Readback),
+    Tapped(Readback),
 }
 
 impl Inspector {
@@ -58,14 +58,14 @@ impl Inspector {
                 self.thumbnails.survey(graph);
                 run.step = Step::Measuring;
             }
-            Step::Measured | Step::Probing(_) => {
+            Step::Measured | Step::Tapping(_) => {
                 let word = graph.buffer("inspection", 4);
                 let word = graph.fill("inspection", word, 0);
-                run.step = Step::Probing(graph.read_back_buffer("inspection", word));
+                run.step = Step::Tapping(graph.read_back_buffer("inspection", word));
                 #[cfg(feature = "thumbnails")]
                 self.thumbnails.declare(graph, &run.inspection.report);
             }
-            Step::Probed(_) => {}
+            Step::Tapped(_) => {}
         }
     }
 
@@ -80,11 +80,11 @@ impl Inspector {
                 run.inspection.report = report;
                 Step::Measured
             }),
-            Step::Probing(_) if renderer.report().is_none() => return Some(run.end(renderer)),
-            Step::Probing(end) => Step::Probed(end),
+            Step::Tapping(_) if renderer.report().is_none() => return Some(run.end(renderer)),
+            Step::Tapping(end) => Step::Tapped(end),
             step => step,
         };
-        if !matches!(&run.step, Step::Probed(end) if end.take().is_some()) {
+        if !matches!(&run.step, Step::Tapped(end) if end.take().is_some()) {
             self.run = Some(run);
             return None;
         }

@@ -5,8 +5,8 @@ mod filter;
 mod graph;
 mod kernel;
 mod pass;
-mod probe;
 mod resources;
+mod tap;
 mod transfers;
 
 pub(crate) use bodies::{Bodies, Bytes, EncodeBody, Shelf};
@@ -14,5 +14,5 @@ pub use bodies::{HostBodies, Outcome};
 pub use graph::Graph;
 pub(crate) use graph::foreign_handle;
 pub use pass::{Pass, kind};
-pub use probe::Probe;
 pub use resources::HistoryTextures;
+pub use tap::Tap;

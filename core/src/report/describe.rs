@@ -54,6 +54,7 @@ fn rewrites(plan: &Plan, declared: &Declared) -> Vec<RewriteReport> {
             .flatten()
             .map(|&pass| declared.names.pass(pass).into())
             .collect(),
+        declared: [Some(verdict.pass), verdict.reader].into_iter().flatten().map(PassIndex::get).collect(),
         kind: verdict.kind,
         done: verdict.is_done,
         reason: verdict.reason.to_string(),

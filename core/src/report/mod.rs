@@ -79,6 +79,8 @@ pub enum RewriteKind {
 pub struct RewriteReport {
     /// The names of the passes: for a fusion, the writer and then the reader.
     pub passes: Vec<String>,
+    /// Their places in the order of declaration, as in [`PassReport::declared`].
+    pub declared: Vec<usize>,
     /// What was considered.
     pub kind: RewriteKind,
     /// Whether it was done.

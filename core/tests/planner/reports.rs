@@ -1,4 +1,4 @@
-//! What a report and a probe show of a frame.
+//! What a report and a tap show of a frame.
 
 use framewright::report::{Fate, PassReport};
 use framewright::*;
@@ -34,15 +34,15 @@ fn an_edge_comes_from_the_last_writer_of_the_very_mip_level() {
 }
 
 #[test]
-fn a_probes_passes_run_between_a_write_and_the_next() {
+fn a_taps_passes_run_between_a_write_and_the_next() {
     let renderer = one_frame(|frame, screen| {
         let first = draw(frame, "first", PICTURE, &[]);
         let second = frame.raster("second").color(first, Load::Keep);
         draw_into(frame, "last", screen, &[second]);
-        frame.probe(|graph, probe| {
-            if probe.usage.contains(Usage::SAMPLED) {
-                let name = format!("after {}", probe.pass.as_ref().unwrap().1);
-                let copy = draw(graph, &name, PICTURE, &[probe.texture]);
+        frame.tap(|graph, tap| {
+            if tap.usage.contains(Usage::SAMPLED) {
+                let name = format!("after {}", tap.pass.as_ref().unwrap().1);
+                let copy = draw(graph, &name, PICTURE, &[tap.texture]);
                 _ = graph.read_back("read", copy);
             }
         });
@@ -51,12 +51,12 @@ fn a_probes_passes_run_between_a_write_and_the_next() {
 }
 
 #[test]
-fn a_probe_hides_no_stale_handle() {
+fn a_tap_hides_no_stale_handle() {
     let outcome = try_frame(|frame, screen| {
         let first = draw(frame, "first", PICTURE, &[]);
         _ = frame.raster("second").color(first, Load::Keep);
         draw_into(frame, "last", screen, &[first]);
-        frame.probe(|graph, probe| _ = graph.read_back("read", probe.texture));
+        frame.tap(|graph, tap| _ = graph.read_back("read", tap.texture));
     });
     let error = outcome.err().unwrap();
     assert_eq!((error.kind(), error.pass()), (ErrorKind::StaleHandle, Some("last")));

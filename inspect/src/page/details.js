@@ -18,16 +18,15 @@ function describeBarrier(barrier) {
 
 function describePass(pass) {
   const origin = (input) => (input.pass == null ? h("span.faint", " from before the frame") : [h("span.faint", " from "), link(passes[input.pass])]);
-  const readers = passes.filter((other) => other.inputs.some((input) => input.pass === pass.index));
   return [
     h("h2", pass.name),
     h("p.faint", [workName(pass), pass.fate, milliseconds(pass.gpu_ms)].filter(Boolean).join(" · "), h("br"), h("small", pass.declared_at)),
     part("Why", pass.reasons),
-    part("Rewrites of passes with this name", pass.rewrites.map((rewrite) => [outcome(rewrite), ` (${rewrite.passes.join(" + ")}): ${rewrite.reason}`])),
     part("Pictures", pass.pictures.map((picture) => describePicture(picture, pictureName(picture)))),
+    part("Rewrites", pass.rewrites.map((rewrite) => [outcome(rewrite), ": ", rewritten(rewrite), h("br"), h("small", rewrite.reason)])),
     part("Reads", pass.inputs.map((input) => [link(resources[input.resource]), origin(input)])),
     part("Writes", pass.writes.map((index) => [link(resources[index]), " ", h("small", sizeAndFormat(resources[index]))])),
-    part("Read by", readers.map(link)),
+    part("Read by", readersOf(pass).map(link)),
     part("Barriers before it", pass.barriers.map(describeBarrier)),
     part("Barriers after it", pass.releases.map(describeBarrier)),
   ];
@@ -58,7 +57,7 @@ function describeFrame() {
     part("NaN and infinity, earliest first", faults.slice(0, 6).map((picture) => [link(picture.owner), " ", h("span.bad", faultWords(picture))])),
     part("Slowest passes", slowest.map((pass) => [link(pass), " ", h("span.faint", milliseconds(pass.gpu_ms))])),
     part("Largest transients", largest.map((resource) => [link(resource), " ", h("span.faint", bytes(resource.memory.bytes))])),
-    part("Not run", passes.filter((pass) => !pass.ran).map((pass) => [link(pass), h("br"), h("small", pass.reasons.join("; ") || pass.fate)])),
+    part("Fused, culled and skipped", passes.filter((pass) => !pass.ran).map((pass) => [link(pass), h("br"), h("small", pass.reasons.join("; ") || pass.fate)])),
   ];
 }
 

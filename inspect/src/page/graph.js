@@ -3,11 +3,12 @@
 /** More than this take too long to lay out, so the graph shows those around the selected one. */
 const MOST_NODES = 1500;
 
+const isIdle = (item) => item.ran === false && item.fate !== "fused";
+
 function graphView() {
   const scroll = h("div.scroll");
   const notice = h("span");
   const isolate = Object.assign(h("input"), { type: "checkbox", onchange: () => select(selection) });
-  const ordered = [...passes].sort((a, b) => a.declared - b.declared || a.index - b.index);
   let [shown, canvas, size, zoom, edges] = [[], null, null, 1, []];
 
   const setZoom = (wanted) => {
@@ -28,7 +29,7 @@ function graphView() {
 
   function update(item) {
     const pass = item?.isResource ? item.users[0] : item;
-    let wanted = isolate.checked && pass ? lineage(pass, ordered) : ordered;
+    let wanted = isolate.checked && pass ? lineage(pass) : ordered;
     if (wanted.length > MOST_NODES) {
       const start = Math.floor(Math.max(0, wanted.indexOf(pass)) / MOST_NODES) * MOST_NODES;
       wanted = wanted.slice(start, start + MOST_NODES);
@@ -51,6 +52,7 @@ function graphView() {
     h("span", button("−", () => setZoom(zoom / 1.3)), " ", button("+", () => setZoom(zoom * 1.3)), " ", button("Fit", fit)),
     h("label", isolate, " Only what the selection feeds or needs"),
     kinds.map((work) => h(`span.swatch.${work}`, workName({ work }))),
+    passes.some((pass) => pass.fate === "fused") && h("span.swatch.fused", "fused"),
     notice,
   );
   const open = () => setZoom(Math.max(0.7, Math.min(1, scroll.clientWidth / size.width)));
@@ -58,13 +60,13 @@ function graphView() {
 }
 
 /** The passes that `pass` needs, and those that need it. */
-function lineage(pass, ordered) {
+function lineage(pass) {
   const [needed, fed] = [new Set([pass]), new Set([pass])];
   for (const other of [...ordered].reverse()) {
-    if (needed.has(other)) other.inputs.forEach((input) => needed.add(passes[input.pass]));
+    if (needed.has(other)) other.sources.forEach((input) => needed.add(passes[input.pass]));
   }
   for (const other of ordered) {
-    if (other.inputs.some((input) => fed.has(passes[input.pass]))) fed.add(other);
+    if (other.sources.some((input) => fed.has(passes[input.pass]))) fed.add(other);
   }
   return ordered.filter((other) => needed.has(other) || fed.has(other));
 }
@@ -73,7 +75,7 @@ function drawGraph(shown) {
   const [nodes, edges] = [new Map(), []];
   for (const pass of shown) {
     const to = { item: pass };
-    for (const [source, inputs] of groupBy(pass.inputs, (input) => passes[input.pass] ?? resources[input.resource])) {
+    for (const [source, inputs] of groupBy(pass.sources, (input) => passes[input.pass] ?? resources[input.resource])) {
       if (source.isResource && !nodes.has(source)) nodes.set(source, { item: source });
       const carries = inputs.map((input) => resources[input.resource]);
       if (nodes.has(source)) edges.push({ from: nodes.get(source), to, carries });
@@ -89,7 +91,7 @@ function drawGraph(shown) {
     arriving.forEach((edge, index) => {
       const shift = (index - (arriving.length - 1) / 2) * Math.min(16, (NODE.width - 40) / arriving.length);
       edge.path = lines.appendChild(svg("path"));
-      edge.path.setAttribute("class", edge.to.item.ran ? "edge" : "edge idle");
+      edge.path.setAttribute("class", edge.to.item.fused.includes(edge.from.item) ? "edge fused" : isIdle(edge.to.item) ? "edge idle" : "edge");
       edge.path.setAttribute("d", route(edge.points, shift));
       edge.path.appendChild(svg("title")).textContent = edge.carries.map((resource) => resource.name).join(", ");
     });
@@ -124,7 +126,8 @@ function drawNode({ item, x, y }) {
     h("span", h("b.cut", item.name), h("small.cut", lines[0]), fault ? h("small.cut.bad", faultWords(fault)) : h("small.cut", lines[1])),
     item.ran && styled(h("i.share"), { width: timeShare(item) }),
   );
-  node.classList.toggle("idle", item.ran === false);
+  node.classList.toggle("idle", isIdle(item));
+  node.classList.toggle("fused", item.fate === "fused");
   node.classList.toggle("faulty", Boolean(fault));
   const place = { left: x - NODE.width / 2, top: y, ...NODE };
   return standsFor(item, styled(node, Object.fromEntries(Object.entries(place).map(([side, at]) => [side, `${at}px`]))));

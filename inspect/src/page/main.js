@@ -28,9 +28,8 @@ function openView(name) {
 
 function relatives(item) {
   if (item.isResource) return [...item.users, ...sharers(item)];
-  const readers = passes.filter((other) => other.inputs.some((input) => input.pass === item.index));
-  const sources = item.inputs.map((input) => passes[input.pass] ?? resources[input.resource]);
-  return openName === "graph" ? [...readers, ...sources] : [...item.reads, ...item.writes].map((index) => resources[index]);
+  const sources = item.sources.map((input) => passes[input.pass] ?? resources[input.resource]);
+  return openName === "graph" ? [...readersOf(item), ...sources] : [...item.reads, ...item.writes].map((index) => resources[index]);
 }
 
 function mark(className, items) {
@@ -86,6 +85,7 @@ document.onkeydown = (event) => {
 };
 
 byId("device").textContent = `${frame.device} · ${frame.driver} · optimize: ${frame.optimize}`;
+if (frame.is_provisional) byId("device").append(" · ", h("span.bad", "provisional: kernels were still being built"));
 byId("figures").append(...describeFigures().filter(Boolean));
 for (const name of Object.keys(VIEWS)) {
   byId("tabs").append(Object.assign(button(name[0].toUpperCase() + name.slice(1), () => openView(name)), { name }));

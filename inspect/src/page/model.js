@@ -2,12 +2,13 @@
 
 const frame = JSON.parse(document.getElementById("data").textContent);
 const passes = frame.passes.map((pass, index) => ({
-  ...pass, index, key: `pass-${index}`, ran: ["ran", "merged"].includes(pass.fate), pictures: [], rewrites: [],
+  ...pass, index, key: `pass-${index}`, ran: ["ran", "merged"].includes(pass.fate), pictures: [], rewrites: [], fused: [],
 }));
 const resources = frame.resources.map((resource, index) => ({
   ...resource, index, key: `resource-${index}`, isResource: true, pictures: [], users: [],
 }));
-const rewrites = frame.rewrites ?? [];
+const rewrites = frame.rewrites;
+const ordered = [...passes].sort((a, b) => a.declared - b.declared || a.index - b.index);
 const ranPasses = passes.filter((pass) => pass.ran);
 const longestTime = passes.reduce((most, pass) => Math.max(most, pass.gpu_ms ?? 0), 0);
 const isFaulty = (picture) => picture.nans + picture.infinities > 0;
@@ -21,9 +22,22 @@ for (const picture of frame.thumbnails) {
 for (const pass of passes) {
   new Set([...pass.reads, ...pass.writes]).forEach((index) => resources[index].users.push(pass));
 }
-const passesByName = groupBy(passes, (pass) => pass.name);
+// A declared pass may have become several. The first of them reads for it, and the last writes.
+const byDeclared = groupBy(passes.filter((pass) => !pass.added), (pass) => pass.declared);
 for (const rewrite of rewrites) {
-  new Set(rewrite.passes).forEach((name) => passesByName.get(name)?.forEach((pass) => pass.rewrites.push(rewrite)));
+  const groups = rewrite.declared.map((declared) => byDeclared.get(declared) ?? []);
+  groups.flat().forEach((pass) => pass.rewrites.push(rewrite));
+  rewrite.members = groups.map((group, index) => group.at(index ? 0 : -1));
+  if (rewrite.kind === "fusion" && rewrite.done) rewrite.members[1]?.fused.push(rewrite.members[0]);
+}
+for (const pass of ordered) {
+  // What a fused pass would have read is drawn as its own, though the pass that took it over reads it.
+  const taken = pass.fused.flatMap((member) => member.taken);
+  const isTaken = (input) => taken.some((other) => other.pass === input.pass && other.resource === input.resource);
+  const handed = pass.fused.map((member) => ({ pass: member.index, resource: member.writes[0] }));
+  const isHanded = (input) => pass.fused.includes(passes[input.pass]);
+  pass.taken = [...new Set([...taken, ...pass.inputs])];
+  pass.sources = [...pass.inputs.filter((input) => !isTaken(input) && !isHanded(input)), ...handed];
 }
 
 function groupBy(items, keyOf) {
@@ -33,6 +47,8 @@ function groupBy(items, keyOf) {
   }
   return groups;
 }
+
+const readersOf = (pass) => passes.filter((other) => other.sources.some((input) => input.pass === pass.index));
 
 /** The other transients that lie on any of a resource's bytes. */
 function sharers(resource) {

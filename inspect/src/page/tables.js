@@ -61,13 +61,16 @@ function barriersView() {
   ], (barrier) => barrier.pass ?? resources[barrier.resource], "This frame needs no barriers.");
 }
 
+function rewritten({ passes: names, members }) {
+  return names.map((name, index) => [index > 0 && " → ", members[index] ? link(members[index]) : name]);
+}
+
 function rewritesView() {
-  const named = (name) => passesByName.get(name)?.[0];
   return table(rewrites, [
     ["Rewrite", (rewrite) => h("span.cut", outcome(rewrite))],
-    ["Passes", (rewrite) => rewrite.passes.map((name, index) => [index > 0 && " + ", named(name) ? link(named(name)) : name])],
+    ["Passes", rewritten],
     ["Why", (rewrite) => rewrite.reason],
-  ], (rewrite) => named(rewrite.passes[0]), "No fusion or promotion was considered for this frame.");
+  ], (rewrite) => rewrite.members[0], "No fusion or promotion was considered for this frame.");
 }
 
 function picturesView() {

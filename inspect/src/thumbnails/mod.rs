@@ -6,7 +6,7 @@ mod reduce;
 use std::collections::HashMap;
 
 use framewright::report::Fate;
-use framewright::{Graph, Probe, Report};
+use framewright::{Graph, Report, Tap};
 use reduce::{Reduced, Reducer};
 
 use crate::Thumbnail;
@@ -22,8 +22,8 @@ type Key = (Option<String>, String, usize);
 struct Keys(HashMap<(Option<String>, String), usize>);
 
 impl Keys {
-    fn next(&mut self, probe: &Probe) -> Key {
-        let (pass, resource) = (probe.pass.clone().map(|(_, name)| name), probe.resource.1.clone());
+    fn next(&mut self, tap: &Tap) -> Key {
+        let (pass, resource) = (tap.pass.clone().map(|(_, name)| name), tap.resource.1.clone());
         let count = self.0.entry((pass.clone(), resource.clone())).or_default();
         *count += 1;
         (pass, resource, *count - 1)
@@ -43,8 +43,8 @@ impl Thumbnails {
     pub fn survey(&mut self, graph: &mut Graph<'_>) {
         let mut keys = Keys::default();
         self.writes.clear();
-        graph.probe(|_, probe| {
-            self.writes.insert(keys.next(probe), (probe.pass.as_ref().map(|pass| pass.0), probe.resource.0));
+        graph.tap(|_, tap| {
+            self.writes.insert(keys.next(tap), (tap.pass.as_ref().map(|pass| pass.0), tap.resource.0));
         });
     }
 
@@ -57,21 +57,19 @@ impl Thumbnails {
         };
         let (mut keys, places) = (Keys::default(), places(report));
         self.pending.clear();
-        graph.probe(|graph, probe| {
-            let Some(&(declared, resource)) = self.writes.get(&keys.next(probe)) else { return };
+        graph.tap(|graph, tap| {
+            let Some(&(declared, resource)) = self.writes.get(&keys.next(tap)) else { return };
             // Reading what a culled pass writes would make it run.
             let Some(pass) = declared.map_or(Some(None), |declared| places.get(&declared).copied().map(Some)) else {
                 return;
             };
-            let (mip, room) = (probe.range.mip, MOST_THUMBNAILS - self.pending.len());
-            for layer in probe.range.layer_indices().take(MOST_LAYERS.min(room)) {
+            let (mip, room) = (tap.range.mip, MOST_THUMBNAILS - self.pending.len());
+            for layer in tap.range.layer_indices().take(MOST_LAYERS.min(room)) {
                 let blank = Thumbnail { pass, resource, mip, layer, ..Thumbnail::default() };
-                self.pending.push(
-                    match self.reducer.declare(graph, probe, probe.texture.mip(mip).layer(layer), side) {
-                        Ok(reduced) => (blank, Some(reduced)),
-                        Err(error) => (Thumbnail { note: error.to_string(), ..blank }, None),
-                    },
-                );
+                self.pending.push(match self.reducer.declare(graph, tap, tap.texture.mip(mip).layer(layer), side) {
+                    Ok(reduced) => (blank, Some(reduced)),
+                    Err(error) => (Thumbnail { note: error.to_string(), ..blank }, None),
+                });
             }
         });
     }

@@ -2,8 +2,8 @@
 
 use framewright::program::Scalar;
 use framewright::{
-    Convention, Error, ErrorKind, Format, Graph, Pipeline, Probe, Readback, Result, Sampler, Shape, Texture,
-    TextureDesc, Usage,
+    Convention, Error, ErrorKind, Format, Graph, Pipeline, Readback, Result, Sampler, Shape, Tap, Texture, TextureDesc,
+    Usage,
 };
 use framewright_shader::{Compiler, Source};
 
@@ -29,20 +29,20 @@ pub(super) fn colors(format: Format) -> u32 {
 }
 
 impl Reducer {
-    /// `part` is one layer of one mip level of the probe's texture. The result's longer side is at most `side`.
-    pub fn declare(&mut self, graph: &mut Graph<'_>, probe: &Probe, part: Texture, side: u32) -> Result<Reduced> {
+    /// `part` is one layer of one mip level of the tap's texture. The result's longer side is at most `side`.
+    pub fn declare(&mut self, graph: &mut Graph<'_>, tap: &Tap, part: Texture, side: u32) -> Result<Reduced> {
         let desc = part.desc();
         let pipeline = self.pipeline(&desc)?;
-        let source = readable(graph, part, probe.usage)?;
+        let source = readable(graph, part, tap.usage)?;
         let longer = desc.width.max(desc.height);
         let size = [desc.width, desc.height].map(|length| (length * side.min(longer) / longer).max(1));
         let sums = TextureDesc::new(size[0], size[1], Format::Rgba32Float);
         let targets = [(); 2].map(|()| graph.texture(NAME, sums));
 
         // Reading it as it lies needs no flip, which not every texture allows. Cubes and volumes have no way up.
-        let is_flat = matches!(probe.texture.whole().desc().shape, Shape::Flat | Shape::Array);
+        let is_flat = matches!(tap.texture.whole().desc().shape, Shape::Flat | Shape::Array);
         let mut pass = graph.fullscreen(NAME, pipeline);
-        pass.convention(if is_flat { probe.convention } else { Convention::TopDown })
+        pass.convention(if is_flat { tap.convention } else { Convention::TopDown })
             .texture("source", source, Sampler::NEAREST)
             .set("extent", [desc.width, desc.height, desc.depth * u32::from(desc.samples)])
             .set("thumbnail", size)

@@ -16,12 +16,13 @@
   seen.overview = texts("#details")[0];
   seen.nodes = texts(".node b");
   seen.edges = all(".edge").length;
+  seen.fused = [texts(".node.fused b"), all(".edge.fused").length];
   seen.faulty = texts(".node.faulty b");
   seen.nodes_overlapping = overlaps(".node");
   seen.headings = all(".node").slice(0, 20).map((node) => (node.click(), texts("#details h2")[0]));
 
   const search = document.querySelector("#search");
-  search.value = "STEP 277";
+  search.value = seen.nodes.at(-23)?.toUpperCase() ?? seen.nodes[1];
   search.dispatchEvent(new Event("input"));
   press(search, "Enter");
   const found = document.querySelector(".node.selected").getBoundingClientRect();
@@ -33,7 +34,7 @@
   open("memory");
   seen.blocks = all(".block").length;
   seen.blocks_overlapping = overlaps(".block");
-  document.querySelector('.block[data-key="resource-20"]').click();
+  document.querySelector('.block[data-key="resource-20"]')?.click();
   seen.sharing = all(".block.related").map((block) => Number(block.dataset.key.split("-")[1])).sort((a, b) => a - b);
 
   for (const name of ["passes", "resources", "barriers", "rewrites"]) {

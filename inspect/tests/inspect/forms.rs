@@ -3,8 +3,9 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use framewright::{Filter, Format, PersistentTexture, Report};
+use framewright::{Filter, Format, PersistentTexture, Pipeline, Promotion, Report, Sampler};
 use framewright_inspect::Inspection;
+use framewright_shader::{Compiler, Optimizer, Source};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -93,6 +94,42 @@ fn the_page_of_300_passes_works_in_a_browser_and_names_stay_text() {
     let rows = |view: &str| seen[view].as_array().unwrap().iter().map(|row| row.as_str().unwrap());
     assert_eq!(["passes", "resources", "barriers"].map(|view| rows(view).count()), [PASSES, PASSES, report.barriers]);
     assert!(rows("passes").any(|row| row.contains("unread") && row.contains("nothing reads what it writes")));
+}
+
+#[test]
+fn fused_passes_keep_their_place_and_their_pictures_and_each_rewrite_has_its_reason() {
+    let source = Source::new("halve.frag", include_str!("halve.frag"));
+    let halve = Pipeline::new(&Compiler::new().fullscreen(&source).unwrap());
+    let (input, screen) = (PersistentTexture::with_texels(SMALL, [200; 8 * 6 * 4]), PersistentTexture::new(SMALL));
+    let mut renderer = gl();
+    renderer.set_rewriter(Optimizer::new());
+    (renderer.options().waits_for_kernels, renderer.options().promotion) = (true, Promotion::Never);
+    let inspection = inspect(&mut renderer, |graph| {
+        let targets = [graph.texture("a", SMALL), graph.texture("b", SMALL), graph.persistent("screen", &screen)];
+        let mut picture = graph.persistent("input", &input);
+        for (name, target) in HOSTILE.into_iter().zip(targets) {
+            picture = graph.fullscreen(name, &halve).texture("source", picture, Sampler::NEAREST).draw(target);
+        }
+    });
+    let drawn = inspection.thumbnails.iter().filter_map(|found| Some((found.pass?, found.range?[0])));
+    let levels = drawn.map(|(pass, level)| (inspection.report.passes[pass].name.as_str(), (level * 255.0).round()));
+    assert_eq!(levels.collect::<Vec<_>>(), [(HOSTILE[0], 100.0), (HOSTILE[1], 50.0), (HOSTILE[2], 25.0)]);
+    assert_eq!(inspection.to_dot().matches("label=\"fused\"").count(), 2);
+
+    let seen = browse(&inspection.to_html());
+    assert_eq!((&seen["errors"], &seen["injected"]), (&json!([]), &json!(0)));
+    assert_eq!((&seen["fused"], &seen["edges"]), (&json!([HOSTILE[..2], 2]), &json!(3)));
+    let rows = seen["rewrites"].as_array().unwrap();
+    assert!(rows.len() == inspection.report.rewrites.len() && rows.len() > 2);
+    for rewrite in &inspection.report.rewrites {
+        let words = format!(
+            "{}{}{}",
+            if rewrite.done { "done" } else { "refused" },
+            rewrite.passes.join(" → "),
+            rewrite.reason
+        );
+        assert!(rows.iter().any(|row| row.as_str().unwrap().ends_with(&words)), "{words}");
+    }
 }
 
 #[test]

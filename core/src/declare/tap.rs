@@ -6,10 +6,10 @@ use super::Graph;
 use crate::declared::{Declared, PassIndex, ResourceIndex, Version};
 use crate::resource::{Convention, Subresources, Texture, Usage};
 
-/// A texture's contents at one point of a frame, as [`Graph::probe`] shows them.
+/// A texture's contents at one point of a frame, as [`Graph::tap`] shows them.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Probe {
+pub struct Tap {
     /// The pass that has just written it: its place in the order of declaration, and its name.
     /// `None` for what the frame finds in an imported or persistent texture.
     pub pass: Option<(usize, String)>,
@@ -30,13 +30,13 @@ impl Graph<'_> {
     /// declares run right at that point. They must write only resources that the same call declares.
     ///
     /// Declare nothing afterwards: earlier handles are stale. `framewright-inspect` makes its thumbnails this way.
-    pub fn probe(&mut self, mut look: impl FnMut(&mut Self, &Probe)) {
+    pub fn tap(&mut self, mut look: impl FnMut(&mut Self, &Tap)) {
         let count = self.declared.structure.passes.len();
         let mut added = vec![0..0; count + 1];
-        for probe in self.probes() {
+        for tap in self.taps() {
             let start = self.declared.structure.passes.len();
-            look(self, &probe);
-            let point = &mut added[probe.pass.map_or(0, |(index, _)| index + 1)];
+            look(self, &tap);
+            let point = &mut added[tap.pass.map_or(0, |(index, _)| index + 1)];
             *point = if Range::is_empty(point) { start } else { point.start }..self.declared.structure.passes.len();
         }
         if self.declared.structure.passes.len() > count {
@@ -45,14 +45,14 @@ impl Graph<'_> {
     }
 
     /// In the order of the frame.
-    fn probes(&self) -> Vec<Probe> {
+    fn taps(&self) -> Vec<Tap> {
         let Declared { structure, names, .. } = &*self.declared;
-        let probe = |pass: Option<PassIndex>, index: ResourceIndex, range, convention| {
+        let tap = |pass: Option<PassIndex>, index: ResourceIndex, range, convention| {
             let (resource, desc) = (&structure[index], *structure[index].texture()?);
             let mut texture = self.texture_handle(index, desc);
             texture.reference.range = range;
             let offered = self.facts.format(desc.format).usage;
-            (!desc.is_empty() && desc.whole().contains(range)).then(|| Probe {
+            (!desc.is_empty() && desc.whole().contains(range)).then(|| Tap {
                 pass: pass.map(|pass| (pass.get(), names.pass(pass).to_owned())),
                 resource: (index.get(), names.resource(index).to_owned()),
                 texture,
@@ -67,10 +67,10 @@ impl Graph<'_> {
                 let is_first = !std::mem::replace(&mut is_met[usage.resource.get()], true);
                 let external = structure[usage.resource].external.filter(|external| external.is_written);
                 if let Some(external) = external.filter(|_| is_first && usage.contents.reads()) {
-                    found.extend(probe(None, usage.resource, usage.range, external.convention));
+                    found.extend(tap(None, usage.resource, usage.range, external.convention));
                 }
                 if usage.contents.writes() {
-                    written.extend(probe(Some(pass.origin), usage.resource, usage.range, pass.convention()));
+                    written.extend(tap(Some(pass.origin), usage.resource, usage.range, pass.convention()));
                 }
             }
         }
