@@ -142,7 +142,8 @@ fn shadows_can_be_switched_off_at_every_level<B: Backend>(renderer: &mut Rendere
     let (room, mut unreceptive) = (Room::new(), Lit::new().color(ALBEDO).material("lit"));
     unreceptive.receives_shadows = false;
     let (unreceptive, light) = (material(unreceptive), each_kind()[0]);
-    let switches: [&dyn Fn(&mut Stage, &mut SceneRequest<'_>); 6] = [
+    type Switch<'a> = &'a dyn Fn(&mut Stage, &mut SceneRequest<'_>);
+    let switches: [Switch<'_>; 6] = [
         &|scene, _| scene.shadows = None,
         &|_, request| request.shadows = false,
         &|scene, _| scene.lights[0].casts_shadows = false,
