@@ -55,7 +55,10 @@ function graphView() {
     passes.some((pass) => pass.fate === "fused") && h("span.swatch.fused", "fused"),
     notice,
   );
-  const open = () => setZoom(Math.max(0.7, Math.min(1, scroll.clientWidth / size.width)));
+  const open = () => {
+    setZoom(Math.max(0.7, Math.min(1, scroll.clientWidth / size.width)));
+    canvas.querySelector(".node")?.scrollIntoView({ block: "center", inline: "center" });
+  };
   return { parts: [tools, scroll], update, open };
 }
 
@@ -115,7 +118,7 @@ function drawNode({ item, x, y }) {
   const fault = pictures.find(isFaulty);
   const barriers = item.barriers?.length > 0 && count(item.barriers.length, "barrier");
   const lines = item.isResource
-    ? [sizeAndFormat(item), "from before the frame"]
+    ? [sizeAndFormat(item), "from outside"]
     : [
         item.writes.length ? `→ ${item.writes.map((index) => resources[index].name).join(", ")}` : workName(item),
         [item.fate !== "ran" && item.fate, milliseconds(item.gpu_ms), barriers].filter(Boolean).join(" · "),

@@ -3,6 +3,8 @@
 const NODE = { width: 236, height: 56 };
 const GAP = { across: 20, down: 26, lane: 9 };
 const SWEEPS = 6;
+/** Each row leans a little to the middle, or a long graph would drift sideways. */
+const CENTRING = 0.85;
 
 /**
  * `nodes` come in an order in which every edge `{ from, to }` runs forwards.
@@ -17,6 +19,8 @@ function layOut(nodes, edges) {
       // The early sweeps untangle. The late ones keep the order, and straighten.
       const neighbours = (slot) => (sweep > SWEEPS ? [...slot.above, ...slot.below] : slot[side]);
       row.forEach((slot) => (slot.wish = mean(neighbours(slot)) ?? slot.x));
+      const lean = (1 - CENTRING) * row.reduce((sum, slot) => sum + slot.wish / row.length, 0);
+      row.forEach((slot) => (slot.wish -= lean));
       if (sweep <= SWEEPS) row.sort((a, b) => a.wish - b.wish);
       spread(row);
     }

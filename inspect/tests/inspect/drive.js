@@ -15,6 +15,7 @@
 
   seen.overview = texts("#details")[0];
   seen.nodes = texts(".node b");
+  seen.width = document.querySelector(".canvas").getBoundingClientRect().width;
   seen.edges = all(".edge").length;
   seen.fused = [texts(".node.fused b"), all(".edge.fused").length];
   seen.faulty = texts(".node.faulty b");

@@ -80,6 +80,7 @@ fn the_page_of_300_passes_works_in_a_browser_and_names_stay_text() {
     assert_eq!((&seen["edges"], &seen["nodes_overlapping"]), (&json!(PASSES - 3), &json!(0)));
     assert_eq!((&seen["found"], &seen["isolated"]), (&json!(["step 277", true]), &json!(149)));
     assert_eq!((&seen["faulty"], &seen["pictures"]), (&json!(["right"]), &json!(PASSES - 1)));
+    assert!(seen["width"].as_f64().unwrap() < 900.0, "two branches need no scrolling sideways");
     assert!(seen["overview"].as_str().unwrap().contains("right 48 NaN"));
 
     let bytes = |index: usize| report.resources[index].memory.map(|at| (at.heap, at.offset, at.offset + at.bytes));

@@ -117,6 +117,26 @@ fn the_report_is_of_the_frame_as_it_runs_unwatched(renderer: &mut Renderer<impl 
 }
 
 #[test]
+fn an_import_that_cannot_be_read_gets_a_note_and_its_native_pass_still_runs() {
+    let (mut renderer, mut inspector, mut runs) = (vulkan(), Inspector::new(), 0);
+    let image = renderer.backend().allocate_texture(SMALL, Usage::ATTACHMENT).unwrap();
+    inspector.request(&mut renderer);
+    let [_, inspection] = [(); 2].map(|()| {
+        let mut frame = renderer.frame();
+        let screen = frame.import("screen", &image);
+        let mut pass = frame.raster("native");
+        _ = pass.color(screen, Load::Clear([0.0; 4]));
+        pass.native(|_, runs: &mut u32| *runs += 1);
+        inspector.attach(&mut frame);
+        frame.submit(&mut runs).unwrap();
+        renderer.finish().unwrap();
+        inspector.poll(&mut renderer)
+    });
+    let thumbnail = &inspection.unwrap().thumbnails[0];
+    assert_eq!((runs, &thumbnail.picture, &*thumbnail.note), (2, &None, "it can be neither sampled nor copied"));
+}
+
+#[test]
 fn pictures_find_their_passes_when_the_second_frame_has_others_before_them() {
     let (screen, mut frames) = (PersistentTexture::new(SMALL), 0);
     let inspection = inspect(&mut gl(), |graph| {
