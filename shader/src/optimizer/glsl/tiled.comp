@@ -88,14 +88,11 @@ void filter_column(ivec2 corner, ivec2 start) {
 
 void main() {
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * ivec2(WIDTH, HEIGHT);
-    // Where a thread has one run at most, the breaks spare it a loop.
     for (uint run = gl_LocalInvocationIndex; run < ROW_RUNS; run += THREADS) {
         filter_row(corner, ivec2(run / ROWS * RUN_X, run % ROWS));
-        if (ROW_RUNS <= THREADS) break;
     }
     barrier();
     for (uint run = gl_LocalInvocationIndex; run < COLUMN_RUNS; run += THREADS) {
         filter_column(corner, ivec2(run % WIDTH, run / WIDTH * RUN_Y));
-        if (COLUMN_RUNS <= THREADS) break;
     }
 }
