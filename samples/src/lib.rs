@@ -2,6 +2,7 @@
 
 pub mod deferred;
 pub mod harness;
+pub mod nodes;
 pub mod orbit;
 pub mod scene;
 

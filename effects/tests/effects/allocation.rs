@@ -3,6 +3,8 @@ use std::cell::Cell;
 
 use framewright::{Backend, Clock, PersistentTexture, Renderer};
 use framewright_effects::Effects;
+use framewright_shader::Source;
+use framewright_shader::nodes::Composer;
 
 use crate::support::*;
 
@@ -38,6 +40,8 @@ fn a_steady_frame_allocates_nothing<B: Backend>(renderer: &mut Renderer<B>, effe
         chain.push(effects.create(built_in.name).unwrap());
     }
     chain.push(formula(effects, "negative", "1.0 - texel"));
+    let skeleton = Source::new("Timed.frag", include_str!("glsl/nodes/Timed.frag"));
+    chain.push(effects.compose(&Composer::new().source(skeleton).unwrap(), "Timed").unwrap());
 
     let mut run = |frames: std::ops::Range<u32>| {
         let before = ALLOCATIONS.get();

@@ -22,6 +22,7 @@ mod history;
 mod lenses;
 mod light;
 mod looks;
+mod nodes;
 mod reference;
 mod reloading;
 mod scenes;

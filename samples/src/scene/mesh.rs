@@ -87,7 +87,7 @@ impl Mesh {
     }
 
     /// Adds a grid over the unit square. Seen from the front, u runs right and v runs up.
-    fn add_surface(&mut self, [columns, rows]: [u32; 2], point: impl Fn(Vec2) -> Vec3) {
+    pub(crate) fn add_surface(&mut self, [columns, rows]: [u32; 2], point: impl Fn(Vec2) -> Vec3) {
         const STEP: f32 = 1e-3;
         let first = self.vertices.len() as u32;
         for row in 0..=rows {

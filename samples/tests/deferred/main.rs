@@ -6,6 +6,7 @@ mod compositor;
 #[cfg(target_os = "linux")]
 mod compositor_window;
 mod meshes;
+mod nodes;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod scenes;
