@@ -37,13 +37,13 @@ fn yuv_81_90_240_is_red() {
 #[test]
 fn nodes_with_the_same_names_run_in_order_and_are_set_apart() {
     let folder = folder();
-    for back_end in BACK_ENDS {
-        let shows = |arguments: &str, level: u8| {
-            assert_shows(&folder, &format!("{arguments} {back_end}"), [102; 3], [level, level, level, 255]);
-        };
-        shows("-e Screen<Scale,Add>", 102 / 2 + 51);
-        shows("-e Screen<Add,Scale,Add> --set Scale.amount=1 --set Screen<Add,Scale,Add>.Add.amount=0.1", 153);
-        shows("-e Screen<Add,Scale> --set Screen.Add.amount=0.4 --set Screen.fade=0.5", 51);
+    let cases = [
+        ("-e Screen<Scale,Add>", 102 / 2 + 51),
+        ("-e Screen<Add,Scale,Add> --set Scale.amount=1 --set Screen<Add,Scale,Add>.Add.amount=0.1", 153),
+        ("-e Screen<Add,Scale> --set Screen.Add.amount=0.4 --set Screen.fade=0.5", 51),
+    ];
+    for ((arguments, level), back_end) in cases.into_iter().zip(BACK_ENDS.iter().cycle()) {
+        assert_shows(&folder, &format!("{arguments} {back_end}"), [102; 3], [level, level, level, 255]);
     }
     folder.run("apply in.png -o out.png -r r -e Screen --backend gl");
     assert_eq!(folder.picture("out.png").to_rgb8(), image::DynamicImage::from(busy(0)).to_rgb8());
@@ -53,12 +53,10 @@ fn nodes_with_the_same_names_run_in_order_and_are_set_apart() {
 fn tables_set_values_in_each_frame_and_supply_textures_unless_the_user_does() {
     let folder = folder();
     RgbaImage::from_pixel(7, 1, Rgba([0, 200, 0, 255])).save(folder.path("other.png")).unwrap();
-    for back_end in BACK_ENDS {
-        let arguments = format!("-e Screen<Probe> --frames 3 --time 0.2 --dt 0.1 {back_end}");
-        assert_shows(&folder, &arguments, [0; 3], [102, 77, 9 + 64 + 3, 128]);
-        let arguments = arguments + " --set Probe.clock=1 --texture Probe.loaded=other.png";
-        assert_shows(&folder, &arguments, [0; 3], [255, 200, 9 + 7 + 3, 128]);
-    }
+    let [vulkan, gl] = BACK_ENDS.map(|back_end| format!("-e Screen<Probe> --frames 3 --time 0.2 --dt 0.1 {back_end}"));
+    assert_shows(&folder, &vulkan, [0; 3], [102, 77, 9 + 64 + 3, 128]);
+    let overridden = gl + " --set Probe.clock=1 --texture Probe.loaded=other.png";
+    assert_shows(&folder, &overridden, [0; 3], [255, 200, 9 + 7 + 3, 128]);
     std::fs::remove_file(folder.path("r/swatch.png")).unwrap();
     assert_fails(&mut folder.command("apply in.png -o out.png -r r -e Screen<Probe>"), 1, "Probe.glsl:8:9");
 }

@@ -37,3 +37,12 @@ fn a_damaged_bundle_is_refused_but_one_with_other_line_ends_is_not() {
         assert!(Bundle::from_bytes(damaged.as_bytes()).unwrap_err().to_string().contains(why));
     }
 }
+
+#[test]
+fn a_bundle_of_the_first_version_still_opens() {
+    let bundle = Bundle::from_bytes(include_bytes!("version-1.shaders")).unwrap();
+    let program = crate::support::valid(Ok(bundle.get("Paint<Busy>").unwrap().clone()));
+    assert_eq!(crate::support::default_floats(&program, "Busy.amount"), [0.5]);
+    assert_eq!(program.interface().automatics[0].value, "time");
+    assert_eq!(program.interface().described[0].size, Some([64, 32]));
+}

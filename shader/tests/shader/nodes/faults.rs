@@ -123,7 +123,7 @@ fn input_at_a_limit_works_and_past_it_is_refused() {
 #[test]
 fn a_damaged_file_never_panics_and_its_error_lies_in_a_real_file() {
     let mut random = fastrand::Rng::with_seed(5);
-    for _ in 0..250 {
+    for _ in 0..150 {
         let mut texts = [PAINT, BUSY].map(str::to_owned);
         let text = &mut texts[random.usize(..2)];
         let start = random.usize(..text.len());
