@@ -30,6 +30,7 @@ pages! {
     embedding: "embedding.md",
     gallery: "gallery.md",
     inspecting: "inspecting.md",
+    nodes: "nodes.md",
     opengl: "opengl.md",
     performance: "performance.md",
     reloading: "reloading.md",
