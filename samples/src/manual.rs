@@ -30,11 +30,13 @@ pages! {
     embedding: "embedding.md",
     gallery: "gallery.md",
     inspecting: "inspecting.md",
+    limits: "limits.md",
     nodes: "nodes.md",
     opengl: "opengl.md",
     performance: "performance.md",
     reloading: "reloading.md",
     report: "report.md",
+    scenes: "scenes.md",
     shaders: "shaders.md",
     vulkan: "vulkan.md",
 }

@@ -62,3 +62,16 @@ fn a_tap_hides_no_stale_handle() {
     assert_eq!((error.kind(), error.pass()), (ErrorKind::StaleHandle, Some("last")));
     assert!(error.to_string().contains("\"second\""), "{error}");
 }
+
+#[test]
+fn receiving_a_read_back_waits_for_it_and_one_that_never_ran_is_an_error() {
+    let mut renderer = crate::log::renderer();
+    let mut frame = renderer.frame();
+    let [full, empty] = [PICTURE, PICTURE.sized(0, 0)].map(|desc| {
+        let picture = draw(&mut frame, "picture", desc, &[]);
+        frame.read_back("read", picture)
+    });
+    frame.submit(&mut ()).unwrap();
+    assert_eq!(renderer.receive(full).unwrap().bytes.len() as u64, PICTURE_BYTES);
+    assert_eq!(renderer.receive(empty).unwrap_err().kind(), ErrorKind::Invalid);
+}
