@@ -1,5 +1,4 @@
 //! The graph's own share of a frame, and the whole deferred frame on each back end.
-#![expect(missing_docs, reason = "criterion's macros make public functions")]
 
 use std::time::Duration;
 

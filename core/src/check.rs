@@ -11,6 +11,7 @@ use crate::resource::{Access, Buffer, Filter, Sampler, Shape, Subresources, Text
 const BINDING_ALIGNMENT: u64 = 256;
 
 /// What a binding does to the resource in it.
+#[inline]
 pub(crate) fn binding_access(binding: &Binding) -> Access {
     let stages = binding.stages;
     match binding.kind {
@@ -23,6 +24,7 @@ pub(crate) fn binding_access(binding: &Binding) -> Access {
     }
 }
 
+#[inline]
 fn check_dimension(name: &str, dimension: Dimension, desc: &TextureDesc, range: Subresources) -> Result<()> {
     let fits = (desc.samples > 1) == (dimension == Dimension::Multisampled)
         && (desc.shape == Shape::Volume) == (dimension == Dimension::Volume)
@@ -120,6 +122,7 @@ pub(crate) fn check_depth_is_kept(pipeline: &Pipeline, format: Option<crate::For
     Ok(())
 }
 
+#[inline]
 pub(crate) fn check_groups(groups: [u32; 3], facts: &DeviceFacts) -> Result<()> {
     let most = facts.limits.group_count;
     ensure!(

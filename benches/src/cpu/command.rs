@@ -33,6 +33,9 @@ struct Arguments {
     /// How many frames of each contender are measured.
     #[arg(long, default_value = "21")]
     rounds: NonZeroUsize,
+    /// Where the measuring of a frame ends.
+    #[arg(long, default_value = "retirement")]
+    until: measure::Span,
     /// Runs only the contenders whose names contain this.
     #[arg(long, default_value = "")]
     only: String,
@@ -65,7 +68,10 @@ pub fn run(peers: impl FnOnce(&Programs) -> Result<Vec<Entry>>) -> Result<()> {
         for passes in arguments.passes.iter().map(|passes| passes.get()) {
             let chain = Chain { work, passes };
             entries.iter_mut().try_for_each(|entry| entry.warm_up(chain))?;
-            columns.push(Column { passes, times: measure::medians(&mut entries, chain, arguments.rounds.get())? });
+            columns.push(Column {
+                passes,
+                times: measure::least_times(&mut entries, chain, arguments.rounds.get(), arguments.until)?,
+            });
             if !arguments.unchecked {
                 entries.iter_mut().try_for_each(|entry| entry.check(chain))?;
             }

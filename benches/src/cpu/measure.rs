@@ -12,12 +12,21 @@ const WARM_UP_FRAMES: usize = 4;
 
 /// One way to run a frame.
 pub trait Contender {
-    /// Declares, records and submits a frame. Only this is measured.
+    /// Declares, records and submits a frame.
     fn frame(&mut self, chain: Chain) -> Result<()>;
     /// Waits for the GPU.
     fn finish(&mut self) -> Result<()>;
     /// The red byte of the first texel of the last frame's result, unless there is no GPU.
     fn result(&mut self) -> Result<Option<u8>>;
+}
+
+/// Where the measuring of a frame ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Span {
+    /// When it is submitted. Use this with a driver that spins while it waits.
+    Submission,
+    /// When it has finished. Some libraries free its commands only then, and others when the next frame starts.
+    Retirement,
 }
 
 /// What a contender is compared as.
@@ -69,22 +78,25 @@ impl Entry {
     }
 }
 
-/// The median CPU time of this thread for a frame of each entry.
-pub(super) fn medians(entries: &mut [Entry], chain: Chain, rounds: usize) -> Result<Vec<Duration>> {
-    let mut times = vec![Vec::with_capacity(rounds); entries.len()];
+/// The least CPU time of this thread for a frame of each entry.
+pub(super) fn least_times(entries: &mut [Entry], chain: Chain, rounds: usize, span: Span) -> Result<Vec<Duration>> {
+    let mut times = vec![Duration::MAX; entries.len()];
     for _ in 0..rounds {
-        for (entry, times) in entries.iter_mut().zip(&mut times) {
+        for (entry, least) in entries.iter_mut().zip(&mut times) {
             let start = ThreadTime::now();
-            measured_frame(entry.contender.as_mut(), chain)?;
-            times.push(start.elapsed());
-            entry.contender.finish()?;
+            measured_frame(entry.contender.as_mut(), chain, span)?;
+            *least = start.elapsed().min(*least);
+            if span == Span::Submission {
+                entry.contender.finish()?;
+            }
         }
     }
-    Ok(times.iter_mut().map(|times| *times.select_nth_unstable(rounds / 2).1).collect())
+    Ok(times)
 }
 
 /// `count-instructions` finds this by its name.
 #[inline(never)]
-fn measured_frame(contender: &mut dyn Contender, chain: Chain) -> Result<()> {
-    std::hint::black_box(contender.frame(chain))
+fn measured_frame(contender: &mut dyn Contender, chain: Chain, span: Span) -> Result<()> {
+    contender.frame(chain)?;
+    std::hint::black_box(if span == Span::Retirement { contender.finish() } else { Ok(()) })
 }

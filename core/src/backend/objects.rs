@@ -25,11 +25,13 @@ pub enum ResourceId {
 }
 
 impl ResourceId {
+    #[inline]
     pub(crate) fn texture(self) -> TextureId {
         let Self::Texture(id) = self else { unreachable!("a texture handle names a texture") };
         id
     }
 
+    #[inline]
     pub(crate) fn buffer(self) -> BufferId {
         let Self::Buffer(id) = self else { unreachable!("a buffer handle names a buffer") };
         id

@@ -62,6 +62,7 @@ impl Payload {
         self.external_indices.clear();
     }
 
+    #[inline]
     pub fn add_clear(&mut self, value: [f32; 4]) -> u32 {
         self.clears.push(value);
         self.clears.len() as u32 - 1
@@ -88,17 +89,20 @@ impl Names {
         self.resources.clear();
     }
 
+    #[inline]
     fn add(&mut self, name: &str) -> Span {
         let start = self.text.len();
         self.text.push_str(name);
         Span::new(start..self.text.len())
     }
 
+    #[inline]
     pub fn add_pass(&mut self, name: &str, declared_at: &'static Location<'static>) {
         let span = self.add(name);
         self.passes.push((span, declared_at));
     }
 
+    #[inline]
     pub fn add_resource(&mut self, name: &str) {
         let span = self.add(name);
         self.resources.push(span);
@@ -113,6 +117,7 @@ impl Names {
         self.passes[pass.get()].1
     }
 
+    #[inline]
     pub fn pass(&self, pass: PassIndex) -> &str {
         &self.text[self.passes[pass.get()].0.range()]
     }

@@ -314,6 +314,7 @@ impl Structure {
         self.bindings.clear();
     }
 
+    #[inline]
     pub fn uses_of(&self, pass: &Pass) -> &[Use] {
         &self.uses[pass.uses.range()]
     }
@@ -337,6 +338,7 @@ impl Structure {
     }
 
     /// The formats and size of a pass's attachments.
+    #[inline]
     pub fn target_of(&self, pass: &Pass) -> (TargetFormats, [u32; 2]) {
         let (mut formats, mut size) = (TargetFormats::NONE, [0; 2]);
         if pass.kind == PassKind::Raster {
@@ -352,6 +354,7 @@ impl Structure {
     }
 
     /// Whether the back end records this pass apart from the others, and replays it.
+    #[inline]
     pub fn replays(&self, pass: &Pass) -> bool {
         self.settings.records_in_parallel && matches!(pass.body, Body::Parallel(_))
     }

@@ -13,6 +13,7 @@ use crate::resource::{Encoding, Subresources};
 use crate::store::Downloads;
 
 /// A view of each of a view's mip levels.
+#[inline]
 pub(super) fn levels(view: View) -> impl Iterator<Item = View> {
     view.range.mip_levels().map(move |mip| View { range: Subresources { mip, mips: 1, ..view.range }, ..view })
 }

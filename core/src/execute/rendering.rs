@@ -17,6 +17,7 @@ fn with_value<T>(load: Load<()>, value: impl FnOnce() -> T) -> Load<T> {
 }
 
 /// The step's first pass says how the attachments start, and its last what becomes of them.
+#[inline]
 pub(super) fn begin(
     first: &Site<'_>,
     last: &Pass,

@@ -33,16 +33,19 @@ impl<'a> Site<'a> {
         Self { frame, pass, uses: frame.graph.uses_of(pass), formats, size }
     }
 
+    #[inline]
     pub fn name(&self) -> &'a str {
         self.frame.names.pass(self.pass.origin)
     }
 
     /// The pass's viewport, from the top left.
+    #[inline]
     pub fn area(&self) -> Rect {
         self.pass.area.unwrap_or(Rect::new(0, 0, self.size[0], self.size[1]))
     }
 
     /// A rectangle of the attachments, with `y` counted from row 0.
+    #[inline]
     pub fn stored(&self, rect: Rect) -> Rect {
         match self.pass.convention() {
             Convention::TopDown => rect,
@@ -50,10 +53,12 @@ impl<'a> Site<'a> {
         }
     }
 
+    #[inline]
     pub fn opens_rendering(&self) -> bool {
         self.pass.kind == PassKind::Raster && !self.pass.flags.contains(PassFlags::OWN_RENDERING)
     }
 
+    #[inline]
     pub fn native_setup(&self, queue: Queue) -> NativeSetup {
         let rendering = self.opens_rendering().then(|| (self.formats, self.stored(self.area())));
         NativeSetup { convention: self.pass.convention(), queue, rendering }
@@ -80,18 +85,23 @@ impl<'a> Site<'a> {
         handle: Reference,
         access: Access,
         hint: usize,
-        covers: fn(Subresources, Subresources) -> bool,
+        covers: impl Fn(Subresources, Subresources) -> bool,
     ) -> Result<usize> {
         if handle.frame != self.frame.tag {
             return Err(foreign_handle());
         }
-        let declares = |&index: &usize| {
+        let mut index = hint;
+        for _ in 0..self.uses.len() {
             let usage = &self.uses[index];
-            self.frame.graph[usage.resource].origin == handle.resource
+            if self.frame.graph[usage.resource].origin == handle.resource
                 && covers(usage.range, handle.range)
                 && usage.access.contains(access)
-        };
-        (hint..self.uses.len()).chain(0..hint).find(declares).ok_or_else(|| self.undeclared(handle, access))
+            {
+                return Ok(index);
+            }
+            index = if index + 1 == self.uses.len() { 0 } else { index + 1 };
+        }
+        Err(self.undeclared(handle, access))
     }
 
     #[cold]

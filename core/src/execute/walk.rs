@@ -117,9 +117,10 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
         let blame = |error| frame.names.blame_pass(error, site.pass.origin);
         // A render pass of replays can hold neither labels nor timestamps.
         let is_one_region = passes.len() == 1 || frame.graph.replays(site.pass);
-        self.recorder.clock.begin_pass(site.name(), self.backend);
+        let name = site.name();
+        self.recorder.clock.begin_pass(name, self.backend);
         if is_one_region {
-            self.backend.begin_label(site.name());
+            self.backend.begin_label(name);
         }
         let outcome = if site.opens_rendering() {
             let (stores, clears) = (&self.plan.culling.stores, &self.declared.payload.clears);

@@ -4,6 +4,7 @@ mod state;
 mod uniforms;
 mod vertex;
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use state::{
@@ -71,6 +72,7 @@ impl Pipeline {
         self.0.identity.key()
     }
 
+    #[inline]
     pub(crate) fn binding(&self, name: &str) -> Result<(usize, &Binding)> {
         let bindings = &self.program().interface().bindings;
         bindings.iter().enumerate().find(|(_, binding)| binding.name == name).ok_or_else(|| {
@@ -80,12 +82,22 @@ impl Pipeline {
 }
 
 /// The formats of a raster pass's attachments: all that a pipeline must know about its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TargetFormats {
     colors: [Format; Self::MOST_COLORS],
     color_count: u8,
     depth: Option<Format>,
     samples: u8,
+}
+
+/// Two words, since each pass looks its pipeline up by this.
+impl Hash for TargetFormats {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let depth = self.depth.map_or(u8::MAX, |format| format as u8);
+        state.write_u64(u64::from_ne_bytes(self.colors.map(|format| format as u8)));
+        state.write_u32(u32::from_ne_bytes([self.color_count, depth, self.samples, 0]));
+    }
 }
 
 impl TargetFormats {
@@ -110,6 +122,7 @@ impl TargetFormats {
         self.samples
     }
 
+    #[inline]
     pub(crate) fn add(&mut self, format: Format, samples: u8) {
         self.samples = samples;
         if format.is_depth() {

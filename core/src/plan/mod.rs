@@ -87,6 +87,7 @@ pub(crate) fn plan(inputs: PlanInputs<'_>) -> Result<Plan> {
 }
 
 impl Plan {
+    #[inline]
     pub fn passes_of(&self, step: &Step) -> &[PassIndex] {
         &self.order[step.passes.range()]
     }

@@ -147,6 +147,7 @@ impl Access {
     }
 
     /// The layout that a texture needs for one declared use.
+    #[inline]
     pub(crate) fn layout(self) -> Layout {
         if self.intersects(Self::STORAGE) {
             Layout::General

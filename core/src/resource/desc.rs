@@ -100,6 +100,7 @@ impl TextureDesc {
     }
 
     /// Width, height and depth of a mip level.
+    #[inline]
     pub fn extent(&self, mip: u8) -> [u32; 3] {
         let shrink = |length: u32| length.checked_shr(mip.into()).unwrap_or(0).max(length.min(1));
         [shrink(self.width), shrink(self.height), shrink(self.depth)]
@@ -155,6 +156,7 @@ impl Subresources {
     }
 
     /// Whether `other` is a part of it, and not an empty one.
+    #[inline]
     pub fn contains(self, other: Self) -> bool {
         let within = |start: u16, count: u16, outer_start: u16, outer_count: u16| {
             count > 0 && start >= outer_start && u32::from(start - outer_start) + u32::from(count) <= outer_count.into()

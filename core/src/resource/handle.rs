@@ -50,6 +50,7 @@ pub struct Texture {
 
 impl Texture {
     /// Describes the part that this handle names.
+    #[inline]
     pub fn desc(&self) -> TextureDesc {
         let range = self.reference.range;
         let [width, height, depth] = self.whole.extent(range.mip);

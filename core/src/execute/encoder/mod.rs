@@ -247,6 +247,7 @@ impl<'e> Encoder<'e> {
         self.attempt(|this| command(this).map_err(|error| this.site.blame(error, handle)))
     }
 
+    #[inline]
     fn view(&mut self, texture: Texture, access: Access) -> Result<View> {
         self.last_found = self.site.find(texture.reference, access, self.last_found, Subresources::contains)?;
         Ok(self.site.view(&self.site.uses[self.last_found], texture.reference.range))
