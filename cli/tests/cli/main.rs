@@ -6,6 +6,7 @@ mod failures;
 mod inspect;
 mod nodes;
 mod pictures;
+mod scripts;
 mod support;
 mod video;
 mod view;
