@@ -141,7 +141,12 @@ impl Device for Gl {
     }
 
     fn write_timestamp(&mut self, index: u32) {
+        // A software rasteriser gathers draws and timestamps into one batch, and stamps them all when that ends.
+        // SAFETY: the context is current.
+        let end_batch = || self.facts.is_software.then(|| unsafe { self.api.Flush() });
+        end_batch();
         self.timestamps.write(&self.api, index);
+        end_batch();
     }
 
     fn read_timestamps(&mut self, frame: FrameId, times: &mut Vec<Duration>) -> Result<()> {

@@ -43,6 +43,7 @@ pub struct Vulkan {
     samplers: Samplers,
     barriers: Barriers,
     known: Known,
+    is_rendering: bool,
     /// The viewport and scissor that the next draw wants.
     viewport: (Rect, Rect),
     context: Context,
@@ -61,6 +62,7 @@ impl Vulkan {
             samplers: Samplers::default(),
             barriers: Barriers::default(),
             known: Known::default(),
+            is_rendering: false,
             viewport: Default::default(),
             context: Context::new(&gpu),
             jobs: Vec::new(),
@@ -215,10 +217,13 @@ impl Device for Vulkan {
 
     fn begin_rendering(&mut self, pass: &Rendering<'_>) -> Result<()> {
         self.viewport = (pass.area, pass.area);
-        rendering::begin(&self.gpu, &mut self.resources, self.frames.batcher.commands(), pass)
+        rendering::begin(&self.gpu, &mut self.resources, self.frames.batcher.commands(), pass)?;
+        self.is_rendering = true;
+        Ok(())
     }
 
     fn end_rendering(&mut self) {
+        self.is_rendering = false;
         // SAFETY: core has opened a render pass in this command buffer.
         unsafe { self.gpu.device.cmd_end_rendering(self.frames.batcher.commands()) }
     }
@@ -283,6 +288,13 @@ impl Device for Vulkan {
 
     fn write_timestamp(&mut self, index: u32) {
         self.frames.current.timestamps.write(&self.gpu, self.frames.batcher.commands(), index);
+        // A software rasteriser would stamp it only when the draws that follow have ended. Any barrier keeps them apart.
+        if self.facts.is_software && !self.is_rendering {
+            let barrier = [vk::MemoryBarrier2::default().src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)];
+            let info = vk::DependencyInfo::default().memory_barriers(&barrier);
+            // SAFETY: the command buffer is recording, outside any render pass.
+            unsafe { self.gpu.device.cmd_pipeline_barrier2(self.frames.batcher.commands(), &info) };
+        }
     }
 
     fn read_timestamps(&mut self, frame: FrameId, times: &mut Vec<Duration>) -> Result<()> {

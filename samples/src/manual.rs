@@ -35,6 +35,7 @@ pages! {
     nodes: "nodes.md",
     ogre: "ogre.md",
     opengl: "opengl.md",
+    optimizer: "optimizer.md",
     performance: "performance.md",
     reloading: "reloading.md",
     report: "report.md",

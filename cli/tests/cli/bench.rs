@@ -9,7 +9,7 @@ const SMALL: &str = "bench -e heat-vision -e invert.frag -e heat-vision --size 9
 fn the_json_is_a_report_with_the_figures_of_both_back_ends() {
     let text = Folder::new().run(&format!("{SMALL} --format rgba16f --json"));
     let report: Report = serde_json::from_str(&text).unwrap();
-    assert_eq!((report.version, report.passes_run), (1, 5));
+    assert_eq!((report.version, report.passes_declared, report.passes_run), (1, 5, 3));
 
     let json: Value = serde_json::from_str(&text).unwrap();
     for (index, name) in ["vulkan", "gl"].into_iter().enumerate() {

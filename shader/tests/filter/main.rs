@@ -28,6 +28,7 @@ on_each_back_end! {
     past_the_tile_each_axis_is_a_dispatch,
     without_compute_each_axis_is_a_draw,
     a_target_that_is_no_storage_image_is_drawn,
+    an_srgb_target_is_stored_into,
     a_target_that_only_copies_is_refused,
     an_axis_of_radius_0_is_only_scaled,
     radius_0_on_both_axes_is_an_exact_copy,

@@ -106,7 +106,7 @@ pub fn without_compute_each_axis_is_a_draw(device: &mut Device<impl Backend>) {
 
 pub fn a_target_that_is_no_storage_image_is_drawn(device: &mut Device<impl Backend>) {
     for (format, target) in [
-        (Rgba8Srgb, Target(Rgba8Srgb, Usage::TEXTURE)),
+        (Rgba8Srgb, Target(Rgba8Srgb, Usage::TEXTURE - Usage::STORAGE)),
         (Rgba8Unorm, Target(Bgra8Unorm, Usage::TEXTURE)),
         (Bgra8Unorm, Target(Bgra8Srgb, Usage::TEXTURE)),
         (Rgba16Float, Target(Rgba16Float, Usage::ATTACHMENT)),
@@ -116,6 +116,10 @@ pub fn a_target_that_is_no_storage_image_is_drawn(device: &mut Device<impl Backe
             assert_route(&device.check(&source, [&weights, &weights], target), "no storage image");
         }
     }
+}
+
+pub fn an_srgb_target_is_stored_into(device: &mut Device<impl Backend>) {
+    assert_eq!(device.check_blur(ODD, Rgba8Srgb, 3.0).matches("draw").count(), 0);
 }
 
 pub fn a_target_that_only_copies_is_refused(device: &mut Device<impl Backend>) {
