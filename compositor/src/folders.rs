@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use crate::limits::MOST_SCRIPT_BYTES;
-use crate::problem::{Name, Place, Problem, Result, Severity};
+use crate::problem::{Name, Place, Problem, Result, ScriptFile, Severity};
 
 /// In the order in which Ogre reads them.
 const SCRIPT_EXTENSIONS: [&str; 4] = ["program", "material", "compositor", "os"];
@@ -129,10 +129,7 @@ impl Folders {
 
 /// The folders that a `resources.cfg` lists, and what is wrong with its other lines.
 pub(crate) fn read_config(path: &Path) -> Result<(Vec<PathBuf>, Vec<Problem>)> {
-    let file = std::sync::Arc::new(crate::problem::ScriptFile {
-        path: path.to_owned(),
-        text: read_text(path, &Place::default())?,
-    });
+    let file = ScriptFile::new(path, read_text(path, &Place::default())?);
     let (mut folders, mut problems, mut offset) = (Vec::new(), Vec::new(), 0);
     for line in file.text.split_inclusive('\n') {
         let (place, text) = (Place::new(&file, offset), line.trim());

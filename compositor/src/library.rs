@@ -1,6 +1,7 @@
 //! Definitions, by name.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use framewright::{Error, PersistentTexture};
@@ -27,17 +28,25 @@ impl<T> Entry<T> {
     }
 }
 
-pub(crate) struct Table<T>(pub FxHashMap<Arc<str>, Entry<T>>);
+/// The entries, and how many names have been compared to make suggestions.
+pub(crate) struct Table<T>(pub FxHashMap<Arc<str>, Entry<T>>, AtomicUsize);
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self(FxHashMap::default())
+        Self(FxHashMap::default(), AtomicUsize::new(0))
     }
 }
 
 impl<T> Table<T> {
     pub fn get(&self, name: &Name, what: &str) -> Result<&Entry<T>> {
-        self.0.get(&name.text).ok_or_else(|| name.unknown(Severity::Absent, what, self.names()))
+        self.0.get(&name.text).ok_or_else(|| self.unknown(name, what))
+    }
+
+    /// Suggestions stop in the end, or a large script of unknown names would take quadratic time.
+    pub fn unknown(&self, name: &Name, what: &str) -> Problem {
+        const MOST_COMPARED: usize = 200_000;
+        let suggests = self.1.fetch_add(self.0.len(), Ordering::Relaxed) < MOST_COMPARED;
+        name.unknown(Severity::Absent, what, self.names().take_while(|_| suggests))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use framewright::{Error, ErrorKind};
 use framewright_shader::{Diagnostic, Position, ShaderError};
@@ -11,6 +11,24 @@ use framewright_shader::{Diagnostic, Position, ShaderError};
 pub(crate) struct ScriptFile {
     pub path: PathBuf,
     pub text: String,
+    /// Made when the first position is asked for.
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl ScriptFile {
+    pub fn new(path: &Path, text: String) -> Arc<Self> {
+        Arc::new(Self { path: path.to_owned(), text, line_starts: OnceLock::new() })
+    }
+
+    fn position(&self, offset: usize) -> Position {
+        let after_line_ends = self.text.match_indices('\n').map(|(end, _)| end + 1);
+        let starts = self.line_starts.get_or_init(|| [0].into_iter().chain(after_line_ends).collect());
+        let line = starts.partition_point(|&start| start <= offset);
+        let start = starts[line - 1];
+        let mut position = Position::in_text(self.path.display().to_string(), &self.text[start..], offset - start);
+        position.line = line as u32;
+        position
+    }
 }
 
 /// Where something was written. What is built in Rust has no place.
@@ -27,7 +45,7 @@ impl Place {
     }
 
     pub fn position(&self) -> Option<Position> {
-        self.0.as_ref().map(|(file, offset)| Position::in_text(file.path.display().to_string(), &file.text, *offset))
+        self.0.as_ref().map(|(file, offset)| file.position(*offset))
     }
 
     pub fn problem(&self, severity: Severity, message: impl Into<String>) -> Problem {

@@ -194,7 +194,7 @@ impl<'a> Linker<'a> {
         }
         path.pop();
         Err(match (absent, &languages[..]) {
-            (Some(delegate), []) => delegate.unknown(Severity::Absent, "program", self.library.programs.names()),
+            (Some(delegate), []) => self.library.programs.unknown(delegate, "program"),
             (None, []) => name.place.problem(Severity::Unsupported, format!("\"{name}\" has no delegate in GLSL")),
             _ => name.place.problem(
                 Severity::Unsupported,

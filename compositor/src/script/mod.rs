@@ -8,7 +8,6 @@ mod variables;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use tree::Variables;
@@ -78,7 +77,7 @@ impl<'a> Reader<'a> {
     }
 
     fn inherit(&mut self, path: &Path, text: String) -> Inherited {
-        let file = Arc::new(ScriptFile { path: path.to_owned(), text });
+        let file = ScriptFile::new(path, text);
         let parser::Parsed { objects, imports, variables, problems } = parser::parse(&file);
         let mut script = Inherited { variables, problems, ..Inherited::default() };
         self.open.push(path.to_owned());
