@@ -9,6 +9,7 @@ use crate::support::*;
 on_both_back_ends!(a_table_grades_as_its_entries_say_however_it_was_saved);
 
 type Color = [f64; 3];
+type Formula = fn(Color) -> Color;
 
 /// It is linear along each axis, so a table of any size holds it exactly.
 fn grade([red, green, blue]: Color) -> Color {
@@ -36,7 +37,7 @@ fn curve_entries(count: u32) -> String {
 
 fn a_table_grades_as_its_entries_say_however_it_was_saved<B: Backend>(renderer: &mut Renderer<B>, effects: &Effects) {
     let plain = format!("TITLE \"a # b\"\nLUT_3D_SIZE 5\n\n# entries\n{}", volume(5));
-    let cases: [(&str, String, fn(Color) -> Color); 7] = [
+    let cases: [(&str, String, Formula); 7] = [
         ("Windows", format!("\u{feff}{}", plain.to_lowercase().replace('\n', " \r\n").replace(' ', "\t")), grade),
         ("old Mac", plain.replace('\n', "\r"), grade),
         ("plain", plain, grade),
