@@ -83,6 +83,8 @@ pub(super) fn least_times(entries: &mut [Entry], chain: Chain, rounds: usize, sp
     let mut times = vec![Duration::MAX; entries.len()];
     for _ in 0..rounds {
         for (entry, least) in entries.iter_mut().zip(&mut times) {
+            // The contender before has left the caches and the driver's `malloc` in a state of its own.
+            entry.contender.frame(chain).and_then(|()| entry.contender.finish())?;
             let start = ThreadTime::now();
             measured_frame(entry.contender.as_mut(), chain, span)?;
             *least = start.elapsed().min(*least);

@@ -29,7 +29,7 @@ pub struct Session {
     screen: History,
 }
 
-/// Each has a compiler of its own, whose cache of 512 programs would take most of the run to fill.
+/// Each has a compiler of its own, since one's cache of 512 programs would still be filling when the run ends.
 fn edit(number: impl ToString) -> framewright::Result<ShaderEffect> {
     let source = Source::new("edited.frag", include_str!("edited.frag")).define("EDIT", number.to_string());
     ShaderEffect::new(&Compiler::new(), &source)
@@ -59,7 +59,8 @@ impl Session {
             }
             20..24 => self.chain.set("gaussian-blur.sigma", &[self.random.f64() * 2.0])?,
             24..26 => renderer.options().timing = if self.random.bool() { Timing::Passes } else { Timing::Off },
-            26 => self.reload()?,
+            // Software drivers take most of a second over all the kernels that a new shader is fused into.
+            26 if self.changes.reloads < 2 || self.random.u8(..8) == 0 => self.reload()?,
             27 => {
                 ensure!(edit(")").is_err(), "a broken shader compiles");
                 self.changes.broken_edits += 1;
