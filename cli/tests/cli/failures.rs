@@ -12,7 +12,7 @@ fn what_needs_no_device_is_refused_before_one_starts_and_nothing_changes() {
         ("missing.png -o out.png", "cannot read picture \"missing.png\""),
         ("notes.txt -o out.png", "not a PNG, JPEG, TGA or EXR"),
         ("in.png -o out.png -e gausian-blur", "did you mean \"gaussian-blur\""),
-        ("in.png -o out.png -r . -e invert", "did you mean \"invert.frag\""),
+        ("in.png -o out.png -r . -e broken", "did you mean \"broken.frag\""),
         ("in.png -o out.png -e missing.frag", "cannot read shader \"missing.frag\""),
         ("in.png -o out.png -e notes.txt", "must end in .frag"),
         ("in.png -o out.png -e broken.frag", "broken.frag:11:50"),

@@ -84,7 +84,7 @@ impl Rewriter for Optimizer {
     fn admits(&mut self, group: &Group, facts: &DeviceFacts) -> Result<(), String> {
         let assembly = Assembly::of(group, &mut self.studies, facts)?;
         let dispatches = group.promotes || assembly.filter().is_some();
-        if !group.target_usage.contains(Usage::ATTACHMENT) && !(dispatches && kernels::can_store(group)) {
+        if !(group.target_usage.contains(Usage::ATTACHMENT) || dispatches && kernels::can_store(group)) {
             return Err("no shader can write the reader's target".into());
         }
         if assembly.filter().is_some() {

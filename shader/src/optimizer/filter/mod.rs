@@ -37,7 +37,7 @@ pub(super) fn replace(kernels: Kernels<'_>, assembly: &Assembly, member: usize) 
 
     let (compute, stores) = (kernels.facts.compute, kernels::can_store(group));
     let route = Route { kernels, shape, is_makeshift };
-    if !(compute && stores) && !group.target_usage.contains(Usage::ATTACHMENT) {
+    if !(group.target_usage.contains(Usage::ATTACHMENT) || compute && stores) {
         Err(Error::new(ErrorKind::MissingUsage, "a filter's target needs storage or attachment usage").into())
     } else if !compute {
         route.draws(whole, ", because the device has no compute")

@@ -27,12 +27,14 @@ pub(super) struct Findings {
     pub sites: Vec<Site>,
 }
 
+/// A draw, the size of its target, and its inputs.
+type Setting = (Drawn, [u32; 2], Vec<Option<Input>>);
 type Found<T> = Result<Arc<T>, String>;
 
 #[derive(Default)]
 pub(super) struct Studies {
     shadings: Recent<Drawn, Found<Shading>, MOST_SHADINGS>,
-    findings: Recent<(Drawn, [u32; 2], Vec<Option<Input>>), Found<Findings>, MOST_FINDINGS>,
+    findings: Recent<Setting, Found<Findings>, MOST_FINDINGS>,
 }
 
 impl Studies {
