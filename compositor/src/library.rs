@@ -1,5 +1,6 @@
 //! Definitions, by name.
 
+use std::collections::hash_map;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -54,19 +55,21 @@ impl<T> Table<T> {
     }
 
     /// In scripts, the first definition of a name counts.
-    fn load(&mut self, name: Name, value: T, mut problems: Vec<Problem>, others: &mut Vec<Problem>) {
-        if self.0.contains_key(&name.text) {
-            note(
-                others,
-                name.place.warning(format!("\"{name}\" is defined already, so this definition is passed over")),
-            );
-            problems.drain(..).for_each(|problem| note(others, problem));
-        } else {
-            self.0.insert(name.text, Entry { value, problems });
+    fn load(&mut self, name: Name, value: T, problems: Vec<Problem>, others: &mut Vec<Problem>) {
+        match self.0.entry(name.text.clone()) {
+            hash_map::Entry::Occupied(_) => {
+                let message = format!("\"{name}\" is defined already, so this definition is passed over");
+                [name.place.warning(message)].into_iter().chain(problems).for_each(|problem| note(others, problem));
+            }
+            hash_map::Entry::Vacant(place) => {
+                place.insert(Entry { value, problems });
+            }
         }
     }
 }
 
+/// Names a texture of global scope: its compositor, its name and an attachment.
+type GlobalKey = (Arc<str>, Arc<str>, usize);
 pub(crate) type Logic = Arc<dyn Fn() -> Box<dyn Listener> + Send + Sync>;
 pub(crate) type CustomFactory = Arc<dyn Fn() -> Box<dyn CustomPass> + Send + Sync>;
 
@@ -87,8 +90,7 @@ pub struct Library {
     pub(crate) scripts: Vec<(PathBuf, Vec<Problem>)>,
     shared: translate::Shared,
     cache: Mutex<Cache>,
-    /// The textures of global scope, by compositor, name and attachment.
-    pub(crate) globals: Mutex<FxHashMap<(Arc<str>, Arc<str>, usize), PersistentTexture>>,
+    pub(crate) globals: Mutex<FxHashMap<GlobalKey, PersistentTexture>>,
 }
 
 impl Library {

@@ -24,6 +24,8 @@ pub(crate) use uniforms::{place_of_row_major, set_from, set_rows};
 use crate::Library;
 use crate::problem::{Name, Problem, Result};
 
+/// A material's name, the scheme, and what it is drawn on.
+type MaterialKey = (Arc<str>, Option<Arc<str>>, Purpose);
 pub(crate) type LinkedMaterial = Arc<[Arc<LinkedPass>]>;
 
 /// What linking has made, for all instances to share.
@@ -31,7 +33,7 @@ pub(crate) type LinkedMaterial = Arc<[Arc<LinkedPass>]>;
 pub(crate) struct Cache {
     compiler: Option<Compiler>,
     files: FxHashMap<textures::FileKey, Result<framewright::PersistentTexture>>,
-    materials: FxHashMap<(Arc<str>, Option<Arc<str>>, Purpose), (Result<LinkedMaterial>, Vec<Problem>)>,
+    materials: FxHashMap<MaterialKey, (Result<LinkedMaterial>, Vec<Problem>)>,
     picture_pass: Option<Arc<LinkedPass>>,
     pub files_read: BTreeSet<PathBuf>,
 }

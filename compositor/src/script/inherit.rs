@@ -32,7 +32,7 @@ impl Offered {
 }
 
 enum Slot {
-    Waiting(Object),
+    Waiting(Box<Object>),
     Resolving,
     Done(Rc<Object>),
 }
@@ -54,7 +54,7 @@ pub(super) fn resolve(objects: Vec<Object>, offered: &mut Offered, failed_import
     for (index, name) in objects.iter().enumerate().filter_map(|(index, object)| Some((index, object.name()?))) {
         by_name.entry(name.text.clone()).or_default().push(index);
     }
-    let slots = objects.into_iter().map(Slot::Waiting).collect();
+    let slots = objects.into_iter().map(|object| Slot::Waiting(Box::new(object))).collect();
     let mut resolver = Resolver {
         slots,
         by_name,
@@ -84,7 +84,7 @@ impl Resolver<'_> {
                     note(&mut problems, problem);
                 }
                 self.heirs.pop();
-                Rc::new(Object { problems, ..object })
+                Rc::new(Object { problems, ..*object })
             }
         };
         self.slots[index] = Slot::Done(object.clone());

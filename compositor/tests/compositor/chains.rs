@@ -23,8 +23,6 @@ on_both_back_ends!(
     adding_resizing_and_removing_leaks_nothing,
 );
 
-type Formula = fn(f64) -> f64;
-
 const THREE: [(&str, Formula); 3] =
     [("Darken", |level| level * 0.4), ("Invert", |level| 1.0 - level), ("Lift", |level| level + 0.2)];
 

@@ -25,7 +25,7 @@ const OVER_THE_SCENE: &str =
 
 fn blending_follows_its_factors_and_operation<B: Backend>(renderer: &mut Renderer<B>) {
     // The paint is 0.4 in each channel, with an alpha of 0.25.
-    let cases: [(&str, fn(f64) -> f64, u8); 7] = [
+    let cases: [(&str, Formula, u8); 7] = [
         ("scene_blend add", |below| below + 0.4, 255),
         ("scene_blend modulate", |below| below * 0.4, 64),
         ("scene_blend alpha_blend", |below| below * 0.75 + 0.1, 207),

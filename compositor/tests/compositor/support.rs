@@ -16,6 +16,8 @@ pub const GREEN: Pixel = [0, 255, 0, 255];
 pub const BLUE: Pixel = [0, 0, 255, 255];
 
 pub type Pixel = [u8; 4];
+/// What becomes of a channel, from 0 to 1.
+pub type Formula = fn(f64) -> f64;
 
 fn run<B: Backend>(mut renderer: Renderer<B>, test: fn(&mut Renderer<B>)) {
     test(&mut renderer);
