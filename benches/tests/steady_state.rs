@@ -105,7 +105,8 @@ fn a_short_soak_stays_flat_on_both_back_ends() {
     for api in ["vulkan", "gl"] {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_soak"));
         // Mesa would spend most of the time optimising shaders.
-        let output = command.args([api, "--frames", "1000"]).env("GALLIVM_PERF", "nopt").output().unwrap();
+        let output =
+            command.args([api, "--frames", "1000", "--as-written"]).env("GALLIVM_PERF", "nopt").output().unwrap();
         let [table, errors] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
         assert!(output.status.success(), "{api}:\n{table}{errors}");
     }

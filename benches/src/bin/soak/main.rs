@@ -4,7 +4,7 @@ mod session;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use framewright::{Backend, Renderer};
+use framewright::{Backend, Optimize, Renderer};
 use framewright_benches::heap::{self, Counting};
 use framewright_gl::Gl;
 use framewright_vulkan::Vulkan;
@@ -33,6 +33,9 @@ struct Arguments {
     /// Seeds the changes
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Runs the passes as written. Otherwise the optimiser's caches take tens of thousands of frames to fill
+    #[arg(long)]
+    as_written: bool,
 }
 
 /// What is watched, and by how much it may waver beyond a tenth. A full cache of plans is the heap's allowance.
@@ -50,6 +53,9 @@ fn main() -> Result<()> {
 }
 
 fn soak<B: Backend>(mut renderer: Renderer<B>, arguments: &Arguments) -> Result<()> {
+    if arguments.as_written {
+        (renderer.options().optimize, renderer.options().waits_for_kernels) = (Optimize::None, true);
+    }
     let (mut session, length) = (Session::new(arguments.seed)?, arguments.frames / STRETCHES);
     println!("{}, {}\n", renderer.facts().name, renderer.facts().driver);
     println!("| Most, up to frame | {} |", GAUGES.map(|(name, _)| name).join(" | "));
