@@ -3,6 +3,7 @@
 mod layers;
 mod lights;
 mod materials;
+mod native;
 mod scripts;
 mod shadows;
 mod stage;
