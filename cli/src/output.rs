@@ -16,13 +16,15 @@ pub enum OutputName {
 impl OutputName {
     pub fn new(path: &Path) -> Self {
         let text = path.to_str().unwrap_or_default();
-        let numbered = text.match_indices("%0").find_map(|(start, _)| match text.as_bytes()[start + 2..] {
-            [digits @ b'1'..=b'9', b'd', ..] => Some(Self::Numbered {
-                before: text[..start].to_owned(),
-                digits: usize::from(digits - b'0'),
-                after: text[start + 4..].to_owned(),
-            }),
-            _ => None,
+        let numbered = text.match_indices('%').find_map(|(start, _)| {
+            let (digits, length) = match text.as_bytes()[start..] {
+                [_, b'0', digits @ b'1'..=b'9', b'd', ..] => (usize::from(digits - b'0'), 4),
+                // "50%done.png" has no number.
+                [_, b'd', next, ..] if !next.is_ascii_alphanumeric() => (1, 2),
+                _ => return None,
+            };
+            let (before, after) = (text[..start].to_owned(), text[start + length..].to_owned());
+            Some(Self::Numbered { before, digits, after })
         });
         numbered.unwrap_or_else(|| Self::Single(path.to_owned()))
     }

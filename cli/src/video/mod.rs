@@ -94,6 +94,8 @@ pub struct Clip {
 impl Clip {
     /// A clip for pictures that come `delta` seconds apart.
     pub fn of_pictures(size: [u32; 2], delta: f64) -> Self {
+        // Time may stand still for the effects, but a player needs a rate.
+        let delta = if delta == 0.0 { 1.0 / 60.0 } else { delta };
         // Rates such as 30000/1001 have a thousandth that is near enough, and whole ones stay whole.
         let thousandths = (1000.0 / delta.abs()).round().clamp(1.0, 1e9) as u64;
         let rate = if thousandths.is_multiple_of(1000) { [thousandths / 1000, 1] } else { [thousandths, 1000] };

@@ -121,3 +121,10 @@ fn list_shows_effects_and_defaults_with_no_driver() {
         assert!(text.contains(words), "{words} is not in {text}");
     }
 }
+
+#[test]
+fn a_frame_number_needs_no_width_but_a_percent_sign_in_a_word_is_none() {
+    let folder = Folder::new();
+    folder.run("apply in.png -o 50%done-%d.png --frames 2 --backend gl");
+    assert_eq!(folder.names(), ["50%done-0.png", "50%done-1.png", "in.png", "invert.frag"]);
+}

@@ -169,3 +169,10 @@ fn a_bad_clip_is_named_with_its_fault_and_leaves_no_output() {
     assert_fails(&mut folder.command("apply in.png bad.y4m -o out.y4m"), 1, "only input");
     assert_fails(&mut folder.command("apply in.png -o %02d.y4m"), 1, "takes no number");
 }
+
+#[test]
+fn pictures_whose_time_stands_still_make_a_clip_of_the_usual_rate() {
+    let folder = Folder::new();
+    folder.run("apply in.png -o out.y4m --dt 0 --backend gl");
+    assert!(String::from_utf8_lossy(&folder.read("out.y4m")).contains(" F60:1 "));
+}
