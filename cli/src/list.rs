@@ -47,13 +47,19 @@ fn needs<'a>(textures: impl Iterator<Item = &'a str>) -> String {
 
 fn describe(text: &mut String, name: &str, summary: &str, parameters: &[Parameter]) -> Result<()> {
     writeln!(text, "{}{name}: {summary}", if text.is_empty() { "" } else { "\n" })?;
-    for Parameter { name, default, range, help, .. } in parameters {
+    let rows = parameters.iter().map(|Parameter { name, default, range, help, .. }| {
         // Shaders hold single precision, in which 0.1 prints as 0.1.
         let number =
             |&number: &f64| if number.fract() == 0.0 { number.to_string() } else { (number as f32).to_string() };
         let setting = format!("{name}={}", default.iter().map(number).collect::<Vec<_>>().join(","));
         let range = range.as_ref().map(|range| format!("{} to {}", range.start(), range.end())).unwrap_or_default();
-        writeln!(text, "{}", format!("    {setting:<20} {range:<12} {help}").trim_end())?;
+        (setting, range, help)
+    });
+    let rows = Vec::from_iter(rows);
+    let [left, middle] =
+        rows.iter().fold([20, 12], |[left, middle], row| [left.max(row.0.len()), middle.max(row.1.len())]);
+    for (setting, range, help) in rows {
+        writeln!(text, "{}", format!("    {setting:<left$} {range:<middle$} {help}").trim_end())?;
     }
     Ok(())
 }
