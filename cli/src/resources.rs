@@ -75,7 +75,9 @@ impl Resources {
         } else if path.is_file() && path.extension().is_some() {
             bail!("\"{word}\" is no effect: a shader's name must end in .frag")
         } else {
-            Err(self.explained(&Error::unknown_name("effect", word, self.names())))
+            let stems = self.shaders.iter().filter_map(|(_, path)| path.file_stem()?.to_str());
+            let names = self.names().chain(stems.filter(|stem| self.is_skeleton(stem)));
+            Err(self.explained(&Error::unknown_name("effect", word, names)))
         }
     }
 

@@ -1,6 +1,9 @@
 //! `framewright shader`.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
+use framewright::Stages;
 use framewright_shader::nodes::Composer;
 
 use crate::arguments::Shader;
@@ -18,6 +21,12 @@ pub fn run(arguments: &Shader) -> Result<()> {
 
     let names = arguments.names.iter().map(|pattern| Composer::combinations(pattern));
     let names = names.collect::<Result<Vec<_>, _>>()?.concat();
+    for stage in names.iter().flat_map(|name| name.split('+')).collect::<BTreeSet<_>>() {
+        // A list compiles nothing, but it names only files that exist. Loading says which one does not.
+        if !Stages::all().iter().any(|kind| composer.source_for(kind, stage).is_ok()) {
+            composer.load(stage)?;
+        }
+    }
     if let Some(path) = &arguments.bundle {
         Staged::check(path)?;
         for name in &names {

@@ -9,6 +9,7 @@ use crate::Library;
 use crate::folders::{Location, identity, read_config, script_rank};
 use crate::library::{Entry, Table};
 use crate::link::Linker;
+use crate::link::nodes::is_node;
 use crate::model::{Code, ProgramDef};
 use crate::problem::{Name, Place, Problem, Severity};
 
@@ -47,7 +48,7 @@ impl Library {
 
     /// Like [`check`](Self::check), for what is in `paths` and all that it uses. Each is a location that was
     /// [loaded](Self::load), or a shader. A shader is compiled as the programs that name it do; if none does, its
-    /// extension gives its stage: `.vert`, `.frag` or `.comp`.
+    /// extension gives its stage: `.vert`, `.frag` or `.comp`. A shader node is compiled in a skeleton that takes it.
     pub fn check_paths(&self, strictness: Strictness, paths: &[impl AsRef<Path>]) -> Vec<Problem> {
         let sources: FxHashSet<_> = self.sources().iter().map(|path| identity(path)).collect();
         let is_loose = |file: &Path| !sources.contains(&identity(file));
@@ -56,7 +57,7 @@ impl Library {
             let folders = match Location::of(path) {
                 Some(Location::Folder) => vec![path.to_owned()],
                 Some(Location::Config) => read_config(path).map(|(folders, _)| folders).unwrap_or_default(),
-                None if stage_of(path).is_none() && is_loose(path) => {
+                None if stage_of(path).is_none() && is_loose(path) && !is_node(path) => {
                     let message = format!("\"{}\" is no script, and no program names it as its source", path.display());
                     problems
                         .push(Place::default().error(message).help("a shader by itself ends in .vert, .frag or .comp"));
@@ -76,6 +77,7 @@ impl Library {
         for (file, stage) in files.iter().filter_map(|file| Some((file, stage_of(file).filter(|_| is_loose(file))?))) {
             linker.check_shader(file, stage);
         }
+        files.iter().filter(|file| is_loose(file) && is_node(file)).for_each(|file| linker.check_node(file));
         problems.append(&mut linker.problems);
         judged(problems, strictness)
     }

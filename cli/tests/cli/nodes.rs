@@ -98,3 +98,34 @@ fn a_bundle_holds_each_listed_combination_or_is_not_written() {
     assert_fails(&mut folder.command("shader Screen<Skin?> -r r --bundle other.shaders"), 1, "Screen<Skin>");
     assert!(!folder.path("other.shaders").exists());
 }
+
+#[test]
+fn a_misspelt_skeleton_node_or_uniform_gets_the_nearest_name() {
+    let folder = folder();
+    for (arguments, nearest) in [
+        ("apply in.png -o out.png -e Scren", "Screen"),
+        ("apply in.png -o out.png -e Screen<Add> --set Add.amuont=1", "Add.amount"),
+        ("apply in.png -o out.png -e Screen<Scale> --set Scael.amount=1", "Scale"),
+        ("shader Screen<Scael?> --list", "Scale"),
+        ("shader SimpleTrans+Surfase --list", "Surface"),
+    ] {
+        assert_fails(&mut folder.command(&format!("{arguments} -r r")), 1, &format!("did you mean \"{nearest}\""));
+    }
+}
+
+#[test]
+fn check_compiles_a_node_that_no_script_uses() {
+    let folder = folder();
+    folder.write("r/include.glsl", "float uses_what_its_includer_declares() { return level; }");
+    for path in ["r", "r/Add.glsl"] {
+        assert_eq!(folder.run(&format!("check {path}")), "0 errors, 0 warnings\n");
+    }
+    folder.write("r/Stray.glsl", ADD.replace("COLOR0", "ELSEWHERE"));
+    assert_eq!(folder.command("check r").output().unwrap().stdout, b"0 errors, 1 warning\n");
+    folder.write("r/Add.glsl", ADD.replace("rgb + amount", "rgb + amuont"));
+    for path in ["r", "r/Add.glsl"] {
+        assert_fails(&mut folder.command(&format!("check {path}")), 1, "Add.glsl:13:18");
+    }
+    folder.write("r/Add.glsl", ADD.replacen("///}}", "", 1));
+    assert_fails(&mut folder.command("check r"), 1, "never closed");
+}

@@ -2,7 +2,7 @@
 
 mod material;
 mod mesh;
-mod nodes;
+pub(crate) mod nodes;
 mod programs;
 mod technique;
 mod textures;

@@ -12,7 +12,7 @@ use super::textures::{Held, LinkedUnit};
 use super::uniforms::Bound;
 use crate::described_textures;
 use crate::model::{MaterialPass, UvTransform};
-use crate::problem::{Name, Problem, Result};
+use crate::problem::{Name, Place, Problem, Result};
 
 /// A file that has sections, as the skeleton alone. Any other stays as it is.
 pub(super) fn as_skeleton(source: Source, stage: Stages) -> Result<Source, ShaderError> {
@@ -23,7 +23,31 @@ pub(super) fn as_skeleton(source: Source, stage: Stages) -> Result<Source, Shade
     Composer::new().source(source)?.source_for(stage, &name)
 }
 
+/// Whether a file is a `.glsl` file with sections. One without is an include.
+pub(crate) fn is_node(path: &Path) -> bool {
+    let is_glsl = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glsl"));
+    is_glsl && Source::load(path).is_ok_and(|source| source.text().contains("///{{"))
+}
+
 impl Linker<'_> {
+    /// Compiles a node in a skeleton that takes it, unless a script has done so with its own defines.
+    pub fn check_node(&mut self, path: &Path) {
+        if self.cache.files_read.iter().any(|read| read.file_name() == path.file_name()) {
+            return;
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let composer = self.library.folders.paths.iter().try_fold(Composer::new(), Composer::folder);
+        match composer.and_then(|composer| composer.source(Source::load(path)?)?.try_node(&name)) {
+            Ok(Some(_)) => {}
+            Ok(None) => {
+                let message = format!("\"{}\" is not compiled, since no skeleton takes it by itself", path.display());
+                let help = "check a combination that has it with: framewright shader 'Skeleton<Node, Node>'";
+                self.problems.push(Place::default().warning(message).help(help));
+            }
+            Err(error) => self.problems.push(Problem::of_shader(&error, &Place::default())),
+        }
+    }
+
     /// Those of the library, and then that of the script that `name` is in.
     fn folders_for(&self, name: &Name) -> Vec<PathBuf> {
         let beside = name.place.path().and_then(Path::parent).map(|folder| Path::new(".").join(folder));

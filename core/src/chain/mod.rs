@@ -153,7 +153,14 @@ impl Chain {
             None => effect.parameters().iter().any(|parameter| parameter.name == path),
         };
         if !self.members.iter().any(|member| is_meant(&*member.effect)) {
+            let parameters = Vec::from_iter(self.members.iter().flat_map(|member| member.effect.parameters()));
+            let dotted = parameters.iter().map(|parameter| &*parameter.name).filter(|name| name.contains('.'));
+            if dotted.clone().any(|name| name.split('.').next() == path.split('.').next()) {
+                return Err(Error::unknown_name("parameter", path, dotted));
+            }
             let names = self.members.iter().map(|member| member.effect.name());
+            let owners = dotted.filter_map(|name| name.split('.').next());
+            let names = std::collections::BTreeSet::from_iter(names.chain(owners));
             return Err(Error::unknown_name("effect in the chain", last_name, names));
         }
         let (name, parameter) = split.unwrap_or((last_name, path));

@@ -138,6 +138,33 @@ impl Catalog {
         Ok(skeletons.into_iter().map(with_recipe).collect())
     }
 
+    /// Each skeleton that `node` fits by itself, and their combination. Users' skeletons come before the library's.
+    pub fn places_for(&self, node: &str) -> Result<Vec<(Source, String)>> {
+        let Some(file) = self.files(node, |stage| stage == NODE).pop() else {
+            let message = unknown("node", node, self.stems(|stage| stage == NODE));
+            return Err(ShaderError::new(ErrorKind::Compose, message, None));
+        };
+        let source = file.read()?;
+        let document = Document::parse(&source)?;
+        let (_, slot) = document.node_slot(node)?;
+        let skeletons = self
+            .by_stem
+            .keys()
+            .flat_map(|stem| self.files(stem, |stage| stage != NODE).into_iter().map(move |file| (stem, file)));
+        let mut skeletons = Vec::from_iter(skeletons);
+        skeletons.sort_by_key(|(_, file)| file.rank);
+        let mut places = Vec::new();
+        for (stem, file) in skeletons {
+            let Ok(source) = file.read() else { continue };
+            let Ok(skeleton) = Document::parse(&source) else { continue };
+            for index in Fitter::new(&skeleton).fitting(slot) {
+                let (extension, socket) = (extension(file.stage), &skeleton.sockets[index].name);
+                places.push((source.clone(), format!("{stem}.{extension}<{node}@{socket}>")));
+            }
+        }
+        Ok(places)
+    }
+
     fn no_skeleton(&self, name: &str, stem: &str, stages: Stages) -> ShaderError {
         let wanted = EXTENSIONS.iter().filter(|known| known.1.intersects(stages)).map(|known| format!(".{}", known.0));
         let message = match self.by_stem.get(stem).and_then(|files| files.first()) {

@@ -49,12 +49,7 @@ pub(crate) fn compose(source: &Source, search: &SearchPath, reads: &mut DiskRead
     let (mut fitter, mut nodes) = (Fitter::new(&skeleton), Vec::new());
     for (mention, node) in &recipe.nodes {
         let node = Document::parse(node)?;
-        if let Some(socket) = node.sockets.first() {
-            return Err(fault(&socket.at, "a node has no Socket section").help("only skeletons have sockets"));
-        }
-        let (at, slot) = node.slot.as_ref().ok_or_else(|| {
-            fault(&node.start, format!("\"{}\" is no node, since it has no Slot section", mention.node))
-        })?;
+        let (at, slot) = node.node_slot(&mention.node)?;
         nodes.push((mention, fitter.place(mention, at, slot)?, node));
     }
 

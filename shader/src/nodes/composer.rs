@@ -175,6 +175,22 @@ impl Composer {
         })
     }
 
+    /// Compiles `node` by itself in each socket that it fits, until one works, and gives that combination. If none
+    /// does, the error is the node's first. It is `None` if no skeleton takes the node without other nodes.
+    pub fn try_node(&self, node: &str) -> Result<Option<Composed>, ShaderError> {
+        let mut first = None;
+        for (skeleton, name) in self.catalog.places_for(node)? {
+            match self.load(&name) {
+                Ok(composed) => return Ok(Some(composed)),
+                Err(error) if error.position().is_some_and(|at| *at.file != *skeleton.name()) => {
+                    first.get_or_insert(error);
+                }
+                Err(_) => {}
+            }
+        }
+        first.map_or(Ok(None), Err)
+    }
+
     /// The names that a pattern stands for. A node with `?` after it is optional, so `"Mesh<Skin?, Morph?>"` gives four.
     pub fn combinations(pattern: &str) -> Result<Vec<String>, ShaderError> {
         name::expand(pattern)

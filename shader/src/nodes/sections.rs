@@ -99,6 +99,15 @@ impl<'a> Document<'a> {
         Ok(Self { source, lines, sections, start, sockets, slot, table })
     }
 
+    /// The slot of a file that is meant as the node `name`.
+    pub fn node_slot(&self, name: &str) -> Result<&(Origin, Ports)> {
+        if let Some(socket) = self.sockets.first() {
+            return Err(fault(&socket.at, "a node has no Socket section").help("only skeletons have sockets"));
+        }
+        let missing = || fault(&self.start, format!("\"{name}\" is no node, since it has no Slot section"));
+        self.slot.as_ref().ok_or_else(missing)
+    }
+
     /// Whether `at` is within one of this file's `Declaration` sections.
     pub fn declares_at(&self, at: &Origin) -> bool {
         let line = at.line() as usize - 1;
