@@ -122,6 +122,7 @@ fn check_compiles_a_node_that_no_script_uses() {
     }
     folder.write("r/Stray.glsl", ADD.replace("COLOR0", "ELSEWHERE"));
     assert_eq!(folder.command("check r").output().unwrap().stdout, b"0 errors, 1 warning\n");
+    std::fs::remove_file(folder.path("r/Stray.glsl")).unwrap();
     folder.write("r/Add.glsl", ADD.replace("rgb + amount", "rgb + amuont"));
     for path in ["r", "r/Add.glsl"] {
         assert_fails(&mut folder.command(&format!("check {path}")), 1, "Add.glsl:13:18");
