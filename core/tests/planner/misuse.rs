@@ -41,7 +41,7 @@ fn a_stale_handle_names_the_pass_that_replaced_it() {
 
 #[test]
 fn a_handle_of_another_frame_is_refused_wherever_it_is_used() {
-    let foreign = (0..9).map(|_| renderer().frame::<()>().texture("foreign", PICTURE)).next_back().unwrap();
+    let foreign = renderer().frame::<()>().texture("foreign", PICTURE);
     let pipeline = Pipeline::new(&program());
     refuses(ErrorKind::ForeignHandle, None, |frame, screen| _ = draw_into(frame, "bad", screen, &[foreign]));
     refuses(ErrorKind::ForeignHandle, None, |frame, screen| _ = frame.copy("bad", foreign, screen));
