@@ -1,7 +1,7 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use framewright::{Backend, Chain, Format, Graph, Pipeline, Renderer, Stages, Texture, TextureDesc};
+use framewright::{Backend, Chain, Format, Graph, Pipeline, Promotion, Renderer, Stages, Texture, TextureDesc};
 use framewright_compositor::model::{Code, ProgramDef};
 use framewright_compositor::{Library, Problem, Severity, Strictness};
 use framewright_gl::Gl;
@@ -20,6 +20,9 @@ pub type Pixel = [u8; 4];
 pub type Formula = fn(f64) -> f64;
 
 fn run<B: Backend>(mut renderer: Renderer<B>, test: fn(&mut Renderer<B>)) {
+    // No result may depend on how long a kernel or the probe takes.
+    renderer.options().waits_for_kernels = true;
+    renderer.options().promotion = if renderer.facts().is_software { Promotion::Never } else { Promotion::Always };
     test(&mut renderer);
     renderer.finish().unwrap();
     assert_eq!(renderer.take_messages(), [""; 0]);

@@ -9,7 +9,8 @@ uint scramble(uint bits) {
 
 // A number between 0 and 1, and never either, for each cell and key.
 float random(uvec2 cell, uint key) {
-    uint bits = scramble(cell.x + scramble(cell.y + scramble(key)));
+    // A kernel's thread shades a column, whose pixels share the inner part.
+    uint bits = scramble(cell.y + scramble(cell.x + scramble(key)));
     return (float(bits >> 9) + 0.5) / 8388608.0;
 }
 

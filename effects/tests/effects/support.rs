@@ -1,15 +1,22 @@
-use framewright::{Backend, Chain, Format, Graph, PersistentTexture, Renderer, Texture, TextureDesc};
+use framewright::{Backend, Chain, Format, Graph, PersistentTexture, Promotion, Renderer, Texture, TextureDesc};
 use framewright_effects::{Effects, ShaderEffect};
 use framewright_gl::Gl;
 use framewright_shader::Source;
 use framewright_vulkan::Vulkan;
 
 pub fn vulkan() -> Renderer<Vulkan> {
-    Vulkan::headless(&framewright_vulkan::Settings::new().validate(true)).unwrap()
+    settled(Vulkan::headless(&framewright_vulkan::Settings::new().validate(true)).unwrap())
 }
 
 pub fn gl() -> Renderer<Gl> {
-    Gl::headless(&framewright_gl::Settings::new().validate(true)).unwrap()
+    settled(Gl::headless(&framewright_gl::Settings::new().validate(true)).unwrap())
+}
+
+/// Gives each frame its final plan, so that no result depends on how long a kernel or the probe takes.
+fn settled<B: Backend>(mut renderer: Renderer<B>) -> Renderer<B> {
+    renderer.options().waits_for_kernels = true;
+    renderer.options().promotion = if renderer.facts().is_software { Promotion::Never } else { Promotion::Always };
+    renderer
 }
 
 pub fn run<B: Backend>(mut renderer: Renderer<B>, test: fn(&mut Renderer<B>, &Effects)) {

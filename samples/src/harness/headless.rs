@@ -39,6 +39,7 @@ pub fn capture(renderer: &mut Renderer<impl Backend>, sample: &mut dyn Sample, s
     let [width, height] = shot.size;
     // Like a window's image, it is no transient, so the report counts the same bytes with and without a display.
     let screen = PersistentTexture::new(TextureDesc::new(width, height, Format::Rgba8Srgb));
+    renderer.options().waits_for_kernels = true;
     for index in 0..shot.frames {
         super::steer(renderer, sample);
         let mut frame = renderer.frame();

@@ -19,7 +19,7 @@ pub(super) struct Tile {
 
 impl Tile {
     /// The best tile that fits the device and keeps `precision`, if there is one.
-    pub fn choose(radii: [u32; 2], precision: Precision, facts: &DeviceFacts) -> Option<Self> {
+    pub fn choose(radii: [u32; 2], precision: Precision, is_fused: bool, facts: &DeviceFacts) -> Option<Self> {
         let (limits, radius) = (&facts.limits, radii[0].max(radii[1]));
         let tile = |size, runs, threads: u32, precision| {
             let threads = threads.min(limits.group_invocations).min(limits.group_size[0]);
@@ -30,6 +30,9 @@ impl Tile {
             // Shorter ones at larger radii keep the code quick to compile.
             let runs = if radius <= 7 { [32, 24] } else { [16, 12] };
             [tile([32, 48], runs, 16, Precision::Single), tile([16, 48], [16, 12], 16, precision)]
+        } else if is_fused {
+            // Fused passes take registers, and smaller groups then fill a multiprocessor better.
+            [tile([16, 48], [8, 6], 128, precision); 2]
         } else {
             [tile([32, 48], [8, 6], 256, precision), tile([16, 48], [8, 6], 128, precision)]
         };

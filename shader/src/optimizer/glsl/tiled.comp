@@ -35,14 +35,7 @@ void filter_row(ivec2 corner, ivec2 start) {
     vec4 sum;
     ivec2 origin = corner + start - ivec2(0, RADIUS_Y);
 
-#if HAS_BEFORE || IS_SOFTWARE
 #define READ_X(i) window[i] = load(origin, ivec2(i - RADIUS_X, 0));
-#else
-    // A sampler adds an offset from -8 to 7 for nothing, so sixteen texels share one coordinate.
-    vec2 place = (vec2(origin) + vec2(8.5 - RADIUS_X, 0.5)) * texel_size;
-#define READ_X(i) \
-    window[i] = textureLodOffset(source, place + vec2(i / 16 * 16, 0) * texel_size, 0.0, ivec2(i % 16 - 8, 0));
-#endif
 #define TAP_X(tap, i) sum += across[abs(tap + 1 - RADIUS_X)] * window[i + tap + 1];
 #define WRITE_X(i)                      \
     sum = across[RADIUS_X] * window[i]; \
@@ -65,18 +58,11 @@ void filter_column(ivec2 corner, ivec2 start) {
 #define AT(i) corner + start + ivec2(0, i)
 
     EACH_INPUT_Y(READ_Y)
-#if !HAS_AFTER
-#define WRITE_Y(i) SUM_Y(i) store(AT(i), sum);
-    EACH_OUTPUT_Y(WRITE_Y)
-#elif !IS_SOFTWARE
-    // All are shaded before any is stored, so that the passes' own loads overlap.
-    vec4 colors[RUN_Y];
-#define SHADE_Y(i) SUM_Y(i) colors[i] = finish(AT(i), sum);
-#define WRITE_Y(i) store(AT(i), colors[i]);
-    EACH_OUTPUT_Y(SHADE_Y)
+#if !HAS_AFTER || !IS_SOFTWARE
+#define WRITE_Y(i) SUM_Y(i) store(AT(i), finish(AT(i), sum));
     EACH_OUTPUT_Y(WRITE_Y)
 #else
-    // So many copies of the passes would take seconds to compile.
+    // A CPU's runs are long, and so many copies of the passes would take seconds to compile.
     vec4 colors[RUN_Y];
 #define KEEP_Y(i) SUM_Y(i) colors[i] = sum;
     EACH_OUTPUT_Y(KEEP_Y)
