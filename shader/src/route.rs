@@ -62,7 +62,10 @@ pub(crate) fn finish(name: &str, normalised: &Normalised) -> Result<Program> {
     link::locations(units, &mut modules, links, &mut interface)?;
     link::work_group(units, &modules, &mut interface);
     interface.discards = modules.iter().any(link::discards);
-    let stages = units.iter().zip(modules).map(|(unit, module)| {
+    let stages = units.iter().zip(modules).map(|(unit, mut module)| {
+        if unit.stage != Stages::COMPUTE {
+            link::zeroes(&mut module);
+        }
         let mut code = StageCode::new(unit.stage, module.words());
         (code.glsl_450, code.glsl_330) = cross::to_glsl(unit, module)?;
         Ok(code)

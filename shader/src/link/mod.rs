@@ -3,6 +3,7 @@
 mod bindings;
 mod locations;
 mod uniforms;
+mod zeroes;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -12,6 +13,7 @@ pub(crate) use locations::locations;
 use rspirv::dr::Operand;
 use rspirv::spirv::{ExecutionMode, Op, StorageClass, Word};
 pub(crate) use uniforms::uniforms;
+pub(crate) use zeroes::zeroes;
 
 use crate::module::{Module, word};
 use crate::syntax::Unit;
