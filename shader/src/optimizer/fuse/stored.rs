@@ -10,8 +10,10 @@ pub(super) fn through(format: Format, color: &str, rounds: bool, has_half_packin
         (_, Encoding::Srgb, true) => format!("from_srgb(as_unorm(to_srgb({color}), vec4(255.0)))"),
         (Format::Rgb10A2Unorm, ..) => format!("as_unorm({color}, vec4(1023.0, 1023.0, 1023.0, 3.0))"),
         (_, Encoding::Unorm, true) => format!("as_unorm({color}, vec4({}.0))", (1_u32 << (8 * channel_bytes)) - 1),
-        (Format::Rg11B10Float, _, false) => format!("max({color}, 0.0)"),
-        (Format::Rg11B10Float, _, true) => format!("as_short_float(max({color}, 0.0), vec4(64.0, 64.0, 32.0, 32.0))"),
+        (Format::Rg11B10Float, _, false) => format!("as_unsigned({color})"),
+        (Format::Rg11B10Float, _, true) => {
+            format!("as_short_float(as_unsigned({color}), vec4(64.0, 64.0, 32.0, 32.0))")
+        }
         _ if !rounds || channel_bytes == 4 => color.to_owned(),
         _ if has_half_packing => format!("as_half({color})"),
         _ => format!("as_short_float({color}, vec4(1024.0))"),
