@@ -18,9 +18,9 @@ pub trait Rewriter {
         Err("the rewriter runs only filters".into())
     }
 
-    /// Whether several studied passes can be one kernel. It compiles nothing.
+    /// Whether one or more studied passes can be one kernel. It compiles nothing.
     fn admits(&mut self, _group: &Group, _facts: &DeviceFacts) -> Result<(), String> {
-        Err("the rewriter fuses nothing".into())
+        Err("the rewriter fuses and promotes nothing".into())
     }
 
     /// A count that grows whenever a build ends. Plans that wait for one are then made again.

@@ -85,7 +85,7 @@ impl Rewriter for Optimizer {
         let assembly = Assembly::of(group, &mut self.studies, facts)?;
         let dispatches = group.promotes || assembly.filter().is_some();
         if !(group.target_usage.contains(Usage::ATTACHMENT) || dispatches && kernels::can_store(group)) {
-            return Err("no shader can write the reader's target".into());
+            return Err("no shader can write the kernel's target".into());
         }
         if assembly.filter().is_some() {
             for member in &group.members {

@@ -12,7 +12,7 @@ pub(crate) use attach::with_attached;
 use framewright::program::Stages;
 pub(crate) use inputs::supply_inputs;
 pub(crate) use limits::check_expressions;
-pub(crate) use uniforms::{UniformBlock, gather_uniforms};
+pub(crate) use uniforms::{MAX_BLOCK_BYTES, UniformBlock, gather_uniforms};
 pub(crate) use varyings::{Links, match_varyings};
 
 use crate::error::{ErrorKind, Result};

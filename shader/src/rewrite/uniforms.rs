@@ -9,7 +9,7 @@ use crate::syntax::{self, Item, Unit};
 use crate::token::{Origin, is_at};
 use crate::types::{Struct, Type};
 
-const MAX_BLOCK_BYTES: u64 = 65_536;
+pub(crate) const MAX_BLOCK_BYTES: u64 = 65_536;
 
 #[derive(Default)]
 pub(crate) struct UniformBlock {

@@ -5,7 +5,7 @@ use super::flow::Flow;
 use super::{Lowered, Verdict};
 use crate::declared::{Body, Contents, PassFlags, PassIndex, Role, Structure, Use};
 use crate::report::RewriteKind;
-use crate::resource::Shape;
+use crate::resource::{Convention, Shape};
 
 pub(super) fn forward_copies(graph: &mut Structure, candidates: &Candidates, flow: &Flow, lowered: &mut Lowered) {
     for (pass, candidate) in candidates.iter() {
@@ -62,6 +62,9 @@ fn check(graph: &Structure, flow: &Flow, copy: PassIndex, source: &Use, target: 
             return Err("a later pass draws over the copy");
         } else if !is_declarative {
             return Err("a closure reads the copy");
+        } else if pass.convention() != Convention::TopDown {
+            // The source may allow no flipping blit, and a cube's face is never flipped.
+            return Err("a reader needs the copy the other way up");
         } else if flow.changes(source.resource, copy, reader.pass) {
             return Err("the source changes while the copy is still needed");
         } else if graph.uses_of(pass).iter().any(clashes)

@@ -78,6 +78,10 @@ impl Settler<'_> {
             }) {
                 return as_written("its target has no storage usage".into());
             }
+            let group = describe(self.graph, self.candidates, self.flow, &[pass]);
+            if let Err(reason) = self.rewriter.admits(&group, self.facts) {
+                return as_written(reason.into());
+            }
         }
         let built = if is_stopgap { Ok(None) } else { self.build(&[pass], self.urgency()) };
         lowered.is_provisional |= matches!(built, Ok(None));

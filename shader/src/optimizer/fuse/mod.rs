@@ -13,6 +13,7 @@ use framewright::rewrite::{Group, Kernel, Operand, Task};
 use framewright::{Channels, Format, Program, Sampler};
 
 use super::study::{Drawn, Findings, Shading, Site, Studies};
+use crate::rewrite::MAX_BLOCK_BYTES;
 
 /// The most operations in the passes before a filter. It runs them for each texel that it loads: several times a pixel.
 const MOST_COST_BEFORE_FILTER: usize = 48;
@@ -157,9 +158,9 @@ impl Assembly {
             _ => 16,
         });
         if textures > facts.limits.sampled_textures.min(30) as usize {
-            return Err("together they sample more textures than the device allows");
-        } else if FILTER_UNIFORM_BYTES + uniform_bytes.sum::<u64>() > facts.limits.uniform_bytes {
-            return Err("together they have more uniforms than the device allows");
+            return Err("the kernel would sample more textures than the device allows");
+        } else if FILTER_UNIFORM_BYTES + uniform_bytes.sum::<u64>() > facts.limits.uniform_bytes.min(MAX_BLOCK_BYTES) {
+            return Err("the kernel would have more uniforms than the device allows");
         }
         match self.parts().filter(|part| part.code == Code::Filter).count() {
             0 => Ok(()),

@@ -47,6 +47,10 @@ impl Studies {
         if cull != Cull::None && shows_front != (cull == Cull::Back) {
             return Err("is culled by its winding".into());
         }
+        // Drivers fill the rest in different ways.
+        if shading.color.1 < member.target.format.channels() {
+            return Err("writes fewer channels than its target has".into());
+        }
         let mut inputs = member.inputs.clone();
         inputs.iter_mut().flatten().for_each(|input| input.writer = None);
         self.findings.get_or_make((drawn, size(member.target), inputs), |(_, size, inputs)| {
