@@ -2,9 +2,11 @@
 
 mod building;
 mod decisions;
+mod edges;
 mod formats;
 mod random;
 mod rig;
+mod tangled;
 
 use framewright_gl::Gl;
 use framewright_vulkan::Vulkan;
@@ -28,9 +30,12 @@ on_each_back_end! {
     decisions::passes_fuse_before_and_after_a_filter,
     decisions::a_target_without_storage_usage_is_drawn_last,
     decisions::derivatives_and_mip_levels_survive_promotion,
+    edges::a_reader_meets_the_extremes_of_an_intermediate,
+    edges::a_variable_that_is_never_set_is_zero_in_every_form,
     formats::an_intermediate_is_rounded_clamped_and_cut_as_its_format_would,
     formats::clears_and_copies_are_promoted_srgb_included,
     random::optimised_random_chains_give_the_picture_that_they_give_as_written,
+    tangled::optimised_tangled_graphs_give_the_picture_that_they_give_as_written,
 }
 
 fn vulkan() -> Rig<Vulkan> {
@@ -56,5 +61,6 @@ fn mesa_opengl_3_3_fuses_by_drawing() {
     let rig = &mut gl();
     assert!(!rig.renderer.facts().compute);
     formats::an_intermediate_is_rounded_clamped_and_cut_as_its_format_would(rig);
+    edges::a_reader_meets_the_extremes_of_an_intermediate(rig);
     building::a_live_frame_runs_as_written_until_its_kernel_is_ready(rig);
 }
