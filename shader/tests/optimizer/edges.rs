@@ -93,3 +93,18 @@ fn a_pass_that_leaves_a_kernel_no_room_for_its_uniforms_stays_a_draw() {
     });
     outcome.assert_refused(Promotion, &["full"], "more uniforms");
 }
+
+#[test]
+fn no_read_moves_past_a_write_that_is_culled() {
+    let (rig, picture) = (&mut crate::vulkan(), noise([5, 3]));
+    let (invert, turn) = (shader("color = 1.0 - texture(source, uv);"), shader("color = texture(source, 1.0 - uv);"));
+    for (middle, last) in [(&invert, &invert), (&shader("color = texture(source, uv);"), &turn)] {
+        rig.check(DRAWN, LEVEL, |graph| {
+            let source = graph.persistent("source", &picture);
+            let first = apply(graph, "first", &turn, source);
+            let second = apply(graph, "middle", middle, first);
+            let _ = graph.clear("unread", first, [0.5; 4]);
+            apply(graph, "last", last, second)
+        });
+    }
+}

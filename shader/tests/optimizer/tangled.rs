@@ -7,7 +7,7 @@ use framewright::{
     Backend, Convention, Filter, Graph, Load, PersistentTexture, Pipeline, Rect, Sampler, Texture, Usage,
 };
 
-use crate::rig::{DRAWN, PROMOTED, Rig, noise, shader};
+use crate::rig::{AS_WRITTEN, DRAWN, PROMOTED, Rig, noise, shader};
 
 const SIDE: u32 = 6;
 /// A picture, as its texture's place in the list, its level and its layer. Plain transients are likeliest.
@@ -90,8 +90,8 @@ pub fn optimised_tangled_graphs_give_the_picture_that_they_give_as_written<B: Ba
     ];
     let (kit, mut fused) = (Kit { noise, kept, shaders: shaders.map(shader) }, 0);
     for (seed, mode) in (0..count).flat_map(|seed| [(seed, DRAWN), (seed, PROMOTED)]) {
-        println!("seed {seed}");
-        let outcome = rig.check(mode, 1e-4, |graph| declare(graph, &kit, seed));
+        let [expected, outcome] = [AS_WRITTEN, mode].map(|mode| rig.run(mode, |graph| declare(graph, &kit, seed)));
+        outcome.assert_near(&expected, 1e-4, &format!("seed {seed}, {mode:?}"));
         fused += outcome.report.passes.iter().filter(|pass| pass.fate == Fate::Fused).count() as u64;
     }
     assert!(fused >= count, "the graphs are too seldom rewritten to test anything");

@@ -15,6 +15,8 @@ pub(super) struct Event {
 struct History {
     events: Vec<Event>,
     writers: Vec<PassIndex>,
+    /// Writers that are culled. A read that moved past one would bring it back.
+    unread_writers: Vec<PassIndex>,
 }
 
 /// It counts only the passes that run, and does not tell a texture's levels and layers apart.
@@ -24,10 +26,15 @@ impl Flow {
     pub fn of(graph: &Structure, fates: &[Fate]) -> Self {
         let mut histories = vec![History::default(); graph.resources.len()];
         for (index, (pass, &fate)) in graph.passes.iter().zip(fates).enumerate() {
-            for usage in pass.uses.range().filter(|_| fate == Fate::Runs && !pass.is_skipped()) {
+            for usage in pass.uses.range().filter(|_| !pass.is_skipped()) {
                 let (history, pass) = (&mut histories[graph.uses[usage].resource.get()], PassIndex::new(index));
-                history.events.push(Event { pass, usage });
-                history.writers.extend(graph.uses[usage].contents.writes().then_some(pass));
+                let writer = graph.uses[usage].contents.writes().then_some(pass);
+                if fate == Fate::Runs {
+                    history.events.push(Event { pass, usage });
+                    history.writers.extend(writer);
+                } else {
+                    history.unread_writers.extend(writer);
+                }
             }
         }
         Self(histories)
@@ -35,8 +42,7 @@ impl Flow {
 
     /// The last pass before `reader` that writes `resource`.
     pub fn writer(&self, resource: ResourceIndex, reader: PassIndex) -> Option<PassIndex> {
-        let writers = &self.0[resource.get()].writers;
-        writers[..writers.partition_point(|&writer| writer < reader)].last().copied()
+        last_before(&self.0[resource.get()].writers, reader)
     }
 
     /// The uses that need what `writer` leaves in a texture of one level and layer.
@@ -51,9 +57,10 @@ impl Flow {
         later.take_while(|event| graph.uses[event.usage].contents != Contents::Replace)
     }
 
-    /// Whether a pass after `start`, up to and including `end`, writes `resource`.
+    /// Whether a pass after `start`, up to and including `end`, writes `resource`, even if nothing reads that.
     pub fn changes(&self, resource: ResourceIndex, start: PassIndex, end: PassIndex) -> bool {
-        self.writer(resource, PassIndex::new(end.get() + 1)).is_some_and(|writer| writer > start)
+        let (History { writers, unread_writers, .. }, next) = (&self.0[resource.get()], PassIndex::new(end.get() + 1));
+        last_before(writers, next).max(last_before(unread_writers, next)) > Some(start)
     }
 
     /// Each use that reads, with its resource.
@@ -63,4 +70,8 @@ impl Flow {
             .filter(|event| graph.uses[event.usage].contents.reads())
             .map(|event| (graph.uses[event.usage].resource, event))
     }
+}
+
+fn last_before(passes: &[PassIndex], end: PassIndex) -> Option<PassIndex> {
+    passes[..passes.partition_point(|&pass| pass < end)].last().copied()
 }
