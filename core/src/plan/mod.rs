@@ -26,6 +26,7 @@ pub(crate) use synchronize::{StepSync, Synchronization};
 use crate::backend::{DeviceFacts, MemoryNeed, ResourceSpec};
 use crate::declared::{Declared, Names, Pass, PassIndex, ResourceIndex, Structure};
 use crate::pipeline::{Pipeline, TargetFormats};
+use crate::resource::Identity;
 use crate::rewrite::Rewriter;
 use crate::{Error, Result};
 
@@ -60,6 +61,8 @@ pub(crate) trait Driver {
     fn memory_need(&mut self, spec: &ResourceSpec) -> Result<MemoryNeed>;
     /// Whether `pipeline` can be used with no stall. If not, the driver starts on it, or with `waits` finishes it.
     fn prepare(&mut self, pipeline: &Pipeline, target: TargetFormats, waits: bool) -> Result<bool>;
+    /// Says that the driver need keep `pipeline` only while this plan, or another that claims it, lives.
+    fn claim(&mut self, pipeline: &Pipeline, target: TargetFormats, plan: &Identity);
     fn builds_ended(&self) -> u64;
 }
 

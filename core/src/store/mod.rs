@@ -16,6 +16,7 @@ use crate::Result;
 use crate::backend::{Device, FrameId, MemoryNeed, Object, ResourceSpec};
 use crate::pipeline::{Pipeline, TargetFormats};
 use crate::plan::Driver;
+use crate::resource::Identity;
 
 /// Answers the planner's questions from the stores, and from the back end what they do not know yet.
 pub(crate) struct Consultation<'a> {
@@ -31,6 +32,10 @@ impl Driver for Consultation<'_> {
 
     fn prepare(&mut self, pipeline: &Pipeline, target: TargetFormats, waits: bool) -> Result<bool> {
         self.pipelines.prepare(pipeline, target, waits, self.backend)
+    }
+
+    fn claim(&mut self, pipeline: &Pipeline, target: TargetFormats, plan: &Identity) {
+        self.pipelines.claim(pipeline, target, plan);
     }
 
     fn builds_ended(&self) -> u64 {

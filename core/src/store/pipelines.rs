@@ -7,7 +7,7 @@ use crate::backend::{Device, DeviceFacts, Object, PipelineId, PipelineSpec, Vert
 use crate::error::ensure;
 use crate::pipeline::{Compare, Fill, Pipeline, RasterState, TargetFormats, Winding};
 use crate::program::{BindingKind, Port, Program, Scalar, Stages};
-use crate::resource::{Convention, Format, IdentityKey, Watch};
+use crate::resource::{Convention, Format, Identity, IdentityKey, Watch};
 use crate::{Error, ErrorKind, Result};
 
 /// What every device has, and all that a pipeline may use.
@@ -25,6 +25,8 @@ pub(crate) struct Pipelines {
     begun: Vec<(Key, PipelineId, Watch)>,
     /// Those that it could not finish.
     failed: FxHashMap<Key, (Error, Watch)>,
+    /// The plans that want each generated pipeline. A rewriter remembers more kernels than a driver should hold.
+    claims: FxHashMap<Key, Vec<Watch>>,
     pub builds_ended: u64,
 }
 
@@ -82,6 +84,11 @@ impl Pipelines {
         }
     }
 
+    /// Lets the driver's pipeline go once all that have claimed it are gone.
+    pub fn claim(&mut self, pipeline: &Pipeline, target: TargetFormats, claimant: &Identity) {
+        self.claims.entry((pipeline.key(), target, Convention::TopDown)).or_default().push(claimant.watch());
+    }
+
     /// Takes in those that the driver has finished. It never waits.
     pub fn poll(&mut self, device: &mut dyn Device) {
         if !self.begun.is_empty() {
@@ -109,6 +116,14 @@ impl Pipelines {
         self.last = None;
         self.failed.retain(|_, (_, watch)| !drops_all && watch.is_alive());
         self.begun.extract_if(.., |_| drops_all).for_each(|(_, id, _)| graveyard.bury(Object::Pipeline(id)));
+        self.claims.retain(|key, claims| {
+            claims.retain(Watch::is_alive);
+            let is_wanted = !claims.is_empty() || self.begun.iter().any(|begun| begun.0 == *key);
+            if !is_wanted && let Some((id, _)) = self.built.remove(key) {
+                graveyard.bury(Object::Pipeline(id));
+            }
+            is_wanted
+        });
         self.built
             .extract_if(|_, (_, watch)| drops_all || !watch.is_alive())
             .for_each(|(_, (id, _))| graveyard.bury(Object::Pipeline(id)));

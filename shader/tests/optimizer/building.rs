@@ -140,3 +140,15 @@ fn kernels_on_disk_are_keyed_on_their_inputs_and_mended() {
     assert_eq!(kernels(folder).len(), 4);
     run(&path.join("inside a file"), SCALE, DRAWN);
 }
+
+#[test]
+fn the_driver_keeps_a_kernel_only_while_a_plan_wants_it() {
+    let (rig, pair) = (&mut crate::vulkan(), Pair::new(SCALE));
+    let mut objects_after = |mode| {
+        rig.run(mode, pair.declare(0.5));
+        rig.renderer.trim().unwrap();
+        rig.renderer.census().objects
+    };
+    let as_written = objects_after(AS_WRITTEN);
+    assert_eq!([objects_after(DRAWN), objects_after(PROMOTED)], [as_written; 2]);
+}

@@ -21,6 +21,7 @@ use crate::backend::DeviceFacts;
 use crate::declared::{Body, Declared, KernelSource, Pass, PassIndex, Payload, Structure};
 use crate::options::Optimize;
 use crate::pipeline::Pipeline;
+use crate::resource::Identity;
 use crate::rewrite::Rewriter;
 use crate::{Error, ErrorKind, Result};
 
@@ -37,6 +38,8 @@ pub(crate) struct Lowered {
     pub is_provisional: bool,
     /// Whether any pass could run as compute.
     pub could_promote: bool,
+    /// Keeps the driver's pipelines for its kernels, also for those that it is waiting for.
+    _claimant: Option<Identity>,
 }
 
 impl Lowered {
@@ -78,8 +81,11 @@ pub(super) fn rewrite(
     let flow = Flow::of(graph, &fates);
     groups.grow(graph, &candidates, optimises.then_some(&flow), rewriter, facts);
 
-    let settler = Settler { graph, candidates: &candidates, flow: &flow, rewriter, facts, driver, blame };
+    let claimant = Identity::default();
+    let settler =
+        Settler { claimant: &claimant, graph, candidates: &candidates, flow: &flow, rewriter, facts, driver, blame };
     let replaced = settler.settle(&mut groups, &mut lowered)?;
+    lowered._claimant = Some(claimant);
     if optimises {
         verdicts::judge(graph, &candidates, &flow, &groups, &replaced, &mut lowered);
         candidates.sharpen_samplers(graph);

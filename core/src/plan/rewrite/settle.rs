@@ -8,7 +8,7 @@ use super::{Lowered, Reason};
 use crate::backend::DeviceFacts;
 use crate::declared::{PassIndex, Structure};
 use crate::pipeline::TargetFormats;
-use crate::resource::Usage;
+use crate::resource::{Identity, Usage};
 use crate::rewrite::{Group, Operand, Replacement, Rewriter, Urgency};
 use crate::{Error, ErrorKind, Result};
 
@@ -28,6 +28,7 @@ pub(super) struct Settler<'a> {
     pub rewriter: &'a mut dyn Rewriter,
     pub facts: &'a DeviceFacts,
     pub driver: &'a mut dyn Driver,
+    pub claimant: &'a Identity,
     pub blame: Blame<'a>,
 }
 
@@ -117,6 +118,10 @@ impl Settler<'_> {
             let mut target = TargetFormats::NONE;
             if kernel.dispatch.is_none() {
                 target.add(output_format(&group, &replacement, kernel.output), 1);
+            }
+            // A makeshift kernel must be there whenever new weights need it.
+            if urgency != Urgency::Makeshift {
+                self.driver.claim(&kernel.pipeline, target, self.claimant);
             }
             is_ready &= self.driver.prepare(&kernel.pipeline, target, urgency != Urgency::Background)?;
         }
