@@ -72,6 +72,8 @@ impl Resources {
             Ok(effect.into())
         } else if word.contains(['<', '>']) || self.is_skeleton(word) {
             Ok(self.effects.compose(&self.composer, word)?.into())
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cube")) {
+            bail!("\"{word}\" is a table and no effect: write -e lut --texture lut={word}")
         } else if path.is_file() && path.extension().is_some() {
             bail!("\"{word}\" is no effect: a shader's name must end in .frag")
         } else {

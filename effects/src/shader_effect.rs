@@ -169,7 +169,8 @@ impl Effect for ShaderEffect {
         if let Some(range) = whole_numbers
             && let Some(value) = values.iter().find(|value| value.fract() != 0.0 || !range.contains(value))
         {
-            let (least, most) = range.into_inner();
+            let stated = self.parameters[index].range.as_ref().unwrap_or(&range);
+            let (least, most) = (stated.start().max(*range.start()), stated.end().min(*range.end()));
             let message = format!("\"{parameter}\" takes whole numbers from {least} to {most}, not {value}");
             return Err(Error::new(ErrorKind::Invalid, message));
         }

@@ -4,10 +4,11 @@ mod destination;
 pub mod input;
 
 use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use framewright::{Backend, PersistentTexture, ReadbackData, Renderer, Report, TextureDesc};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -25,7 +26,7 @@ pub fn run(arguments: &Apply) -> Result<()> {
     let input = Input::open(arguments)?;
     let frames = arguments.frames.or(input.count());
     let destination = Destination::new(arguments, frames)?;
-    arguments.report.as_deref().map_or(Ok(()), Staged::check)?;
+    arguments.report.as_deref().map_or(Ok(()), |report| check_report(arguments, report))?;
     let chain = CheckedChain::new(&arguments.chain)?;
 
     let job = Run { arguments, input, frames, destination, chain };
@@ -34,6 +35,18 @@ pub fn run(arguments: &Apply) -> Result<()> {
         staged.write(path, (serde_json::to_string_pretty(&report)? + "\n").as_bytes())?;
     }
     staged.commit()
+}
+
+/// A picture may be replaced by its result, but nobody means to replace what is read by a report.
+fn check_report(arguments: &Apply, report: &Path) -> Result<()> {
+    if let Some(existing) = report.canonicalize().ok().filter(|existing| existing.is_file()) {
+        let Apply { inputs, chain, .. } = arguments;
+        let textures = chain.textures.iter().map(|texture| &texture.path);
+        let mut read = inputs.iter().chain(textures).map(PathBuf::as_path).chain(chain.effects.iter().map(Path::new));
+        let is_read = read.any(|path| path.canonicalize().is_ok_and(|path| path == existing));
+        ensure!(!is_read, "\"{}\" cannot be both an input and the report", report.display());
+    }
+    Staged::check(report)
 }
 
 struct Run<'a> {
