@@ -61,7 +61,9 @@ fn a_table_grades_as_its_entries_say_however_it_was_saved<B: Backend>(renderer: 
                 let graded = [red, green, blue, alpha];
                 reference::round(reference::weighted_sum([(1.0 - strength, own), (strength, graded)]))
             });
-            apply(renderer, &mut chain, &source).assert_near(&expected, 1, case);
+            // A GPU interpolates in 256ths of a cell, which shows in tables as small as these.
+            let levels = if renderer.facts().is_software { 1 } else { 2 };
+            apply(renderer, &mut chain, &source).assert_near(&expected, levels, case);
         }
     }
 }

@@ -23,6 +23,8 @@ on_both_back_ends!(
     the_logarithmic_shader_nodes_agree_with_the_logarithmic_mode,
 );
 
+/// A GPU may interpolate a colour of 1 to just under it, and then round down.
+const HALF_STEP: f32 = 1.0 / 2000.0;
 const PRECISE: [DepthMode; 3] = [DepthMode::Sliced, DepthMode::Reversed, DepthMode::Logarithmic];
 const RED: Vec4 = Vec4::new(1.0, 0.0, 0.0, 1.0);
 const GREEN: Vec4 = Vec4::new(0.0, 1.0, 0.0, 1.0);
@@ -126,7 +128,7 @@ fn only_a_single_range_lets_a_plate_through_the_one_before_it<B: Backend>(render
                 }
             }
         });
-        [GREEN, RED].map(|color| pixels.iter().filter(|&&pixel| pixel == color).count())
+        [GREEN, RED].map(|color| pixels.iter().filter(|pixel| pixel.abs_diff_eq(color, HALF_STEP)).count())
     };
     assert!(count(DepthMode::Single)[1] > 0);
     let counts = PRECISE.map(count);
@@ -235,7 +237,7 @@ fn each_slice_draws_what_its_mask_allows_and_no_overlay<B: Backend>(renderer: &m
         stage.objects.iter_mut().for_each(|object| object.visibility = 0b01);
         stage.objects.push(plate.object(graph, &red, at_distance(Vec2::ZERO, 1.0, 0.02)).queue(100));
     });
-    assert_colors(&pixels, 0.0, "masks", |index| {
+    assert_colors(&pixels, 255.0 * HALF_STEP, "masks", |index| {
         let decade = (0..9).find(|&decade| (ray(index).truncate() - cell(decade)).abs().max_element() < 0.25);
         Some(Vec3::Y * f32::from(decade.is_some_and(|decade| decade / 3 != 1)))
     });
@@ -255,7 +257,7 @@ fn a_compositor_that_draws_queues_apart_keeps_their_depths<B: Backend>(renderer:
             let target = target(graph);
             chain.render(graph, &mut layered(&layers, &stage), target)
         });
-        assert_colors(&pixels, 0.0, &format!("{mode:?}"), |index| {
+        assert_colors(&pixels, 255.0 * HALF_STEP, &format!("{mode:?}"), |index| {
             let is_nearer = (0..4).any(|decade| (ray(index).truncate() - cell(decade)).abs().max_element() < 0.25);
             Some(if is_nearer { Vec3::Y } else { Vec3::X })
         });
