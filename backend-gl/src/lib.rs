@@ -15,6 +15,7 @@ mod barrier;
 mod baseline;
 mod binding;
 mod buffer;
+mod clear;
 mod current;
 mod debug;
 mod device;

@@ -1,10 +1,10 @@
 //! Render passes: their framebuffers, clears and resolves.
 
 use framewright::backend::{DepthAttachment, Load, Rendering, View};
-use framewright::{Encoding, Format, Layout, Rect, Result, Subresources};
+use framewright::{Layout, Rect, Result, Subresources};
 
-use crate::api::Api;
 use crate::baseline::Dialect;
+use crate::clear::{clear_color, clear_depth};
 use crate::device::Gl;
 use crate::format::{attachment_point, is_srgb};
 use crate::image::{Origin, Plane};
@@ -123,29 +123,4 @@ impl Gl {
 
 fn cleared<T>(load: Load<T>) -> Option<T> {
     if let Load::Clear(value) = load { Some(value) } else { None }
-}
-
-/// Clears one colour attachment of the draw framebuffer, through the masks and the scissor.
-pub(crate) fn clear_color(gl: &Api, location: i32, format: Format, value: [f32; 4]) {
-    // SAFETY: the context is current, and reads four values.
-    unsafe {
-        match format.encoding() {
-            Encoding::Uint => gl.ClearBufferuiv(sys::COLOR, location, value.map(|part| part as u32).as_ptr()),
-            Encoding::Sint => gl.ClearBufferiv(sys::COLOR, location, value.map(|part| part as i32).as_ptr()),
-            _ => gl.ClearBufferfv(sys::COLOR, location, value.as_ptr()),
-        }
-    }
-}
-
-/// Likewise for depth and stencil.
-pub(crate) fn clear_depth(gl: &Api, depth: Option<f32>, stencil: Option<u8>) {
-    // SAFETY: the context is current, and reads one value.
-    unsafe {
-        match (depth, stencil.map(i32::from)) {
-            (Some(depth), Some(stencil)) => gl.ClearBufferfi(sys::DEPTH_STENCIL, 0, depth, stencil),
-            (Some(depth), None) => gl.ClearBufferfv(sys::DEPTH, 0, &depth),
-            (None, Some(stencil)) => gl.ClearBufferiv(sys::STENCIL, 0, &stencil),
-            (None, None) => {}
-        }
-    }
 }

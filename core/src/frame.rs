@@ -4,11 +4,11 @@ use std::ops::{Deref, DerefMut};
 
 use crate::Result;
 use crate::backend::{Backend, FrameId, FrameSetup, Imported, MemoryBarrier, ResourceDesc, ResourceId, TextureId};
-use crate::declare::{Graph, HostBodies, Pass, kind};
+use crate::declare::{Graph, Pass, kind};
 use crate::declared::{PlanSettings, Promotes, ResourceIndex};
-use crate::execute::{Closures, Prober, Walk};
+use crate::engine::Engine;
+use crate::execute::{Closures, HostBodies, Prober, Walk};
 use crate::plan::{Blame, PlanInputs};
-use crate::renderer::Engine;
 use crate::resource::{Buffer, Format, Texture, TextureDesc};
 use crate::store::Consultation;
 

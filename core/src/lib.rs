@@ -29,6 +29,7 @@ mod chain;
 mod check;
 mod declare;
 mod declared;
+mod engine;
 mod error;
 mod execute;
 mod frame;
@@ -43,14 +44,14 @@ mod store;
 
 pub use backend::{Backend, FrameId, Load};
 pub use chain::{Attachments, Chain, Clock, Effect, EffectId, OfferedTexture, Parameter, Scene, SceneRequest, Stage};
-pub use declare::{Graph, HistoryTextures, HostBodies, Outcome, Pass, Tap, kind};
+pub use declare::{Graph, HistoryTextures, Pass, Tap, kind};
 pub use error::{Error, ErrorKind, Result};
-pub use execute::{Encoder, Native, Timings};
+pub use execute::{Encoder, HostBodies, Native, Outcome, Timings};
 pub use frame::Frame;
 pub use options::{Debugging, Optimize, Options, Promotion, Timing};
 pub use pipeline::{
-    Blend, BlendEquation, BlendFactor, BlendOp, Compare, Cull, Fill, IndexFormat, Pipeline, RasterState, Stencil,
-    StencilFace, StencilOp, TargetFormats, Topology, UniformValue, Uniforms, VertexFormat, VertexLayout, Winding,
+    Blend, BlendEquation, BlendFactor, BlendOp, Cull, Fill, IndexFormat, Pipeline, RasterState, Stencil, StencilFace,
+    StencilOp, TargetFormats, Topology, UniformValue, Uniforms, VertexFormat, VertexLayout, Winding,
 };
 pub use present::Presenter;
 pub use program::{Program, Stages};
@@ -58,6 +59,6 @@ pub use readback::{Readback, ReadbackData};
 pub use renderer::Renderer;
 pub use report::Report;
 pub use resource::{
-    Access, Address, Buffer, Channels, Convention, Encoding, Filter, Format, Handle, History, Layout, PersistentBuffer,
-    PersistentTexture, Queue, Rect, Sampler, Shape, State, Subresources, Texture, TextureDesc, Usage,
+    Access, Address, Buffer, Channels, Compare, Convention, Encoding, Filter, Format, Handle, History, Layout,
+    PersistentBuffer, PersistentTexture, Queue, Rect, Sampler, Shape, State, Subresources, Texture, TextureDesc, Usage,
 };

@@ -2,15 +2,15 @@
 
 use bumpalo::Bump;
 
-use crate::backend::{Backend, Census, DeviceFacts, FrameId, ResourceId};
-use crate::declare::{Bodies, Graph, HostBodies, Shelf};
+use crate::backend::{Backend, Census, DeviceFacts, FrameId};
+use crate::declare::Graph;
 use crate::declared::{Declared, Promotes};
-use crate::execute::{Raw, Recorder, Timings};
-use crate::plan::PlanCache;
+use crate::engine::Engine;
+use crate::execute::{Bodies, HostBodies, Shelf, Timings};
 use crate::report::{self, Report};
 use crate::resource::FrameTag;
 use crate::rewrite::Rewriter;
-use crate::store::{Graveyard, Heaps, Persistents};
+use crate::store::Persistents;
 use crate::{Error, ErrorKind, Frame, Options, Readback, ReadbackData, Result};
 
 /// Looking through every cache for what is no longer wanted is done once in this many frames.
@@ -28,53 +28,17 @@ pub struct Renderer<B: Backend> {
     engine: Engine<B>,
 }
 
-/// The part of a renderer that a frame needs only for recording.
-pub(crate) struct Engine<B: Backend> {
-    pub backend: B,
-    pub options: Options,
-    pub plans: PlanCache,
-    pub heaps: Heaps,
-    pub recorder: Recorder,
-    pub graveyard: Graveyard,
-    pub ids: Vec<ResourceId>,
-    pub raws: Vec<Raw<B>>,
-    /// Set while recording. It stays set if a closure panics.
-    pub open_frame: Option<FrameId>,
-    pub has_report: bool,
-}
-
-impl<B: Backend> Engine<B> {
-    pub fn abandon_open_frame(&mut self) {
-        if let Some(frame) = self.open_frame.take() {
-            self.backend.abandon_frame();
-            self.recorder.downloads.abandon(frame);
-        }
-    }
-}
-
 impl<B: Backend> Renderer<B> {
     /// For back ends, whose constructors call it.
     pub fn new(backend: B) -> Self {
         let facts = backend.facts().clone();
-        let engine = Engine {
-            backend,
-            options: Options::default(),
-            plans: PlanCache::default(),
-            heaps: Heaps::default(),
-            recorder: Recorder::default(),
-            graveyard: Graveyard::default(),
-            ids: Vec::new(),
-            raws: Vec::new(),
-            open_frame: None,
-            has_report: false,
-        };
         Self {
             arena: Bump::new(),
             facts,
             declared: Declared::default(),
             persistents: Persistents::default(),
             rewriter: None,
-            engine,
+            engine: Engine::new(backend),
         }
     }
 

@@ -18,6 +18,14 @@ pub struct View {
     pub layout: Layout,
 }
 
+impl View {
+    /// A view of each of its mip levels.
+    #[inline]
+    pub(crate) fn levels(self) -> impl Iterator<Item = Self> {
+        self.range.mip_levels().map(move |mip| Self { range: Subresources { mip, mips: 1, ..self.range }, ..self })
+    }
+}
+
 /// Part of a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

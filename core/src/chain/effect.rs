@@ -1,12 +1,14 @@
-//! What a member of a chain is.
+//! An effect, and its view of its chain. Each calls the other.
 
 use std::any::Any;
-use std::ops::RangeInclusive;
+use std::ops::{Deref, DerefMut};
 
-use super::Stage;
-use crate::error::ensure;
-use crate::resource::{PersistentTexture, Texture};
-use crate::{Error, Result};
+use super::shared::Shared;
+use super::{Attachments, Clock, EffectId, Parameter, SceneRequest};
+use crate::limits::MOST_PASSES;
+use crate::pipeline::Pipeline;
+use crate::resource::{Format, PersistentTexture, Sampler, Texture, TextureDesc};
+use crate::{Error, Graph, Load, Rect, Result};
 
 /// A picture effect. It reads the picture so far through its [`Stage`], and draws into the target that it is given.
 pub trait Effect: Any + Send {
@@ -51,77 +53,191 @@ pub trait Effect: Any + Send {
     fn reset(&mut self) {}
 }
 
-/// A named list of numbers that steers an effect.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// Its name.
-    pub name: String,
-    /// What it does, in a few words.
-    pub help: String,
-    /// Its value.
-    pub value: Vec<f64>,
-    /// Its value at first.
-    pub default: Vec<f64>,
-    /// What each number may be.
-    pub range: Option<RangeInclusive<f64>>,
-    /// Whether it takes only whole numbers. One that also runs from 0 to 1 is a switch.
-    pub is_whole: bool,
+impl<E: Effect> From<E> for Box<dyn Effect> {
+    fn from(effect: E) -> Self {
+        Box::new(effect)
+    }
 }
 
-impl Parameter {
-    /// A parameter at its default.
-    pub fn new(name: impl Into<String>, default: impl Into<Vec<f64>>) -> Self {
-        let default = default.into();
-        Self { name: name.into(), help: String::new(), value: default.clone(), default, range: None, is_whole: false }
+pub(super) struct Member {
+    pub id: EffectId,
+    pub effect: Box<dyn Effect>,
+    pub is_enabled: bool,
+    /// Its input in the frame being declared.
+    pub input: Option<Texture>,
+}
+
+/// The frame, and the picture that a chain starts from.
+pub(super) trait Origin<'f> {
+    fn graph(&self) -> &Graph<'f>;
+    fn graph_mut(&mut self) -> &mut Graph<'f>;
+    fn draw_scene(&mut self, request: &SceneRequest<'_>, attachments: &mut Attachments);
+    fn background(&self) -> [f32; 4];
+}
+
+pub(super) struct Setting<'a> {
+    pub copy: &'a Pipeline,
+    pub source: Option<Texture>,
+    pub desc: TextureDesc,
+    pub target: TextureDesc,
+    pub clock: Clock,
+}
+
+/// Where an effect stands in its chain. It derefs to the frame's [`Graph`].
+pub struct Stage<'s, 'f> {
+    pub(super) origin: &'s mut dyn Origin<'f>,
+    pub(super) setting: &'s Setting<'s>,
+    pub(super) shared: &'s mut Shared,
+    pub(super) earlier: &'s mut [Member],
+    pub(super) input: &'s mut Option<Texture>,
+}
+
+impl<'f> Stage<'_, 'f> {
+    /// The chain's one value of type `T`, through which its effects can work together, and the graph beside it.
+    pub fn shared<T: Any + Default + Send>(&mut self) -> (&mut T, &mut Graph<'f>) {
+        (self.shared.get(), self.origin.graph_mut())
     }
 
-    /// With a range.
-    #[must_use]
-    pub fn range(self, range: RangeInclusive<f64>) -> Self {
-        Self { range: Some(range), ..self }
+    /// The chain's size, and the format of the pictures between its effects.
+    pub fn desc(&self) -> TextureDesc {
+        self.setting.desc
     }
 
-    /// For whole numbers only.
-    #[must_use]
-    pub fn whole(self) -> Self {
-        Self { is_whole: true, ..self }
+    /// The time and the seed.
+    pub fn clock(&self) -> Clock {
+        self.setting.clock
     }
 
-    /// With a description.
-    #[must_use]
-    pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: help.into(), ..self }
+    /// The picture so far. It is drawn once in a frame, however often it is asked for.
+    /// For the first effect it is the chain's source itself, of whatever size that is.
+    pub fn input(&mut self) -> Texture {
+        let source = self.setting.source.filter(|_| !self.earlier.iter().rev().any(|member| member.is_enabled));
+        let input = self.input.or(source).unwrap_or_else(|| {
+            let name =
+                self.earlier.iter().rfind(|member| member.is_enabled).map_or("scene", |member| member.effect.name());
+            let target = self.origin.graph_mut().texture(name, self.setting.desc);
+            self.draw_input(target)
+        });
+        *self.input.insert(input)
     }
 
-    /// Takes `values` if they are as many as the default's, finite, in range, and whole if they must be.
-    pub fn set(&mut self, values: &[f64]) -> Result<()> {
-        let (name, count) = (&self.name, self.default.len());
-        ensure!(values.len() == count, Invalid, "\"{name}\" takes {count} number(s), not {}", values.len());
-        for value in values {
-            ensure!((*value as f32).is_finite(), Invalid, "\"{name}\" must be a finite number, not {value:?}");
-            ensure!(!self.is_whole || value.fract() == 0.0, Invalid, "\"{name}\" takes whole numbers, not {value}");
-            if let Some(range) = &self.range {
-                ensure!(
-                    range.contains(value),
-                    Invalid,
-                    "\"{name}\" runs from {} to {}, so it cannot be {value}",
-                    range.start(),
-                    range.end()
-                );
-            }
+    /// Draws the picture so far again, straight into `target`, at that one's size and format.
+    #[must_use = "later passes need the new handle"]
+    pub fn draw_input(&mut self, target: Texture) -> Texture {
+        // Effects that each draw their input twice double the passes, and would never end. The frame is refused.
+        if self.declared.structure.passes.len() > MOST_PASSES {
+            return target;
         }
-        self.value.copy_from_slice(values);
-        Ok(())
+        match (self.earlier.iter().rposition(|member| member.is_enabled), self.setting.source) {
+            (Some(index), _) => {
+                let (earlier, rest) = self.earlier.split_at_mut(index);
+                let Member { effect, input, .. } = &mut rest[0];
+                effect.draw(
+                    &mut Stage { origin: self.origin, setting: self.setting, shared: self.shared, earlier, input },
+                    target,
+                )
+            }
+            (None, Some(source)) => self.show("source", source, target),
+            (None, None) => self.draw_whole_scene(&SceneRequest::default(), target),
+        }
     }
 
-    /// Sets the one of `parameters` that is called `name`, or suggests the nearest name.
-    pub fn set_among(parameters: &mut [Self], name: &str, values: &[f64]) -> Result<()> {
-        match parameters.iter_mut().find(|parameter| parameter.name == name) {
-            Some(parameter) => parameter.set(values),
-            None => {
-                Err(Error::unknown_name("parameter", name, parameters.iter().map(|parameter| parameter.name.as_str())))
-            }
+    /// Has the host draw over its background into `target`, with a depth buffer of its own.
+    #[must_use = "later passes need the new handle"]
+    pub fn draw_whole_scene(&mut self, request: &SceneRequest<'_>, target: Texture) -> Texture {
+        let ([width, height], samples) = (target.size(), target.desc().samples);
+        let depth = self.texture("scene depth", TextureDesc::new(width, height, Format::Depth32Float).samples(samples));
+        let mut attachments = Attachments::new(target, Load::Clear(self.background()));
+        attachments.depth = Some((depth, Load::Clear(1.0), Load::Clear(0)));
+        self.draw_scene(request, &mut attachments);
+        attachments.depth = None;
+        attachments.finish_clears(self, "scene");
+        attachments.colors.first().map_or(target, |color| color.0)
+    }
+
+    /// Has the host draw part of its scene, with no effect. It does nothing if the chain has a [source](Self::source).
+    pub fn draw_scene(&mut self, request: &SceneRequest<'_>, attachments: &mut Attachments) {
+        let material_scheme = request.material_scheme.or(self.shared.material_scheme);
+        self.origin.draw_scene(&SceneRequest { material_scheme, ..request.clone() }, attachments);
+        for (name, texture) in attachments.inputs.drain(..) {
+            self.shared.set_input(name, texture);
         }
+    }
+
+    /// Has the scene drawn with this material scheme for the rest of the frame, wherever a request names none.
+    /// Call it in [`Effect::announce`]. Of several effects, the last one decides.
+    pub fn set_material_scheme(&mut self, scheme: &'static str) {
+        self.shared.material_scheme = Some(scheme);
+    }
+
+    /// The latest texture that the host supplied as `name` in this frame, through
+    /// [`Chain::set_input`](super::Chain::set_input) or [`Attachments::set_input`]. A scene supplies its own as it is
+    /// drawn, so ask for the [input](Self::input) first.
+    pub fn named_input(&self, name: &str) -> Option<Texture> {
+        self.shared.input(name)
+    }
+
+    /// The colour behind the scene.
+    pub fn background(&self) -> [f32; 4] {
+        self.origin.background()
+    }
+
+    /// The texture that the chain starts from, unless it starts from a scene.
+    pub fn source(&self) -> Option<Texture> {
+        self.setting.source
+    }
+
+    /// Describes the target of the whole chain.
+    pub fn final_desc(&self) -> TextureDesc {
+        self.setting.target
+    }
+
+    /// The nearest effect before this one that is switched on.
+    pub fn previous(&self) -> Option<&dyn Effect> {
+        self.earlier.iter().rfind(|member| member.is_enabled).map(|member| &*member.effect)
+    }
+
+    /// How often the chain has been applied, this time included.
+    pub fn frame_number(&self) -> u64 {
+        self.shared.frame
+    }
+
+    /// Draws `picture` over all of `target`, whatever their sizes and formats.
+    #[must_use = "later passes need the new handle"]
+    pub fn show(&mut self, name: &str, picture: Texture, target: Texture) -> Texture {
+        self.show_within(name, picture, target, None)
+    }
+
+    pub(super) fn show_within(
+        &mut self,
+        name: &str,
+        picture: Texture,
+        target: Texture,
+        viewport: Option<Rect>,
+    ) -> Texture {
+        let copy = self.setting.copy;
+        let size = viewport.map_or(target.size(), |area| [area.width, area.height]);
+        let is_filtered = picture.size() != size && self.facts().format(picture.desc().format).filters;
+        let binding = copy.program().interface().bindings.first().map_or("", |binding| &binding.name);
+        let mut pass = self.fullscreen(name, copy);
+        pass.texture(binding, picture, if is_filtered { Sampler::LINEAR } else { Sampler::NEAREST });
+        if let Some(area) = viewport {
+            pass.viewport(area);
+        }
+        pass.color(target, Load::Overwrite)
+    }
+}
+
+impl<'f> Deref for Stage<'_, 'f> {
+    type Target = Graph<'f>;
+
+    fn deref(&self) -> &Graph<'f> {
+        self.origin.graph()
+    }
+}
+
+impl<'f> DerefMut for Stage<'_, 'f> {
+    fn deref_mut(&mut self) -> &mut Graph<'f> {
+        self.origin.graph_mut()
     }
 }

@@ -1,15 +1,17 @@
 //! Chains of effects, which can be switched and reordered between any two frames.
 
 mod effect;
+mod parameter;
 mod scene;
-mod stage;
+mod shared;
 
 use std::any::Any;
 
-pub use effect::{Effect, Parameter};
+pub use effect::{Effect, Stage};
+use effect::{Member, Origin, Setting};
+pub use parameter::Parameter;
 pub use scene::{Attachments, OfferedTexture, Scene, SceneRequest};
-pub use stage::Stage;
-use stage::{Origin, Setting, Shared};
+use shared::Shared;
 
 use crate::limits::MOST_EFFECTS;
 use crate::resource::{Format, PersistentTexture, Rect, Texture, TextureDesc};
@@ -44,14 +46,6 @@ impl Clock {
 /// Names a member of one chain, wherever it is moved to. Methods do nothing for one that was removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EffectId(u64);
-
-struct Member {
-    id: EffectId,
-    effect: Box<dyn Effect>,
-    is_enabled: bool,
-    /// Its input in the frame being declared.
-    input: Option<Texture>,
-}
 
 /// The effects of one viewport, in order.
 pub struct Chain {
@@ -280,12 +274,6 @@ impl Chain {
                 end.show_within("viewport", picture, target, self.viewport)
             }
         }
-    }
-}
-
-impl<E: Effect> From<E> for Box<dyn Effect> {
-    fn from(effect: E) -> Self {
-        Box::new(effect)
     }
 }
 

@@ -4,13 +4,13 @@ use std::panic::Location;
 
 use bumpalo::Bump;
 
-use super::{Bodies, Bytes, EncodeBody, Pass, Shelf, kind};
 use crate::backend::DeviceFacts;
 use crate::declared::{self, Body, Contents, Declared, PassFlags, PassIndex, PassKind, Role, Span, Use, Version};
-use crate::resource::{Access, FrameTag, Handle};
+use crate::execute::{Bodies, Bytes, EncodeBody, Shelf};
+use crate::resource::{Access, FrameTag, Handle, foreign_handle};
 use crate::rewrite::Rewriter;
 use crate::store::Persistents;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// A frame being declared, on any back end. Effects take `&mut Graph`; a [`Frame`](crate::Frame) derefs to one.
 ///
@@ -43,24 +43,6 @@ impl<'f> Graph<'f> {
     /// Gives the renderer a rewriter if it has none. [`filter`](Self::filter) needs one.
     pub fn ensure_rewriter<R: Rewriter + 'static>(&mut self, make: impl FnOnce() -> R) {
         self.rewriter.get_or_insert_with(|| Box::new(make()));
-    }
-
-    /// Starts a pass that draws.
-    #[track_caller]
-    pub fn raster(&mut self, name: &str) -> Pass<'_, 'f, kind::Raster> {
-        Pass::begin(self, name, ())
-    }
-
-    /// Starts a pass that dispatches.
-    #[track_caller]
-    pub fn compute(&mut self, name: &str) -> Pass<'_, 'f, kind::Compute> {
-        Pass::begin(self, name, ())
-    }
-
-    /// Starts a pass that copies.
-    #[track_caller]
-    pub fn transfer(&mut self, name: &str) -> Pass<'_, 'f, kind::Transfer> {
-        Pass::begin(self, name, ())
     }
 
     pub(crate) fn version(&self) -> Version {
@@ -117,11 +99,6 @@ impl<'f> Graph<'f> {
         }
         handle
     }
-}
-
-#[cold]
-pub(crate) fn foreign_handle() -> Error {
-    Error::new(ErrorKind::ForeignHandle, "a handle belongs to another frame; handles last for one frame only")
 }
 
 impl<'f> AsMut<Graph<'f>> for Graph<'f> {

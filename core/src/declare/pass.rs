@@ -2,67 +2,32 @@
 
 use std::marker::PhantomData;
 
-use super::{Graph, HostBodies, Outcome};
+use super::{Graph, kind};
 use crate::backend::{Backend, Load};
 use crate::declared::{Body, Contents, PassFlags, Role};
-use crate::execute::{Encoder, Native};
+use crate::execute::{Encoder, HostBodies, Native, Outcome};
 use crate::pipeline::TargetFormats;
 use crate::program::Stages;
 use crate::resource::{Access, Buffer, Convention, Handle, Rect, Texture};
 use crate::{Error, ErrorKind};
 
-/// The kinds of [`Pass`], which decide its methods.
-pub mod kind {
-    use crate::declared::PassKind;
-
-    mod sealed {
-        pub trait Sealed {
-            const KIND: Kind;
-        }
-        pub struct Kind(pub(in crate::declare) crate::declared::PassKind);
+impl<'f> Graph<'f> {
+    /// Starts a pass that draws.
+    #[track_caller]
+    pub fn raster(&mut self, name: &str) -> Pass<'_, 'f, kind::Raster> {
+        Pass::begin(self, name, ())
     }
 
-    /// Any kind of pass.
-    pub trait Kind: sealed::Sealed {}
-    /// Passes with attachments.
-    pub trait Draws: Kind {}
-    /// Passes that run compute shaders.
-    pub trait Dispatches: Kind {}
-    /// Passes with a closure.
-    pub trait HasClosure: Kind {}
-    /// Passes whose closure runs shaders.
-    pub trait RunsShaders: HasClosure {}
-    /// Passes that are one shader, with its resources bound by name.
-    pub trait Declarative: Kind {}
-
-    pub(super) fn of<K: Kind>() -> PassKind {
-        K::KIND.0
+    /// Starts a pass that dispatches.
+    #[track_caller]
+    pub fn compute(&mut self, name: &str) -> Pass<'_, 'f, kind::Compute> {
+        Pass::begin(self, name, ())
     }
 
-    macro_rules! kinds {
-        ($($(#[$doc:meta])* $name:ident is $kind:ident: $($group:ident),*;)*) => {$(
-            $(#[$doc])*
-            #[derive(Debug)]
-            pub enum $name {}
-            impl sealed::Sealed for $name {
-                const KIND: sealed::Kind = sealed::Kind(PassKind::$kind);
-            }
-            impl Kind for $name {}
-            $(impl $group for $name {})*
-        )*};
-    }
-
-    kinds! {
-        /// A closure that draws.
-        Raster is Raster: Draws, HasClosure, RunsShaders;
-        /// A closure that dispatches.
-        Compute is Compute: Dispatches, HasClosure, RunsShaders;
-        /// A closure that copies.
-        Transfer is Copy: HasClosure;
-        /// One shader drawn over the whole target.
-        Fullscreen is Raster: Draws, Declarative;
-        /// One dispatch.
-        Kernel is Compute: Dispatches, Declarative;
+    /// Starts a pass that copies.
+    #[track_caller]
+    pub fn transfer(&mut self, name: &str) -> Pass<'_, 'f, kind::Transfer> {
+        Pass::begin(self, name, ())
     }
 }
 

@@ -1,8 +1,9 @@
 //! Bringing resources into a frame.
 
-use super::{Bytes, Graph};
+use super::Graph;
 use crate::backend::{Imported, ResourceDesc, ResourceSpec};
 use crate::declared::{External, ExternalSource, Resource, ResourceIndex};
+use crate::execute::Bytes;
 use crate::resource::{
     Buffer, Convention, History, Identity, Layout, PersistentBuffer, PersistentTexture, Reference, Subresources,
     Texture, TextureDesc, Usage,

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use super::Graph;
 use super::pass::check_depth_value;
-use super::{Bytes, Graph};
 use crate::Result;
 use crate::check::{check_blit, check_buffer_copy, check_flat_blit, check_texels, check_texture_copy, texel_bytes};
 use crate::declared::{Body, Contents, Download, PassFlags, PassKind, Role};
 use crate::error::ensure;
+use crate::execute::Bytes;
 use crate::readback::{Mailbox, Readback};
 use crate::resource::{Access, Buffer, Filter, Handle, Texture};
 

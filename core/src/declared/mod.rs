@@ -6,8 +6,10 @@ mod structure;
 pub(crate) use payload::{Download, ExternalSource, KernelData, Names, Payload};
 pub(crate) use structure::{
     Body, Contents, External, Kernel, KernelBinding, KernelSource, Pass, PassFlags, PassIndex, PassKind, PlanSettings,
-    Promotes, Resource, ResourceIndex, Role, Span, Structure, Use, Version,
+    Promotes, Resource, Role, Span, Structure, Use,
 };
+
+pub(crate) use crate::resource::{ResourceIndex, Version};
 
 /// Its vectors keep their capacity from frame to frame, so that declaring allocates nothing.
 #[derive(Default)]

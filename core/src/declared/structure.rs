@@ -6,24 +6,26 @@ use crate::backend::{Load, ResourceDesc};
 use crate::options::{Debugging, Optimize};
 use crate::pipeline::TargetFormats;
 use crate::resource::{
-    Access, Convention, Filter, IdentityKey, Layout, Rect, Sampler, State, Subresources, TextureDesc, Usage,
+    Access, Convention, Filter, IdentityKey, Layout, Rect, ResourceIndex, Sampler, State, Subresources, TextureDesc,
+    Usage, Version,
 };
 
-macro_rules! index_type {
+/// A pass's place in its frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct PassIndex(u32);
+
+impl PassIndex {
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+macro_rules! indexed_by {
     ($name:ident, $field:ident, $item:ty) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub(crate) struct $name(u32);
-
-        impl $name {
-            pub fn new(index: usize) -> Self {
-                Self(index as u32)
-            }
-
-            pub fn get(self) -> usize {
-                self.0 as usize
-            }
-        }
-
         impl Index<$name> for Structure {
             type Output = $item;
 
@@ -39,12 +41,9 @@ macro_rules! index_type {
         }
     };
 }
-index_type!(ResourceIndex, resources, Resource);
-index_type!(PassIndex, passes, Pass);
 
-/// How many passes had been declared when a handle was made. The handle sees their writes, and no later ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Version(pub u32);
+indexed_by!(ResourceIndex, resources, Resource);
+indexed_by!(PassIndex, passes, Pass);
 
 /// A run of items in one of the flat vectors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,22 +1,15 @@
 //! Runs the passes that have no closure.
 
-use super::Recorder;
 use super::site::Site;
+use super::{Bytes, Recorder};
 use crate::Result;
-use crate::backend::{Bound, Device, FrameId, Launch, ResourceDesc, Transfer, View};
-use crate::declare::Bytes;
+use crate::backend::{Bound, Device, FrameId, Launch, ResourceDesc, Transfer};
 use crate::declared::{Body, KernelSource, PassKind, Payload};
 use crate::pipeline::Topology;
 use crate::plan::{Lowered, Parameters};
 use crate::program::BindingKind;
-use crate::resource::{Encoding, Subresources};
+use crate::resource::Encoding;
 use crate::store::Downloads;
-
-/// A view of each of a view's mip levels.
-#[inline]
-pub(super) fn levels(view: View) -> impl Iterator<Item = View> {
-    view.range.mip_levels().map(move |mip| View { range: Subresources { mip, mips: 1, ..view.range }, ..view })
-}
 
 #[inline]
 pub(super) fn run_kernel(
@@ -93,17 +86,17 @@ pub(super) fn run_transfer(
     let mut run = |transfer| device.transfer(&transfer);
     match (site.pass.body, site.frame.graph[target.resource].desc) {
         (Body::CopyTexture, _) => {
-            levels(from()).zip(levels(to())).try_for_each(|(from, to)| run(Transfer::Texture { from, to }))
+            from().levels().zip(to().levels()).try_for_each(|(from, to)| run(Transfer::Texture { from, to }))
         }
         (Body::Blit { filter, flip }, _) => {
-            levels(from()).zip(levels(to())).try_for_each(|(from, to)| run(Transfer::Blit { from, to, filter, flip }))
+            from().levels().zip(to().levels()).try_for_each(|(from, to)| run(Transfer::Blit { from, to, filter, flip }))
         }
         (Body::CopyBuffer(index), _) => {
             run(Transfer::Buffer { from: slice(source, index), to: slice(target, index + 1) })
         }
         (Body::FillBuffer { slice: index, word }, _) => run(Transfer::FillBuffer(slice(target, index), word)),
         (Body::Clear(index), _) => {
-            levels(to()).try_for_each(|to| run(Transfer::ClearTexture(to, payload.clears[index as usize])))
+            to().levels().try_for_each(|to| run(Transfer::ClearTexture(to, payload.clears[index as usize])))
         }
         (Body::Poison, ResourceDesc::Buffer(..4)) => Ok(()),
         (Body::Poison, ResourceDesc::Buffer(bytes)) => {
@@ -116,7 +109,7 @@ pub(super) fn run_transfer(
                 Encoding::Depth | Encoding::DepthStencil => [0.5, 170.0, 0.0, 0.0],
                 Encoding::Unorm | Encoding::Srgb => [1.0, 0.0, 1.0, 1.0],
             };
-            levels(to()).try_for_each(|to| run(Transfer::ClearTexture(to, value)))
+            to().levels().try_for_each(|to| run(Transfer::ClearTexture(to, value)))
         }
         (Body::Upload(index), ResourceDesc::Buffer(_)) => {
             let (bytes, offset) = (uploads[index as usize].0.as_slice(), uploads[index as usize].1);
@@ -124,7 +117,7 @@ pub(super) fn run_transfer(
         }
         (Body::Upload(index), ResourceDesc::Texture(desc)) => {
             let mut rest = uploads[index as usize].0.as_slice();
-            levels(to()).try_for_each(|to| {
+            to().levels().try_for_each(|to| {
                 let level = rest.split_off(..desc.packed_bytes(to.range) as usize).expect("the size was checked");
                 run(Transfer::UploadTexture(level, to))
             })

@@ -1,10 +1,9 @@
 //! Records a frame's parallel passes on several threads, before its first command.
 
 use super::site::{Resolved, Site};
-use super::{Closures, Native, Raw};
+use super::{Closures, Native, Raw, Shelf};
 use crate::Result;
 use crate::backend::{Backend, Job};
-use crate::declare::Shelf;
 use crate::declared::Body;
 use crate::plan::Plan;
 

@@ -1,10 +1,9 @@
 //! One pass, with its resources resolved.
 
 use crate::backend::{NativeSetup, ResourceId, Slice, View};
-use crate::declare::foreign_handle;
 use crate::declared::{Names, Pass, PassFlags, PassKind, Structure, Use};
 use crate::pipeline::TargetFormats;
-use crate::resource::{Access, Convention, FrameTag, Queue, Rect, Reference, Subresources};
+use crate::resource::{Access, Convention, FrameTag, Queue, Rect, Reference, Subresources, foreign_handle};
 use crate::{Error, ErrorKind, Result};
 
 /// A frame whose resources all exist.

@@ -1,44 +1,12 @@
 //! Goes through a plan's steps.
 
-use bumpalo::Bump;
-
 use super::site::{Resolved, Site};
-use super::{Clock, Encoder, Native, Prober, Raw, declarative, parallel, rendering};
+use super::{Closures, Encoder, Native, Raw, Recorder, declarative, parallel, rendering};
 use crate::Result;
-use crate::backend::{Backend, Barrier, Bound, FrameId, MemoryBarrier, ResourceId, Slice};
-use crate::declare::{Bodies, Bytes, EncodeBody, HostBodies};
+use crate::backend::{Backend, Barrier, FrameId, MemoryBarrier, ResourceId};
 use crate::declared::{Body, Declared, PassIndex, Span};
 use crate::plan::Plan;
 use crate::resource::{FrameTag, Queue};
-use crate::store::{Downloads, Pipelines};
-
-/// Lists that are reused, so that recording allocates nothing.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    pub bound: Vec<Bound>,
-    pub uniforms: Vec<u8>,
-    pub vertices: Vec<Slice>,
-    barriers: Vec<Barrier>,
-}
-
-/// What recording keeps from frame to frame.
-#[derive(Default)]
-pub(crate) struct Recorder {
-    pub pipelines: Pipelines,
-    pub downloads: Downloads,
-    pub clock: Clock,
-    pub prober: Prober,
-    pub scratch: Scratch,
-}
-
-/// All of a frame that borrows from the user.
-pub(crate) struct Closures<'a, 'f, B: Backend, H> {
-    pub encoders: &'a mut Bodies<'f, dyn EncodeBody + 'f>,
-    pub hosted: &'a mut HostBodies<'f, B, H>,
-    pub uploads: &'a [(Bytes<'f>, u64)],
-    pub arena: &'f Bump,
-    pub host: &'a mut H,
-}
 
 pub(crate) struct Walk<'a, 'f, B: Backend, H> {
     pub id: FrameId,

@@ -8,8 +8,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use state::{
-    Blend, BlendEquation, BlendFactor, BlendOp, Compare, Cull, Fill, RasterState, Stencil, StencilFace, StencilOp,
-    Topology, Winding,
+    Blend, BlendEquation, BlendFactor, BlendOp, Cull, Fill, RasterState, Stencil, StencilFace, StencilOp, Topology,
+    Winding,
 };
 pub use uniforms::{UniformValue, Uniforms};
 pub(crate) use uniforms::{find_uniform, set_uniform};

@@ -1,18 +1,6 @@
 //! Fixed-function state.
 
-/// A comparison of an incoming value with a stored one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Compare {
-    Never,
-    Less,
-    Equal,
-    LessOrEqual,
-    Greater,
-    NotEqual,
-    GreaterOrEqual,
-    Always,
-}
+use crate::resource::Compare;
 
 /// What a blend multiplies one of its sides by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

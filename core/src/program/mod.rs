@@ -7,5 +7,7 @@ mod table;
 
 pub use bundle::Bundle;
 pub use code::{Program, StageCode};
-pub use interface::{Binding, BindingKind, Dimension, Interface, Port, Scalar, Stages, Uniform};
+pub use interface::{Binding, BindingKind, Dimension, Interface, Port, Scalar, Uniform};
 pub use table::{AutomaticUniform, DescribedTexture};
+
+pub use crate::resource::Stages;

@@ -7,6 +7,7 @@ mod flow;
 pub(crate) use describe::describe;
 use serde::{Deserialize, Serialize};
 
+pub use crate::plan::RewriteKind;
 use crate::{Format, Optimize, Timings};
 
 /// The format's version. Keys may be added within one.
@@ -56,20 +57,6 @@ pub struct Report {
     pub rewrites: Vec<RewriteReport>,
     /// Whether kernels were still being built, so that a later frame will have a better plan.
     pub is_provisional: bool,
-}
-
-/// A way to run declarative passes other than as written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum RewriteKind {
-    /// A pass and one that reads it become one kernel.
-    #[default]
-    Fusion,
-    /// A pass runs as compute.
-    Promotion,
-    /// A copy vanishes, and its readers read its source.
-    Copy,
 }
 
 /// One decision of the optimiser.

@@ -1,6 +1,6 @@
 //! The ways in which the GPU uses a resource.
 
-use crate::program::Stages;
+use super::Stages;
 
 bitflags::bitflags! {
     /// What a resource must be created for. It is inferred for transient resources.

@@ -4,7 +4,25 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::{Shape, Subresources, TextureDesc};
-use crate::declared::{ResourceIndex, Version};
+use crate::{Error, ErrorKind};
+
+/// A resource's place in its frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ResourceIndex(u32);
+
+impl ResourceIndex {
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// How many passes had been declared when a handle was made. The handle sees their writes, and no later ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Version(pub u32);
 
 /// Tells one frame's handles from those of every other frame, of any renderer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +33,11 @@ impl FrameTag {
         static NEXT: AtomicU32 = AtomicU32::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
+}
+
+#[cold]
+pub(crate) fn foreign_handle() -> Error {
+    Error::new(ErrorKind::ForeignHandle, "a handle belongs to another frame; handles last for one frame only")
 }
 
 /// What every handle holds.

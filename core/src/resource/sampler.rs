@@ -1,6 +1,18 @@
 //! How shaders read textures.
 
-use crate::pipeline::Compare;
+/// A comparison of an incoming value with a stored one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Compare {
+    Never,
+    Less,
+    Equal,
+    LessOrEqual,
+    Greater,
+    NotEqual,
+    GreaterOrEqual,
+    Always,
+}
 
 /// How neighbouring texels, or mip levels, are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::Graveyard;
 use crate::backend::{Device, DeviceFacts, Object, PipelineId, PipelineSpec, VertexAttribute, VertexSlot};
 use crate::error::ensure;
-use crate::pipeline::{Compare, Fill, Pipeline, RasterState, TargetFormats, Winding};
+use crate::pipeline::{Fill, Pipeline, RasterState, TargetFormats, Winding};
 use crate::program::{BindingKind, Port, Program, Scalar, Stages};
-use crate::resource::{Convention, Format, Identity, IdentityKey, Watch};
+use crate::resource::{Compare, Convention, Format, Identity, IdentityKey, Watch};
 use crate::{Error, ErrorKind, Result};
 
 /// What every device has, and all that a pipeline may use.

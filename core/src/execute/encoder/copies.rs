@@ -2,7 +2,6 @@
 
 use super::Encoder;
 use crate::backend::{Transfer, View};
-use crate::execute::declarative::levels;
 use crate::resource::{Access, Buffer, Filter, Texture};
 use crate::{Result, check};
 
@@ -59,6 +58,6 @@ impl Encoder<'_> {
         transfer: impl Fn(View, View) -> Transfer<'static>,
     ) -> Result<()> {
         let (from, to) = (self.view(from, Access::COPY_READ)?, self.view(to, Access::COPY_WRITE)?);
-        levels(from).zip(levels(to)).try_for_each(|(from, to)| self.device.transfer(&transfer(from, to)))
+        from.levels().zip(to.levels()).try_for_each(|(from, to)| self.device.transfer(&transfer(from, to)))
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::super::Blame;
-use super::Lowered;
+use super::super::lowered::{Feed, Generated, Lowered, Parameters};
 use super::candidates::Candidates;
 use super::settle::Settled;
 use crate::backend::{DeviceFacts, Load, ResourceDesc};
@@ -12,37 +12,10 @@ use crate::declared::{
     Body, Declared, Kernel, KernelBinding, KernelSource, Pass, PassFlags, PassIndex, PassKind, ResourceIndex, Role,
     Span, Structure, Use,
 };
-use crate::pipeline::{Pipeline, find_uniform};
-use crate::program::Uniform;
+use crate::pipeline::find_uniform;
 use crate::resource::{Access, Sampler, Subresources};
 use crate::rewrite::{self, Axis, Operand, Replacement, WeightFormula};
 use crate::{Error, ErrorKind, Result};
-
-/// Fills one uniform from some of `Payload::weights`.
-pub(crate) struct Feed {
-    pub uniform: Uniform,
-    /// Its own axis's, and the other's.
-    pub weights: [Span; 2],
-    pub formula: WeightFormula,
-}
-
-/// Where a declared pass's values lie in each frame's payload.
-#[derive(Clone, Copy)]
-pub(crate) enum Parameters {
-    /// An index into `Payload::kernels`.
-    Block(u32),
-    /// An index into `Payload::clears`.
-    Color(u32),
-}
-
-pub(crate) struct Generated {
-    pub pipeline: Pipeline,
-    pub uniforms: Vec<u8>,
-    /// What is copied into the uniforms, and to which offset.
-    pub parameters: Vec<(Parameters, usize)>,
-    pub feeds: Vec<Feed>,
-    pub groups: [u32; 3],
-}
 
 pub(super) fn emit(
     graph: &mut Structure,

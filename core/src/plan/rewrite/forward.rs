@@ -2,9 +2,8 @@
 
 use super::candidates::Candidates;
 use super::flow::Flow;
-use super::{Lowered, Verdict};
+use super::{Lowered, RewriteKind, Verdict};
 use crate::declared::{Body, Contents, PassFlags, PassIndex, Role, Structure, Use};
-use crate::report::RewriteKind;
 use crate::resource::{Convention, Shape};
 
 pub(super) fn forward_copies(graph: &mut Structure, candidates: &Candidates, flow: &Flow, lowered: &mut Lowered) {

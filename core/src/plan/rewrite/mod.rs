@@ -8,48 +8,18 @@ mod grow;
 mod settle;
 mod verdicts;
 
-use std::borrow::Cow;
-
 use candidates::Candidates;
-pub(crate) use emit::{Generated, Parameters};
 use flow::Flow;
 use settle::Settler;
-pub(crate) use verdicts::Verdict;
 
+use super::lowered::{Lowered, Reason, RewriteKind, Verdict};
 use super::{Blame, Driver, cull, validate};
 use crate::backend::DeviceFacts;
-use crate::declared::{Body, Declared, KernelSource, Pass, PassIndex, Payload, Structure};
+use crate::declared::{Body, Declared, Pass, Structure};
 use crate::options::Optimize;
-use crate::pipeline::Pipeline;
 use crate::resource::Identity;
 use crate::rewrite::Rewriter;
 use crate::{Error, ErrorKind, Result};
-
-type Reason = Cow<'static, str>;
-
-/// What rewriting adds to a plan. Pass indices are those of the declared frame.
-#[derive(Default)]
-pub(crate) struct Lowered {
-    pub generated: Vec<Generated>,
-    /// Why each pass that was replaced got its form, sorted by pass.
-    pub reasons: Vec<(PassIndex, String)>,
-    pub verdicts: Vec<Verdict>,
-    /// Whether a kernel that it would use is still being built.
-    pub is_provisional: bool,
-    /// Whether any pass could run as compute.
-    pub could_promote: bool,
-    /// Keeps the driver's pipelines for its kernels, also for those that it is waiting for.
-    _claimant: Option<Identity>,
-}
-
-impl Lowered {
-    pub fn pipeline<'a>(&'a self, source: KernelSource, payload: &'a Payload) -> &'a Pipeline {
-        match source {
-            KernelSource::Declared(index) => &payload.kernels[index as usize].pipeline,
-            KernelSource::Generated(index) => &self.generated[index as usize].pipeline,
-        }
-    }
-}
 
 pub(super) fn rewrite(
     graph: &mut Structure,

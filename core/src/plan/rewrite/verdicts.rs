@@ -4,17 +4,8 @@ use super::candidates::Candidates;
 use super::flow::Flow;
 use super::grow::Groups;
 use super::settle::Settled;
-use super::{Lowered, Reason};
+use super::{Lowered, Reason, RewriteKind, Verdict};
 use crate::declared::{Body, PassIndex, PassKind, Promotes, Structure};
-use crate::report::RewriteKind;
-
-pub(crate) struct Verdict {
-    pub kind: RewriteKind,
-    pub pass: PassIndex,
-    pub reader: Option<PassIndex>,
-    pub is_done: bool,
-    pub reason: Reason,
-}
 
 pub(super) fn judge(
     graph: &Structure,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
+use super::{Encoder, Native};
 use crate::backend::Backend;
-use crate::execute::{Encoder, Native};
 use crate::{Error, Result};
 
 /// What a native closure may return: nothing, or a result whose error fails the frame.
@@ -138,4 +138,13 @@ impl Bytes<'_> {
             Self::Shared(bytes) => bytes,
         }
     }
+}
+
+/// All of a frame that borrows from the user.
+pub(crate) struct Closures<'a, 'f, B: Backend, H> {
+    pub encoders: &'a mut Bodies<'f, dyn EncodeBody + 'f>,
+    pub hosted: &'a mut HostBodies<'f, B, H>,
+    pub uploads: &'a [(Bytes<'f>, u64)],
+    pub arena: &'f Bump,
+    pub host: &'a mut H,
 }

@@ -1,0 +1,23 @@
+//! What recording keeps from frame to frame.
+
+use super::{Clock, Prober};
+use crate::backend::{Barrier, Bound, Slice};
+use crate::store::{Downloads, Pipelines};
+
+/// Lists that are reused, so that recording allocates nothing.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub bound: Vec<Bound>,
+    pub uniforms: Vec<u8>,
+    pub vertices: Vec<Slice>,
+    pub barriers: Vec<Barrier>,
+}
+
+#[derive(Default)]
+pub(crate) struct Recorder {
+    pub pipelines: Pipelines,
+    pub downloads: Downloads,
+    pub clock: Clock,
+    pub prober: Prober,
+    pub scratch: Scratch,
+}
