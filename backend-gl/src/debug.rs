@@ -2,15 +2,13 @@
 
 use std::ffi::{CStr, c_void};
 use std::ptr;
-use std::sync::{Mutex, PoisonError};
 
+use framewright::backend::Messages;
 use framewright::{Error, ErrorKind, Result};
 
 use crate::api::{Api, Name};
 use crate::sys::types::GLDEBUGPROC;
 use crate::sys::{self, GLchar, GLenum, GLsizei, GLuint};
-
-type Messages = Mutex<Vec<String>>;
 
 const FAULTS: [GLenum; 4] = [
     sys::DEBUG_TYPE_ERROR,
@@ -19,8 +17,6 @@ const FAULTS: [GLenum; 4] = [
     sys::DEBUG_TYPE_PORTABILITY,
 ];
 const SWITCHES: [GLenum; 2] = [sys::DEBUG_OUTPUT, sys::DEBUG_OUTPUT_SYNCHRONOUS];
-/// A fault in each frame must not fill the memory of a program that never takes its messages.
-const MOST_MESSAGES: usize = 1000;
 
 /// Collects debug output from `install` until `remove`.
 pub(crate) struct Validation {
@@ -53,7 +49,7 @@ impl Validation {
 
     pub fn take(&self) -> Vec<String> {
         // SAFETY: only `remove` frees the box, and it consumes `self`.
-        std::mem::take(&mut unsafe { &*self.messages }.lock().unwrap_or_else(PoisonError::into_inner))
+        unsafe { &*self.messages }.take()
     }
 
     pub fn remove(self, gl: &Api) {
@@ -80,10 +76,7 @@ extern "system" fn collect(
     if FAULTS.contains(&kind) && severity != sys::DEBUG_SEVERITY_NOTIFICATION {
         // SAFETY: the driver passes a string that ends in a zero, and the pointer that `install` gave it.
         let (text, messages) = unsafe { (CStr::from_ptr(text), &*messages.cast::<Messages>()) };
-        let mut messages = messages.lock().unwrap_or_else(PoisonError::into_inner);
-        if messages.len() < MOST_MESSAGES {
-            messages.push(text.to_string_lossy().into_owned());
-        }
+        messages.push(text.to_string_lossy().into_owned());
     }
 }
 

@@ -93,30 +93,22 @@ impl HeadlessContext {
 
     fn choose(settings: &Settings, size: Option<[u32; 2]>) -> Result<Self> {
         let egl = library()?;
-        let wanted = settings.device.as_ref().map(|wanted| wanted.trim().to_lowercase());
         let (mut names, mut fallback, mut failure) = (Vec::new(), None, None);
         for display in displays(egl) {
             let opened = Self::open(egl, display, size, settings).and_then(|context| Ok((context.name()?, context)));
             let Ok((name, context)) = opened.map_err(|error| failure = Some(error)) else { continue };
-            let suits = match &wanted {
-                Some(wanted) => {
-                    wanted.parse().map_or(name.to_lowercase().contains(wanted), |n: usize| n == names.len())
-                }
-                None => !is_software(&name),
-            };
+            let suits =
+                settings.device.as_ref().map_or(!is_software(&name), |choice| choice.matches(names.len(), &name));
             if suits {
                 return Ok(context);
             }
-            names.push(format!("{}: {name}", names.len()));
+            names.push(name);
             fallback.get_or_insert(context);
         }
         match (fallback, &settings.device) {
             (None, _) => Err(failure.unwrap_or_else(|| no_driver("EGL finds no device"))),
             (Some(context), None) => Ok(context),
-            (Some(_), Some(wanted)) => {
-                let message = format!("no OpenGL device matches \"{wanted}\"; there are:\n  {}", names.join("\n  "));
-                Err(Error::new(ErrorKind::NoDriver, message))
-            }
+            (Some(_), Some(choice)) => Err(choice.refusal("OpenGL", &names)),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Choices made at start-up.
 
+use framewright::backend::DeviceChoice;
+
 /// What a guest does about the state of its host's context.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,7 +20,7 @@ pub struct Settings {
     pub(crate) validate: bool,
     pub(crate) labels: bool,
     #[cfg_attr(not(feature = "headless"), expect(dead_code))]
-    pub(crate) device: Option<String>,
+    pub(crate) device: Option<DeviceChoice>,
     pub(crate) host_state: HostState,
 }
 
@@ -44,7 +46,7 @@ impl Settings {
     /// Picks a headless device by its index, or by part of its name in any letter case.
     #[must_use]
     pub fn device(self, name_part_or_index: impl Into<String>) -> Self {
-        Self { device: Some(name_part_or_index.into()), ..self }
+        Self { device: Some(DeviceChoice::new(name_part_or_index)), ..self }
     }
 
     /// Chooses what a guest does about its host's state.

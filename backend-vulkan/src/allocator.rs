@@ -38,6 +38,7 @@ pub struct BlockRequest<'a> {
 
 /// Memory from an [`Allocator`].
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Block {
     /// The memory that it is part of.
     pub memory: vk::DeviceMemory,
@@ -47,6 +48,18 @@ pub struct Block {
     pub mapped: Option<NonNull<u8>>,
     /// Whatever the allocator needs to free it.
     pub token: Box<dyn Any + Send + Sync>,
+}
+
+impl Block {
+    /// A block with these fields.
+    pub fn new(
+        memory: vk::DeviceMemory,
+        offset: u64,
+        mapped: Option<NonNull<u8>>,
+        token: impl Any + Send + Sync,
+    ) -> Self {
+        Self { memory, offset, mapped, token: Box::new(token) }
+    }
 }
 
 // SAFETY: mapped device memory belongs to no thread.
@@ -94,13 +107,9 @@ unsafe impl Allocator for gpu_allocator::vulkan::Allocator {
             let kind = if is_lost { ErrorKind::DeviceLost } else { ErrorKind::OutOfMemory };
             Error::new(kind, format!("Vulkan could not allocate {} bytes: {error}", request.requirements.size))
         })?;
-        Ok(Block {
-            // SAFETY: the memory is used only within the block, and freed only through the allocator.
-            memory: unsafe { allocation.memory() },
-            offset: allocation.offset(),
-            mapped: allocation.mapped_ptr().map(NonNull::cast),
-            token: Box::new(allocation),
-        })
+        // SAFETY: the memory is used only within the block, and freed only through the allocator.
+        let memory = unsafe { allocation.memory() };
+        Ok(Block::new(memory, allocation.offset(), allocation.mapped_ptr().map(NonNull::cast), allocation))
     }
 
     unsafe fn free(&mut self, block: Block) {

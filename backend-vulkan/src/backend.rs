@@ -6,7 +6,7 @@ use std::time::Duration;
 use ash::vk;
 use framewright::backend::{
     Backend, Barrier, Bound, BufferId, Census, Device, DeviceFacts, FrameId, FrameSetup, HeapId, HeapSpec, Imported,
-    Job, Launch, Memory, MemoryBarrier, MemoryNeed, NativeSetup, Object, PipelineId, PipelineSpec, Rendering,
+    Job, Launch, Memory, MemoryBarrier, MemoryNeed, Messages, NativeSetup, Object, PipelineId, PipelineSpec, Rendering,
     ResourceId, ResourceSpec, Signal, Slice, Transfer, View,
 };
 use framewright::{IndexFormat, Queue, Rect, Result, TextureDesc, Usage};
@@ -15,7 +15,7 @@ use slotmap::SlotMap;
 use crate::barrier::{Barriers, Site};
 use crate::batch::Batch;
 use crate::binding::Sources;
-use crate::debug::{Messages, with_c_name};
+use crate::debug::with_c_name;
 use crate::frame::{Frames, Target};
 use crate::gpu::{DeviceQueue, Gpu};
 use crate::import::{BufferImport, Imports, TextureImport};
@@ -101,7 +101,9 @@ impl Vulkan {
     }
 
     /// The validation layer's messages. There are none unless [`Settings::validate`](crate::Settings) asked for it.
-    pub fn messages(&self) -> Messages {
+    ///
+    /// They outlive the renderer, so they also hold what is reported while the device is destroyed.
+    pub fn messages(&self) -> Arc<Messages> {
         self.gpu.own.as_ref().map(|own| own.instance.messages.clone()).unwrap_or_default()
     }
 

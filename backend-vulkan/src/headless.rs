@@ -7,7 +7,7 @@ use ash::{ext, vk};
 use framewright::{Error, ErrorKind, Renderer, Result};
 
 use crate::backend::Vulkan;
-use crate::error::{During, ensure};
+use crate::error::During;
 use crate::gpu::{DeviceQueue, OwnDevice};
 use crate::guest::HostDevice;
 use crate::instance::{Instance, load_entry, no_driver};
@@ -128,10 +128,13 @@ fn choose(instance: &ash::Instance, settings: &Settings, presents: Presents<'_>)
     let properties: Vec<_> = devices.iter().map(describe).collect();
     let names: Vec<_> = properties.iter().map(device_name).collect();
 
-    let mut candidates = match &settings.device {
-        Some(wanted) => matching(&names, wanted)?,
-        None => (0..devices.len()).collect(),
-    };
+    let is_wanted = |&index: &usize| settings.device.as_ref().is_none_or(|choice| choice.matches(index, &names[index]));
+    let mut candidates: Vec<_> = (0..devices.len()).filter(is_wanted).collect();
+    if let Some(choice) = &settings.device
+        && candidates.is_empty()
+    {
+        return Err(choice.refusal("Vulkan", &names));
+    }
     candidates.sort_by_key(|&index| match properties[index].device_type {
         vk::PhysicalDeviceType::DISCRETE_GPU => 0,
         vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
@@ -146,18 +149,6 @@ fn choose(instance: &ash::Instance, settings: &Settings, presents: Presents<'_>)
         }
     }
     Err(no_driver(reasons.join("; ")))
-}
-
-fn matching(names: &[String], wanted: &str) -> Result<Vec<usize>> {
-    let part = wanted.trim().to_lowercase();
-    // A larger number may be part of a name, as in "4090". A single digit is part of too many.
-    let found: Vec<_> = match part.parse::<usize>() {
-        Ok(index) if index < names.len().max(10) => (index < names.len()).then_some(index).into_iter().collect(),
-        _ => (0..names.len()).filter(|&index| names[index].to_lowercase().contains(&part)).collect(),
-    };
-    let listed: Vec<_> = names.iter().enumerate().map(|(index, name)| format!("{index}: {name}")).collect();
-    ensure!(!found.is_empty(), NoDriver, "no Vulkan device matches \"{wanted}\"; choose from {}", listed.join(", "));
-    Ok(found)
 }
 
 fn examine(

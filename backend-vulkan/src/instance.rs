@@ -1,11 +1,13 @@
 //! An instance of our own.
 
 use std::ffi::{CStr, c_char};
+use std::sync::Arc;
 
 use ash::{ext, vk};
+use framewright::backend::Messages;
 use framewright::{Error, ErrorKind, Result};
 
-use crate::debug::Messages;
+use crate::debug::messenger_info;
 use crate::error::{During, ensure, failure};
 use crate::requirements::{API_VERSION, has_extension};
 use crate::settings::Settings;
@@ -15,7 +17,7 @@ const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 pub(crate) struct Instance {
     pub raw: ash::Instance,
     pub has_debug_utils: bool,
-    pub messages: Messages,
+    pub messages: Arc<Messages>,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Keeps the loader's library in memory.
     pub entry: ash::Entry,
@@ -44,8 +46,8 @@ impl Instance {
         let mut extensions = extensions.to_vec();
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
 
-        let messages = Messages::default();
-        let mut messenger_info = messages.messenger_info();
+        let messages = Arc::default();
+        let mut listener = messenger_info(&messages);
         let layers = [VALIDATION_LAYER.as_ptr()];
         let switches = [c"validate_sync", c"syncval_shader_accesses_heuristic"].map(switch_on);
         let mut layer_settings = vk::LayerSettingsCreateInfoEXT::default().settings(&switches);
@@ -54,7 +56,7 @@ impl Instance {
         let application = vk::ApplicationInfo::default().engine_name(c"Framewright").api_version(API_VERSION);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
         if settings.validate {
-            info = info.enabled_layer_names(&layers).push_next(&mut messenger_info);
+            info = info.enabled_layer_names(&layers).push_next(&mut listener);
             if has_extension(&validation_extensions(&entry)?, ext::layer_settings::NAME) {
                 // Older loaders refuse this extension's name, and the layer reads its settings without it.
                 info = info.push_next(&mut layer_settings);
@@ -78,7 +80,7 @@ impl Instance {
         if settings.validate {
             let utils = ext::debug_utils::Instance::new(&instance.entry, &instance.raw);
             // SAFETY: the extension is on, and `drop` destroys the messenger before the messages.
-            let messenger = unsafe { utils.create_debug_utils_messenger(&instance.messages.messenger_info(), None) };
+            let messenger = unsafe { utils.create_debug_utils_messenger(&messenger_info(&instance.messages), None) };
             instance.messenger = Some((utils, messenger.during("listen to validation")?));
         }
         Ok(instance)

@@ -50,7 +50,6 @@ pub use allocator::{Allocator, Block, BlockRequest, Location};
 pub use ash;
 pub use backend::Vulkan;
 pub use batch::Batch;
-pub use debug::Messages;
 pub use format::{format_from_vk, format_to_vk};
 pub use frame::Target;
 pub use gpu::DeviceQueue;

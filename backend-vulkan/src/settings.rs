@@ -1,10 +1,12 @@
 //! How to start a device of our own.
 
+use framewright::backend::DeviceChoice;
+
 /// How to start a device. The default takes the best one, without validation.
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub(crate) validate: bool,
-    pub(crate) device: Option<String>,
+    pub(crate) device: Option<DeviceChoice>,
     pub(crate) labels: bool,
     pub(crate) split_queue: bool,
     pub(crate) frames_in_flight: usize,
@@ -31,7 +33,7 @@ impl Settings {
     /// Picks a device by its index, or by part of its name in any letter case.
     #[must_use]
     pub fn device(self, name_part_or_index: impl Into<String>) -> Self {
-        Self { device: Some(name_part_or_index.into()), ..self }
+        Self { device: Some(DeviceChoice::new(name_part_or_index)), ..self }
     }
 
     /// Whether the names of passes and resources reach debuggers. They do by default.

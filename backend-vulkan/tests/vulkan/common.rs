@@ -2,13 +2,13 @@ use std::ops::{Deref, DerefMut};
 
 use framewright::{Format, Graph, Pipeline, Readback, Renderer, Sampler, Texture, TextureDesc};
 use framewright_shader::{Compiler, Source};
-use framewright_vulkan::{Messages, Settings, Vulkan};
+use framewright_vulkan::{Settings, Vulkan};
 
 pub const SIDE: u32 = 8;
 pub const SMALL: TextureDesc = TextureDesc::new(SIDE, SIDE, Format::Rgba8Unorm);
 
 /// Fails the test when dropped, if validation has said anything.
-pub struct Silence(pub Messages);
+pub struct Silence(pub std::sync::Arc<framewright::backend::Messages>);
 
 impl Drop for Silence {
     fn drop(&mut self) {

@@ -293,11 +293,8 @@ impl Shared {
                     Some((attachment, pair[usize::from(def.keeps_samples)].current(self.frame)?))
                 });
                 let current = current.filter(|(_, texture)| !is_drawn_into(texture));
-                offered.extend(current.map(|(attachment, texture)| OfferedTexture {
-                    effect: technique.compositor.clone(),
-                    name: def.name.text.clone(),
-                    attachment,
-                    texture,
+                offered.extend(current.map(|(attachment, texture)| {
+                    OfferedTexture::new(technique.compositor.clone(), def.name.text.clone(), attachment, texture)
                 }));
             }
         }

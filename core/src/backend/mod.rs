@@ -6,17 +6,21 @@
 //! The methods trust their arguments, so a back end must keep `&mut Self` from its users. Its constructors return
 //! a [`Renderer`](crate::Renderer), which lends the back end out only by shared reference.
 
+mod choice;
 mod commands;
 mod facts;
+mod messages;
 mod objects;
 
 use std::time::Duration;
 
+pub use choice::DeviceChoice;
 pub use commands::{
     Barrier, Bound, ColorAttachment, DepthAttachment, Handover, Launch, Load, MemoryBarrier, NativeSetup, Rendering,
     Signal, Slice, Transfer, View,
 };
 pub use facts::{DeviceFacts, FormatSupport, Limits, Sharing};
+pub use messages::Messages;
 pub use objects::{
     BufferId, Census, HeapId, HeapSpec, Imported, Memory, MemoryClass, MemoryNeed, Object, PipelineId, PipelineSpec,
     ResourceDesc, ResourceId, ResourceSpec, TextureId, VertexAttribute, VertexSlot,

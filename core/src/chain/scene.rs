@@ -75,6 +75,7 @@ impl Attachments {
 
 /// A texture that an effect offers to the scene's materials.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct OfferedTexture {
     /// The effect's name.
     pub effect: Arc<str>,
@@ -84,6 +85,13 @@ pub struct OfferedTexture {
     pub attachment: usize,
     /// Its latest handle.
     pub texture: Texture,
+}
+
+impl OfferedTexture {
+    /// An offer with these fields.
+    pub fn new(effect: Arc<str>, name: Arc<str>, attachment: usize, texture: Texture) -> Self {
+        Self { effect, name, attachment, texture }
+    }
 }
 
 /// What part of the scene to draw, and how.
