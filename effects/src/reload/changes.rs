@@ -18,6 +18,8 @@ const QUIET: Duration = Duration::from_millis(30);
 const LONGEST_SAVE: Duration = Duration::from_millis(500);
 /// File times lag the clock by up to a tick.
 const TICK: Duration = Duration::from_millis(20);
+/// Links can run in a circle.
+const MOST_LINKS: usize = 40;
 
 /// In a watched folder only these count when they are written, so that a log beside them does not.
 const EXTENSIONS: &str = "cfg comp compositor cube dds exr frag glsl h jpeg jpg material os png program tga vert";
@@ -120,9 +122,23 @@ impl Changes {
     }
 }
 
-/// The path with its folders' links followed, and with its own followed too.
+/// The path with its folders' links followed, and with its own followed too. What a link leads to counts also while
+/// it is missing, so that its return is noticed.
 fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let within = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
-    path.ancestors().skip(1).find_map(within).into_iter().chain(path.canonicalize().ok())
+    let whole = path.canonicalize().ok();
+    let in_real_folder = |path: PathBuf| {
+        let within = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+        path.ancestors().skip(1).find_map(within)
+    };
+    std::iter::successors(Some(path), |path| behind_link(path)).take(MOST_LINKS).filter_map(in_real_folder).chain(whole)
+}
+
+/// The path with the last link in it replaced by its target.
+fn behind_link(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find_map(|link| {
+        let mut behind = link.parent()?.join(link.read_link().ok()?);
+        behind.extend(path.strip_prefix(link).ok()?);
+        Some(behind)
+    })
 }

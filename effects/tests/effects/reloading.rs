@@ -105,6 +105,30 @@ fn a_save_behind_a_link_shows() {
     wait_for(&mut reloader, is("second"));
 }
 
+#[cfg(unix)]
+#[test]
+fn what_a_link_leads_to_shows_when_it_comes_back() {
+    for (target, path) in [("deep/real/file", "link"), ("deep/real", "link/file")] {
+        let folder = Folder::with(&[("deep/real/file", "first")]);
+        std::os::unix::fs::symlink(target, folder.path("link")).unwrap();
+        let mut reloader = text_of(folder.path(path));
+        folder.rename("deep/real", "deep/away");
+        folder.write("deep/away/file", "back");
+        wait_for(&mut reloader, |text| text.is_err());
+        folder.rename("deep/away", "deep/real");
+        wait_for(&mut reloader, is("back"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_itself_is_an_error() {
+    let folder = Folder::with(&[]);
+    let path = folder.path("link");
+    std::os::unix::fs::symlink("link", &path).unwrap();
+    assert!(Reloader::start(move |watch| read(watch.path(&path))).is_err());
+}
+
 #[test]
 fn a_save_during_the_first_build_is_not_missed() {
     let folder = Folder::with(&[("file", "first")]);
