@@ -1,6 +1,4 @@
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
+use allocation_counter::measure;
 use framewright::{Backend, Clock, PersistentTexture, Renderer};
 use framewright_effects::Effects;
 use framewright_shader::Source;
@@ -9,27 +7,6 @@ use framewright_shader::nodes::Composer;
 use crate::support::*;
 
 on_both_back_ends!(a_steady_frame_allocates_nothing);
-
-thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: every request goes to the system's allocator unchanged, and the counter itself allocates nothing.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are those that `System` asks for.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: `System` made this block, with this layout.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 fn a_steady_frame_allocates_nothing<B: Backend>(renderer: &mut Renderer<B>, effects: &Effects) {
     let picture = Picture::busy(16, 16);
@@ -44,7 +21,6 @@ fn a_steady_frame_allocates_nothing<B: Backend>(renderer: &mut Renderer<B>, effe
     chain.push(effects.compose(&Composer::new().source(skeleton).unwrap(), "Timed").unwrap());
 
     let mut run = |frames: std::ops::Range<u32>| {
-        let before = ALLOCATIONS.get();
         for index in frames {
             chain.set_clock(Clock::new(f64::from(index) / 60.0, 1.0 / 60.0));
             chain.set("gaussian-blur.sigma", &[2.5 + f64::from(index) / 200.0]).unwrap();
@@ -54,9 +30,8 @@ fn a_steady_frame_allocates_nothing<B: Backend>(renderer: &mut Renderer<B>, effe
             frame.submit(&mut ()).unwrap();
             renderer.finish().unwrap();
         }
-        ALLOCATIONS.get() - before
     };
     // A back end keeps the first frame's upload memory for a while, and its allocator allocates to take that back.
-    assert!(run(0..48) > 0);
-    assert_eq!(run(48..96), 0);
+    assert!(measure(|| run(0..48)).count_total > 0);
+    assert_eq!(measure(|| run(48..96)).count_total, 0);
 }
