@@ -176,6 +176,7 @@ pub(crate) fn with_includes(compiler: &Compiler) -> Compiler {
 
 /// An effect that [`Effects::create`](crate::Effects::create) can make.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct BuiltIn {
     /// Its name.
     pub name: &'static str,

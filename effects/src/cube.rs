@@ -1,14 +1,10 @@
 //! Colour tables in the `.cube` format.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use framewright::{Chain, Error, ErrorKind, Format, PersistentTexture, Result, TextureDesc};
+use framewright::{Error, ErrorKind, Format, PersistentTexture, Result, TextureDesc};
 use half::f16;
-
-use crate::lut::{self, Lut};
 
 const MOST_CURVE_ENTRIES: u32 = 65536;
 const MOST_VOLUME_SIDE: u32 = 256;
@@ -35,20 +31,26 @@ pub(crate) struct Table {
 }
 
 impl Cube {
-    /// Reads a file.
+    /// Reads a file of at most 1 GiB.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display().to_string();
         let bytes = read(path.as_ref())
             .map_err(|error| Error::new(ErrorKind::Invalid, format!("cannot read table \"{name}\": {error}")))?;
-        Self::parse(&name, &String::from_utf8_lossy(&bytes))
+        Self::parse_bytes(&name, &bytes)
     }
 
     /// Reads a file's text. Errors call it `name`, and give the line.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
+        Self::parse_bytes(name, text.as_bytes())
+    }
+
+    fn parse_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
         let fault = |line: usize, message: String| Error::new(ErrorKind::Invalid, format!("{name}:{line}: {message}"));
-        if text.contains('\0') {
+        // First, since binary data takes up to three times the room as text.
+        if bytes.contains(&0) {
             return Err(fault(1, "this is UTF-16 or binary data; save the table as UTF-8 text".into()));
         }
+        let text = String::from_utf8_lossy(bytes);
         let (mut parser, mut last_line) = (Parser::default(), 1);
         for (line, number) in text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).zip(1..) {
             let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
@@ -58,20 +60,6 @@ impl Cube {
             }
         }
         parser.finish().map_err(|message| fault(last_line, message))
-    }
-
-    /// Supplies this as the texture `name` of a chain's effects, and says whether any has one of that name.
-    /// The effect `lut` takes all of it. Others get the volume, or else the curves, in rows of up to 4,096 entries.
-    pub fn supply(&self, chain: &mut Chain, name: &str) -> bool {
-        let table = self.volume.as_ref().or(self.curves.as_ref());
-        let is_taken = table.is_some_and(|table| chain.set_texture(name, &table.texture));
-        let ids: Vec<_> = chain.effects().map(|(id, _)| id).collect();
-        for id in ids {
-            if let Some(effect) = chain.effect_as::<Lut>(id).filter(|_| name == lut::NAME) {
-                effect.set_table(self);
-            }
-        }
-        is_taken
     }
 
     /// The table that changes no colour from 0 to 1.
@@ -115,9 +103,7 @@ fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     if metadata.len() > MOST_FILE_BYTES {
         return Err(std::io::Error::other("it is larger than 1 GiB"));
     }
-    let mut bytes = Vec::new();
-    File::open(path)?.read_to_end(&mut bytes)?;
-    Ok(bytes)
+    std::fs::read(path)
 }
 
 #[derive(Default)]
@@ -133,7 +119,7 @@ struct Parser {
 impl Parser {
     fn line<'a>(&mut self, first: &'a str, rest: impl Iterator<Item = &'a str>) -> Result<(), String> {
         if !first.starts_with(char::is_alphabetic) || first.parse::<f32>().is_ok() {
-            return self.entry(numbers("an entry", std::iter::once(first).chain(rest))?);
+            return self.entry(numbers("an entry", f16::MAX.to_f32(), std::iter::once(first).chain(rest))?);
         }
         let keyword = first.to_ascii_uppercase();
         let is_repeated = match keyword.as_str() {
@@ -141,10 +127,10 @@ impl Parser {
             "TITLE" => false,
             "LUT_1D_SIZE" => self.curve_size.replace(size(&keyword, rest, MOST_CURVE_ENTRIES)?).is_some(),
             "LUT_3D_SIZE" => self.volume_size.replace(size(&keyword, rest, MOST_VOLUME_SIDE)?).is_some(),
-            "DOMAIN_MIN" => self.domain[0].replace(numbers(&keyword, rest)?).is_some(),
-            "DOMAIN_MAX" => self.domain[1].replace(numbers(&keyword, rest)?).is_some(),
-            "LUT_1D_INPUT_RANGE" => self.curve_range.replace(numbers(&keyword, rest)?).is_some(),
-            "LUT_3D_INPUT_RANGE" => self.volume_range.replace(numbers(&keyword, rest)?).is_some(),
+            "DOMAIN_MIN" => self.domain[0].replace(numbers(&keyword, f32::MAX, rest)?).is_some(),
+            "DOMAIN_MAX" => self.domain[1].replace(numbers(&keyword, f32::MAX, rest)?).is_some(),
+            "LUT_1D_INPUT_RANGE" => self.curve_range.replace(numbers(&keyword, f32::MAX, rest)?).is_some(),
+            "LUT_3D_INPUT_RANGE" => self.volume_range.replace(numbers(&keyword, f32::MAX, rest)?).is_some(),
             _ => return Err(format!("{} is not a keyword of .cube files", quoted(first))),
         };
         if is_repeated { Err(format!("{keyword} is given twice")) } else { Ok(()) }
@@ -196,11 +182,15 @@ impl Parser {
     }
 }
 
-fn numbers<'a, const N: usize>(what: &str, words: impl Iterator<Item = &'a str>) -> Result<[f32; N], String> {
+fn numbers<'a, const N: usize>(
+    what: &str,
+    most: f32,
+    words: impl Iterator<Item = &'a str>,
+) -> Result<[f32; N], String> {
     let (mut numbers, mut count) = ([0.0; N], 0);
     for word in words {
         let number: f32 = word.parse().map_err(|_| format!("{} is not a number", quoted(word)))?;
-        if !number.is_finite() || (what == "an entry" && number.abs() > f16::MAX.to_f32()) {
+        if !(-most..=most).contains(&number) {
             return Err(format!("{} is out of range", quoted(word)));
         }
         if let Some(place) = numbers.get_mut(count) {
@@ -212,7 +202,7 @@ fn numbers<'a, const N: usize>(what: &str, words: impl Iterator<Item = &'a str>)
 }
 
 fn size<'a>(keyword: &str, words: impl Iterator<Item = &'a str>, most: u32) -> Result<u32, String> {
-    match numbers(keyword, words)? {
+    match numbers(keyword, f32::MAX, words)? {
         [size] if size.fract() == 0.0 && (2.0..=most as f32).contains(&size) => Ok(size as u32),
         [size] => Err(format!("{keyword} is a whole number from 2 to {most}, so it cannot be {size}")),
     }

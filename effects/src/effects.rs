@@ -9,7 +9,8 @@ use framewright_shader::{Compiler, Source};
 
 use crate::built_in::{BUILT_INS, BuiltIn, Factory, with_includes};
 use crate::node_effect::NodeEffect;
-use crate::shader_effect::{ShaderEffect, shader_error};
+use crate::pictures::pipeline;
+use crate::shader_effect::ShaderEffect;
 use crate::{gaussian_blur, glsl};
 
 /// Makes chains and effects. It is tied to no device, and builds each effect when that is first asked for.
@@ -28,7 +29,7 @@ impl Effects {
 
     /// The built-in effects, with your compiler.
     pub fn with_compiler(compiler: Compiler) -> Result<Self> {
-        let copy = Pipeline::new(&compiler.fullscreen(glsl!("copy.frag")).map_err(shader_error)?);
+        let copy = pipeline(&compiler, glsl!("copy.frag"))?;
         Ok(Self { compiler, copy, factories: BUILT_INS.iter().map(|_| OnceLock::new()).collect() })
     }
 
@@ -53,7 +54,7 @@ impl Effects {
 
     /// A `.frag` file as an effect, named after the file's stem.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<ShaderEffect> {
-        self.shader(&Source::load(path).map_err(shader_error)?)
+        self.shader(&Source::load(path)?)
     }
 
     /// A fragment shader as an effect, named after the stem of the source's name.

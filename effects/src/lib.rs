@@ -39,6 +39,8 @@ mod shader_effect;
 pub use built_in::BuiltIn;
 pub use cube::Cube;
 pub use effects::Effects;
+/// The version whose vectors and matrices [`materials`] and [`lights`] take.
+pub use glam;
 pub use lut::Lut;
 pub use node_effect::NodeEffect;
 pub use reload::{Reloader, Watch};

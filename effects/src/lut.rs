@@ -1,6 +1,8 @@
 //! Colour grading through a table.
 
-use framewright::{Effect, Error, ErrorKind, Format, Parameter, PersistentTexture, Result, Shape, Stage, Texture};
+use framewright::{
+    Chain, Effect, Error, ErrorKind, Format, Parameter, PersistentTexture, Result, Shape, Stage, Texture,
+};
 use framewright_shader::Compiler;
 
 use crate::cube::{Cube, Table, UNIT_DOMAIN};
@@ -59,6 +61,22 @@ impl Lut {
         let shaped = stage.texture("shaped", desc);
         let shaped = self.curves.apply(stage, source, shaped);
         Ok(self.shaped_volume.apply_with(stage, source, &[("shaped", shaped)], target))
+    }
+}
+
+impl Cube {
+    /// Supplies this as the texture `name` of a chain's effects, and says whether any has one of that name.
+    /// The effect `lut` takes all of it. Others get the volume, or else the curves, in rows of up to 4,096 entries.
+    pub fn supply(&self, chain: &mut Chain, name: &str) -> bool {
+        let table = self.volume.as_ref().or(self.curves.as_ref());
+        let is_taken = table.is_some_and(|table| chain.set_texture(name, &table.texture));
+        let ids: Vec<_> = chain.effects().map(|(id, _)| id).collect();
+        for id in ids {
+            if let Some(effect) = chain.effect_as::<Lut>(id).filter(|_| name == NAME) {
+                effect.set_table(self);
+            }
+        }
+        is_taken
     }
 }
 

@@ -8,7 +8,7 @@ use framewright_shader::nodes::Composer;
 use glam::{Mat4, Vec4};
 use smallvec::SmallVec;
 
-use crate::shader_effect::{ShaderEffect, shader_error};
+use crate::shader_effect::ShaderEffect;
 
 /// A fragment skeleton and its nodes, as an effect. It is a [`ShaderEffect`] whose parameter tables are obeyed.
 ///
@@ -27,7 +27,7 @@ pub struct NodeEffect {
 
 impl NodeEffect {
     pub(crate) fn new(compiler: &Compiler, composer: &Composer, name: &str) -> Result<Self> {
-        let shader = ShaderEffect::new(compiler, &composer.source_for(Stages::FRAGMENT, name).map_err(shader_error)?)?;
+        let shader = ShaderEffect::new(compiler, &composer.source_for(Stages::FRAGMENT, name)?)?;
         let (program, interface) = (shader.program().clone(), shader.program().interface());
         let is_described = |name: &str| interface.described.iter().any(|described| described.binding == name);
         let picture = interface.bindings.iter().position(|binding| !is_described(&binding.name));

@@ -3,10 +3,8 @@
 use framewright::{Format, Graph, History, Pipeline, Result, Sampler, Stage, Texture};
 use framewright_shader::{Compiler, Source};
 
-use crate::shader_effect::shader_error;
-
 pub(crate) fn pipeline(compiler: &Compiler, source: &Source) -> Result<Pipeline> {
-    Ok(Pipeline::new(&compiler.fullscreen(source).map_err(shader_error)?))
+    Ok(Pipeline::new(&compiler.fullscreen(source)?))
 }
 
 /// Linear, where the device can filter the format.

@@ -7,7 +7,7 @@ use framewright::program::{Binding, BindingKind, Dimension, Interface, Scalar};
 use framewright::{
     Effect, Error, ErrorKind, Graph, Load, Parameter, PersistentTexture, Pipeline, Result, Stage, Texture, Uniforms,
 };
-use framewright_shader::{Compiler, Diagnostic, ShaderError, Shaders, Source};
+use framewright_shader::{Compiler, Diagnostic, Shaders, Source};
 use smallvec::SmallVec;
 
 use crate::pictures::sampler;
@@ -37,7 +37,7 @@ pub struct ShaderEffect {
 impl ShaderEffect {
     /// Compiles `source`. The effect is named after the stem of the source's name.
     pub fn new(compiler: &Compiler, source: &Source) -> Result<Self> {
-        let compiled = compiler.compile(Shaders::Fullscreen(source)).map_err(shader_error)?;
+        let compiled = compiler.compile(Shaders::Fullscreen(source))?;
         let (program, interface) = (&compiled.program, compiled.program.interface());
         if let Some(fault) = find_fault(interface) {
             return Err(Error::new(ErrorKind::Shader, format!("{} cannot be an effect: {fault}", source.name())));
@@ -182,10 +182,6 @@ impl Effect for ShaderEffect {
         let index = self.interface().bindings.iter().skip(1).position(|binding| binding.name == name);
         index.map(|index| self.textures[index] = Some(texture.clone())).is_some()
     }
-}
-
-pub(crate) fn shader_error(error: ShaderError) -> Error {
-    Error::new(ErrorKind::Shader, error.to_string())
 }
 
 fn is_used(binding: &Binding) -> bool {

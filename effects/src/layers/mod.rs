@@ -3,6 +3,7 @@
 //! [`Layers`] splits a camera's frustum into [`Slice`]s, and calls the host back to draw each, from far to near.
 //! Reversed and logarithmic depth go through the same callback, with one slice.
 
+mod mode;
 mod scene;
 mod slice;
 
@@ -11,28 +12,13 @@ use framewright::{
 };
 use framewright_shader::automatic::Camera;
 use framewright_shader::{ClipDepth, Compiler, Source};
+pub use mode::DepthMode;
 pub use scene::LayeredScene;
 pub use slice::Slice;
 
-use crate::shader_effect::shader_error;
+use crate::pictures::pipeline;
 
-/// The most slices that a frustum is split into.
-pub const MOST_SLICES: usize = 32;
-
-/// How distances are kept apart in a depth buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum DepthMode {
-    /// One ordinary depth range.
-    Single,
-    /// Several ordinary ranges, with the depth buffer cleared between them.
-    Sliced,
-    /// One range of floats, with 1 at the near plane and 0 at the far one.
-    Reversed,
-    /// One range, of the distance's logarithm. Every program must write it, through [`depth_per_fragment`] or the
-    /// shader nodes `LogDepth` and `LogDepthWrite`.
-    Logarithmic,
-}
+const MOST_SLICES: usize = 32;
 
 type Switches = Box<dyn Fn(&mut Slice) + Send + Sync>;
 
@@ -51,12 +37,11 @@ impl Layers {
     /// Layers whose slices have a far/near ratio of at most 1,000.
     pub fn new(mode: DepthMode) -> Result<Self> {
         let compiler = Compiler::new().include_text("depth.glsl", include_str!("depth.glsl"));
-        let compile = |source: Source| compiler.fullscreen(&source).map_err(shader_error);
         let linearize = |sampler: &str| {
             let source = Source::new("linearize.frag", include_str!("linearize.frag")).define("SAMPLER", sampler);
-            compile(source).map(|program| Pipeline::new(&program))
+            pipeline(&compiler, &source)
         };
-        let restore = compile(Source::new("restore.frag", include_str!("restore.frag")))?;
+        let restore = compiler.fullscreen(&Source::new("restore.frag", include_str!("restore.frag")))?;
         Ok(Self {
             mode,
             greatest_ratio: 1000.0,
@@ -74,6 +59,7 @@ impl Layers {
     }
 
     /// Sets the greatest far/near ratio of a slice. A smaller one gives more slices, each more precise.
+    /// A camera that needs over 32 is an error.
     pub fn set_greatest_ratio(&mut self, ratio: f32) -> &mut Self {
         self.greatest_ratio = ratio;
         self

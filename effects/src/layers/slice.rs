@@ -1,6 +1,6 @@
 //! One range of distances, and how its depth is stored.
 
-use framewright::{Compare, Encoder, RasterState};
+use framewright::Encoder;
 use framewright_shader::automatic::Camera;
 use glam::{Mat4, Vec4};
 
@@ -12,6 +12,7 @@ const MARGIN: f64 = 0.9;
 
 /// A part of a camera's frustum.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Slice {
     /// Only objects with one of these bits are drawn in it. At first all are.
     pub visibility_mask: u32,
@@ -86,10 +87,11 @@ impl Slice {
     }
 
     /// The uniforms of a program with [`depth_per_fragment`](super::depth_per_fragment), by name.
-    pub fn uniforms(&self) -> [(&'static str, [f32; 4]); 2] {
+    pub fn uniforms(&self) -> impl Iterator<Item = (&'static str, [f32; 4])> + use<> {
         let range = self.range();
         let nearest = if self.index == 0 { f32::MAX } else { range.start.recip() };
         [("slice_bounds", [nearest, range.end.recip(), self.whole.near, 0.0]), ("slice_depth", self.depth_terms())]
+            .into_iter()
     }
 
     /// Sets those uniforms, if the encoder's pipeline is one with [`depth_per_fragment`](super::depth_per_fragment).
@@ -129,24 +131,5 @@ impl Slice {
             return far;
         }
         (f64::from(near) * (f64::from(far) / f64::from(near)).powf(index as f64 / self.count as f64)) as f32
-    }
-}
-
-impl DepthMode {
-    /// `state`, which is written for ordinary depth, with its test and bias turned round if this mode is reversed.
-    #[must_use]
-    pub fn adapt(self, state: RasterState) -> RasterState {
-        if self != Self::Reversed {
-            return state;
-        }
-        let mut state = state.depth_bias(-state.depth_bias, -state.depth_slope_bias);
-        state.depth_compare = match state.depth_compare {
-            Compare::Less => Compare::Greater,
-            Compare::LessOrEqual => Compare::GreaterOrEqual,
-            Compare::Greater => Compare::Less,
-            Compare::GreaterOrEqual => Compare::LessOrEqual,
-            symmetric => symmetric,
-        };
-        state
     }
 }

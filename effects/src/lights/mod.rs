@@ -4,16 +4,14 @@
 //! masked by its shadow map, and the third multiplies by the albedo. Draw it in a
 //! [`MaterialScene`](crate::materials::MaterialScene), into a float target: the sum must not clip before the multiply.
 
-mod shadows;
-
 use framewright::{Address, Blend, Compare, Format, PersistentTexture, Sampler, Stages, TextureDesc};
 use framewright_compositor::Library;
 use framewright_compositor::model::{Code, Content, Material, MaterialPass, ProgramDef, TextureUnit};
 use framewright_shader::Source;
 use framewright_shader::automatic::Automatic;
 use glam::{Vec2, Vec3};
-pub use shadows::Shadows;
-pub(crate) use shadows::{cube_face, perspective};
+
+use crate::materials::shadow_defines;
 
 const VERTEX: &str = "Framewright/Lit/Vertex";
 const AMBIENT: &str = "Framewright/Lit/Ambient";
@@ -58,7 +56,7 @@ pub fn install(library: &mut Library) {
     let mut light = program(LIGHT, Stages::FRAGMENT, file!("light.frag"), &light).set("shadow_map", 1);
     light.attached.push(SHADOW.into());
     let mut shadow = program(SHADOW, Stages::FRAGMENT, file!("shadow.glsl"), &[]);
-    shadow.defines.extend(shadows::defines());
+    shadow.defines.extend(shadow_defines());
     let texel = TextureDesc::new(1, 1, Format::Rgba16Float);
     library
         .add_program(program(VERTEX, Stages::VERTEX, file!("lit.vert"), &vertex))

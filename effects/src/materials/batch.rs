@@ -3,37 +3,17 @@
 use std::sync::Arc;
 
 use framewright::program::BindingKind;
-use framewright::{
-    Attachments, Buffer, Compare, Encoder, Fill, Format, Graph, Load, Pass, Pipeline, RasterState, Rect, Result,
-    Sampler, SceneRequest, Stages, Texture, Uniforms, Winding, kind,
-};
+use framewright::{Attachments, Compare, Fill, Format, Graph, Load, RasterState, Result, Sampler, Texture, Winding};
 use framewright_compositor::{MeshTexture, SCENE_QUEUES};
 use framewright_shader::automatic::{Camera, Context, Light};
 use glam::Mat4;
 use smallvec::SmallVec;
 
+use super::draw::{Draw, encode};
 use super::material::{DepthOutput, ReadyPass, is_translucent};
-use super::order::{Step, is_in_view};
-use super::{Bounds, MaterialScene, Mesh, Object, SHADOW_CASTER_SCHEME};
-use crate::layers::Slice;
-use crate::lights::Shadows;
-
-/// One request to a scene.
-pub(super) struct View<'a, M> {
-    pub scene: &'a MaterialScene<M>,
-    pub request: &'a SceneRequest<'a>,
-    pub slice: Option<&'a Slice>,
-    pub camera: Camera,
-}
-
-struct Draw<M> {
-    mesh: M,
-    pipeline: Pipeline,
-    uniforms: Uniforms,
-    /// By the program's binding.
-    textures: SmallVec<[(usize, Texture, Sampler); 2]>,
-    viewport: Option<Rect>,
-}
+use super::order::Step;
+use super::view::{View, is_in_view};
+use super::{Bounds, Mesh, Object, SHADOW_CASTER_SCHEME, Shadows};
 
 /// A light's shadow map, while draws need it.
 #[derive(Clone, Copy)]
@@ -87,51 +67,7 @@ fn flush<'f, M: Mesh + 'f>(graph: &mut Graph<'f>, draws: Vec<Draw<M>>, attachmen
     }
 }
 
-fn encode<'f, M: Mesh + 'f>(mut pass: Pass<'_, 'f, kind::Raster>, draws: Vec<Draw<M>>) {
-    // Each is declared once, so that the plan does not depend on how many objects share it.
-    let mut buffers = std::collections::HashSet::<(Buffer, u8)>::new();
-    let mut textures = std::collections::HashSet::<(Texture, Stages)>::new();
-    for Draw { mesh, pipeline, textures: sampled, .. } in &draws {
-        for &buffer in mesh.vertices().iter().filter(|&&buffer| buffers.insert((buffer, 0))) {
-            pass.vertices(buffer);
-        }
-        if let Some((buffer, _)) = mesh.indices().filter(|&(buffer, _)| buffers.insert((buffer, 1))) {
-            pass.indices(buffer);
-        }
-        if let Some(buffer) = mesh.arguments().filter(|&buffer| buffers.insert((buffer, 2))) {
-            pass.indirect(buffer);
-        }
-        for &(binding, texture, _) in sampled {
-            let stages = pipeline.program().interface().bindings[binding].stages;
-            if textures.insert((texture, stages)) {
-                pass.stages(stages).sample(texture);
-            }
-        }
-    }
-    pass.encode(move |encoder| draws.iter().for_each(|draw| draw.record(encoder)));
-}
-
-impl<M: Mesh> Draw<M> {
-    fn record(&self, encoder: &mut Encoder<'_>) {
-        if let Some(viewport) = self.viewport {
-            encoder.viewport(viewport, viewport);
-        }
-        encoder.pipeline(&self.pipeline).uniforms(&self.uniforms).vertices(self.mesh.vertices());
-        for &(binding, texture, sampler) in &self.textures {
-            encoder.texture(&self.pipeline.program().interface().bindings[binding].name, texture, sampler);
-        }
-        if let Some((indices, format)) = self.mesh.indices() {
-            encoder.indices(indices, format);
-        }
-        self.mesh.draw(encoder);
-    }
-}
-
 impl<'a, M: Mesh> View<'a, M> {
-    pub fn shows(&self, object: &Object<M>) -> bool {
-        object.visibility & self.request.visibility_mask != 0
-    }
-
     fn context<'c>(&self, camera: &'c Camera, size: [u32; 2], object: &'c Object<M>, pass: &ReadyPass) -> Context<'c> {
         let (scene, mut context) = (self.scene, Context::new(camera, size, self.scene.clock));
         (context.world, context.custom) = (object.world, &object.custom);
@@ -209,7 +145,7 @@ impl<'a, M: Mesh> View<'a, M> {
             context.pass = [step.number, repeat];
             let mut draw = self.draw(graph, (object, pass), state, &context, &sampled)?;
             if let Some(slice) = self.slice.filter(|_| pass.depth == DepthOutput::PerFragment) {
-                slice.uniforms().into_iter().try_for_each(|(name, value)| draw.uniforms.set(name, value))?;
+                slice.uniforms().try_for_each(|(name, value)| draw.uniforms.set(name, value))?;
             }
             draws.push(draw);
         }

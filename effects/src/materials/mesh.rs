@@ -8,6 +8,7 @@ use glam::{Mat4, Vec3, Vec4};
 
 /// A sphere around a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Bounds {
     /// Its centre.
     pub center: Vec3,
@@ -21,7 +22,7 @@ impl Bounds {
         Self { center, radius }
     }
 
-    pub(crate) fn transformed(self, world: Mat4) -> Self {
+    pub(super) fn transformed(self, world: Mat4) -> Self {
         // No direction is stretched more than this, even under shear.
         let axes = [world.x_axis, world.y_axis, world.z_axis].map(Vec4::truncate);
         let stretch = axes.iter().map(|axis| axes.iter().map(|other| axis.dot(*other).abs()).sum()).fold(0.0, f32::max);
@@ -29,7 +30,7 @@ impl Bounds {
     }
 
     /// The least sphere around both.
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub(super) fn union(self, other: Self) -> Self {
         let apart = self.center.distance(other.center);
         let radius = 0.5 * (apart + self.radius + other.radius);
         if radius <= self.radius.max(other.radius) {

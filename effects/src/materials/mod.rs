@@ -5,9 +5,12 @@
 //! draws shadow maps; the host's [`Mesh`] is called back for each draw.
 
 mod batch;
+mod draw;
 mod material;
 mod mesh;
 mod order;
+mod shadows;
+mod view;
 
 use framewright::{Attachments, Clock, Error, Fill, Graph, Result, Scene, SceneRequest};
 use framewright_compositor::MAIN_QUEUE;
@@ -15,10 +18,12 @@ use framewright_shader::automatic::{Camera, Light};
 use glam::{Mat4, Vec3, Vec4};
 pub use material::MeshMaterial;
 pub use mesh::{Bounds, IndexedMesh, Mesh};
-use smallvec::SmallVec;
+pub use shadows::Shadows;
+pub(crate) use shadows::shadow_defines;
+use shadows::{cube_face, perspective};
+use view::View;
 
 use crate::layers::Slice;
-use crate::lights::{Shadows, cube_face, perspective};
 
 /// The scheme whose technique, if a material has one, draws an object into shadow maps. Otherwise the first pass of
 /// its usual technique does.
@@ -41,22 +46,14 @@ pub struct Object<M> {
     /// Whether it casts shadows, unless it is translucent.
     pub casts_shadows: bool,
     /// The automatic values `custom 0`, `custom 1` and so on.
-    pub custom: SmallVec<[Vec4; 1]>,
+    pub custom: Vec<Vec4>,
 }
 
 impl<M> Object<M> {
     /// An object in the main queue, which is always visible and casts shadows.
     pub fn new(mesh: M, material: &MeshMaterial, world: Mat4) -> Self {
         let material = material.clone();
-        Self {
-            mesh,
-            material,
-            world,
-            queue: MAIN_QUEUE,
-            visibility: u32::MAX,
-            casts_shadows: true,
-            custom: SmallVec::new(),
-        }
+        Self { mesh, material, world, queue: MAIN_QUEUE, visibility: u32::MAX, casts_shadows: true, custom: Vec::new() }
     }
 
     /// In another render queue.
@@ -151,7 +148,7 @@ impl<M> MaterialScene<M> {
     {
         let outcome = self.camera_for(request).and_then(|camera| {
             let camera = slice.map_or(camera, |slice| slice.fit(&camera));
-            batch::declare(graph, &batch::View { scene: self, request, slice, camera }, attachments)
+            batch::declare(graph, &View { scene: self, request, slice, camera }, attachments)
         });
         if let Err(error) = outcome {
             graph.fail(error);

@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use framewright::Result;
 use framewright_compositor::model::Iteration;
-use framewright_shader::automatic::{Camera, Light, LightKind};
+use framewright_shader::automatic::{Light, LightKind};
 use smallvec::SmallVec;
 
-use super::batch::View;
 use super::material::{DepthOutput, ReadyPass, Technique, is_translucent};
+use super::view::{View, is_in_view};
 use super::{Bounds, Mesh, Object};
 use crate::layers::DepthMode;
 
@@ -36,18 +36,6 @@ enum Turn {
     Opaque { round: u32, light: Option<usize> },
     /// The bits of a positive float order as it does.
     Translucent { distance: std::cmp::Reverse<u32> },
-}
-
-/// Whether a sphere reaches into a camera's frustum.
-pub(super) fn is_in_view(camera: &Camera, bounds: Bounds) -> bool {
-    let center = camera.view.transform_point3(bounds.center);
-    // The depth row of a long projection is too coarse to cull by, and a margin covers the rounding of the rest.
-    let radius = bounds.radius + 1e-5 * center.length();
-    let [x, y, w] = [0, 1, 3].map(|row| camera.projection.row(row));
-    let is_outside = |side: glam::Vec4| side.dot(center.extend(1.0)) < -radius * side.truncate().length();
-    !([w + x, w - x, w + y, w - y].into_iter().any(is_outside)
-        || radius - center.z < camera.near
-        || -center.z - radius > camera.far)
 }
 
 /// The lights that reach an object: the directional ones first, and then the nearest.

@@ -2,8 +2,7 @@ use std::path::{Path, PathBuf};
 
 use framewright::{Backend, Renderer, SceneRequest};
 use framewright_effects::Effects;
-use framewright_effects::lights::Shadows;
-use framewright_effects::materials::MeshMaterial;
+use framewright_effects::materials::{MeshMaterial, Shadows};
 use framewright_shader::automatic::Light;
 use glam::{Mat4, Vec3, Vec4, vec3};
 

@@ -1,8 +1,8 @@
 use framewright::{Backend, Compare, Format, PersistentTexture, Renderer, Sampler, SceneRequest, TextureDesc};
 use framewright_compositor::model::{Material, MaterialPass, TextureUnit};
 use framewright_effects::Effects;
-use framewright_effects::lights::{Lit, Shadows};
-use framewright_effects::materials::MeshMaterial;
+use framewright_effects::lights::Lit;
+use framewright_effects::materials::{MeshMaterial, Shadows};
 use framewright_shader::automatic::{Light, LightKind};
 use glam::{Mat4, Quat, Vec3, Vec4, vec3};
 

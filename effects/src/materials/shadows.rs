@@ -8,7 +8,7 @@ use framewright_shader::automatic::{Camera, Light, LightKind};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
 
-use crate::materials::Bounds;
+use super::Bounds;
 
 /// A perspective map's near plane, as a share of its far plane.
 const NEAR_SHARE: f32 = 1.0 / 1024.0;
@@ -18,8 +18,8 @@ const GUARD_TEXELS: f32 = 4.0;
 const WIDEST_CONE: f32 = 2.1;
 const LEAST_SIZE: u32 = 64;
 
-/// What `shadow.glsl` must agree on.
-pub(super) fn defines() -> [(String, String); 2] {
+/// What `lights/shadow.glsl` must agree on.
+pub(crate) fn shadow_defines() -> [(String, String); 2] {
     [("NEAR_SHARE", NEAR_SHARE), ("GUARD_TEXELS", GUARD_TEXELS)]
         .map(|(name, value)| (name.into(), format!("{value:?}")))
 }
@@ -43,7 +43,7 @@ impl Default for Shadows {
 }
 
 /// How one light's map is drawn and read.
-pub(crate) struct Fitted {
+pub(super) struct Fitted {
     pub views: SmallVec<[(Camera, Rect); 6]>,
     /// From the world to uv and depth or, for six faces, to the light's surroundings with the far planes at 1.
     pub matrix: Mat4,
@@ -55,13 +55,13 @@ fn looking(from: Vec3, along: Vec3, up: Vec3) -> Mat4 {
 }
 
 /// The view of a cube's face, in Ogre's order: +x, -x, +y, -y, -z, +z.
-pub(crate) fn cube_face(from: Vec3, face: usize) -> Mat4 {
+pub(super) fn cube_face(from: Vec3, face: usize) -> Mat4 {
     let along = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::NEG_Z, Vec3::Z][face % 6];
     looking(from, along, if along.y == 0.0 { Vec3::Y } else { Vec3::Z * along.y })
 }
 
 /// A camera that sees `reach` to each side for each unit of distance.
-pub(crate) fn perspective(view: Mat4, reach: Vec2, near: f32, far: f32) -> Camera {
+pub(super) fn perspective(view: Mat4, reach: Vec2, near: f32, far: f32) -> Camera {
     Camera::perspective(view, 2.0 * reach.y.atan(), reach.x / reach.y, near, far)
 }
 
@@ -83,7 +83,7 @@ impl Shadows {
         Self { distance, ..self }
     }
 
-    pub(crate) fn desc(&self) -> Result<TextureDesc> {
+    pub(super) fn desc(&self) -> Result<TextureDesc> {
         let Self { size, distance, slope_bias } = *self;
         let fault = match () {
             _ if size < LEAST_SIZE => format!("a shadow map is at least {LEAST_SIZE} texels wide, not {size}"),
@@ -95,7 +95,7 @@ impl Shadows {
     }
 
     /// `None` if nothing can cast a shadow. Receivers need no room: beyond the far plane they compare as if on it.
-    pub(crate) fn fit(&self, light: &Light, viewer: &Camera, casters: impl Iterator<Item = Bounds>) -> Option<Fitted> {
+    pub(super) fn fit(&self, light: &Light, viewer: &Camera, casters: impl Iterator<Item = Bounds>) -> Option<Fitted> {
         let corner = viewer.far_corners().into_iter().map(Vec3::length).fold(viewer.far, f32::max);
         let seen = Bounds::new(viewer.position(), self.distance.min(corner));
         let along = light.direction.normalize_or(Vec3::NEG_Z);
