@@ -35,11 +35,14 @@
 //!
 //! Imports, windows and the commands inside native passes name a back end's own types, so its own tests cover them.
 
-#[doc(hidden)]
-pub mod cases;
+#![forbid(unsafe_code)]
+
 pub mod random;
 
+mod cases;
 mod interpreter;
 mod texel;
 
+#[doc(hidden)]
+pub use cases::run as __run_case;
 pub use interpreter::Interpreter;

@@ -1,41 +1,69 @@
-//! The cases that [`suite!`](crate::suite!) expands to. Only that macro names them.
+//! The cases that [`suite!`](crate::suite!) runs.
 
-pub mod chains;
-pub mod formats;
-pub mod frames;
-pub mod geometry;
-pub mod options;
-pub mod orientation;
-pub mod races;
-pub mod samplers;
-pub mod state;
-pub mod subresources;
-pub mod targets;
-
+mod chains;
+mod formats;
+mod frames;
+mod geometry;
+mod options;
+mod orientation;
 mod picture;
+mod races;
 mod rig;
+mod samplers;
 mod shaders;
+mod state;
+mod subresources;
+mod targets;
 mod work;
 
-pub use rig::{Needs, Rig, run};
+use std::path::Path;
+
+use framewright::{Backend, Renderer};
+use rig::Needs;
 
 /// Defines one `#[test]` for each case of the suite. The expression makes a new `Renderer`, with validation on.
 ///
 /// Use it in an integration test, in a module for each back end.
 #[macro_export]
 macro_rules! suite {
-    (@cases $renderer:expr; $($group:ident { $($case:ident: $needs:ident,)* })*) => {$($(
+    ($renderer:expr) => {
+        $crate::__with_cases! { $crate::__define_tests, $renderer }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __define_tests {
+    ($renderer:expr; $($group:ident { $($case:ident: $needs:ident,)* })*) => {$($(
         #[test]
         fn $case() {
-            let folder = ::std::path::Path::new(env!("CARGO_TARGET_TMPDIR"))
-                .join(module_path!().replace("::", "-"))
-                .join(stringify!($case));
-            $crate::cases::run($renderer, $crate::cases::$group::$case, $crate::cases::Needs::$needs, &folder);
+            let folder = ::std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(module_path!().replace("::", "-"));
+            $crate::__run_case($renderer, stringify!($case), &folder);
         }
     )*)*};
-    ($renderer:expr) => {
-        $crate::suite! {
-            @cases $renderer;
+}
+
+/// Runs the case `name`. Its wrong pictures go into a folder of that name within `folder`.
+pub fn run<B: Backend>(renderer: Renderer<B>, name: &str, folder: &Path) {
+    macro_rules! find {
+        ($name:expr; $($group:ident { $($case:ident: $needs:ident,)* })*) => {
+            match $name {
+                $($(stringify!($case) => ($group::$case as rig::Case<B>, Needs::$needs),)*)*
+                _ => panic!("the suite has no case \"{name}\""),
+            }
+        };
+    }
+    let (case, needs) = crate::__with_cases! { find, name };
+    rig::run(renderer, case, needs, &folder.join(name));
+}
+
+/// Calls the macro `$then` with `$first`, and each case with what it needs.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_cases {
+    ($($then:ident)::+, $first:expr) => {
+        $($then)::+! {
+            $first;
             chains {
                 sixty_four_cameras_each_run_their_own_chain: Nothing,
             }

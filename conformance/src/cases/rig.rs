@@ -15,7 +15,7 @@ pub(super) const fn rgba(width: u32, height: u32) -> TextureDesc {
 
 /// The optional feature that a case uses.
 #[derive(Clone, Copy, Debug)]
-pub enum Needs {
+pub(super) enum Needs {
     /// None.
     Nothing,
     /// Compute shaders, or storage resources.
@@ -27,13 +27,15 @@ pub enum Needs {
 }
 
 /// A renderer under test.
-pub struct Rig<B: Backend> {
+pub(super) struct Rig<B: Backend> {
     pub(super) renderer: Renderer<B>,
     folder: PathBuf,
 }
 
+pub(super) type Case<B> = fn(&mut Rig<B>) -> Result<()>;
+
 /// Runs a case. On a device that lacks what it needs, it must be refused as unsupported.
-pub fn run<B: Backend>(renderer: Renderer<B>, case: fn(&mut Rig<B>) -> Result<()>, needs: Needs, folder: &Path) {
+pub(super) fn run<B: Backend>(renderer: Renderer<B>, case: Case<B>, needs: Needs, folder: &Path) {
     let facts = renderer.facts();
     let is_supported = match needs {
         Needs::Nothing => true,

@@ -3,8 +3,6 @@
 use fastrand::Rng;
 use framewright::{Buffer, Convention, Format, Graph, Readback, Shape, Subresources, Texture, TextureDesc, Usage};
 
-use super::raster::Attachments;
-
 /// The one format that compute shaders write, and that multisampled, layered and paired targets have.
 pub(super) const COMMON: Format = Format::Rgba8Unorm;
 pub(super) const DEPTH: Format = Format::Depth32Float;
@@ -47,6 +45,14 @@ impl Part {
     }
 }
 
+/// What a raster pass draws into.
+#[derive(Clone)]
+pub(super) struct Attachments {
+    pub colors: Vec<Part>,
+    pub depth: Option<Part>,
+    pub convention: Convention,
+}
+
 /// The result of a pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Product {
@@ -74,24 +80,6 @@ impl<'g, 'f> Builder<'g, 'f> {
     pub fn new(graph: &'g mut Graph<'f>, rng: Rng, salts: Rng) -> Self {
         let (pictures, buffers, unread, readbacks) = Default::default();
         Self { graph, rng, salts, pictures, buffers, unread, last_attachments: None, readbacks }
-    }
-
-    pub fn add_pass(&mut self) {
-        match self.rng.u8(..20) {
-            0..6 if self.graph.facts().compute => self.add_compute(),
-            6..12 => self.add_transfer(),
-            _ => self.add_raster(),
-        }
-    }
-
-    /// Reads back most of what is still unread. The rest makes dead passes.
-    pub fn finish(mut self) -> Vec<Readback> {
-        while let Some(product) = self.unread.pop() {
-            if self.readbacks.is_empty() || !self.one_in(4) {
-                self.read_back(product);
-            }
-        }
-        self.readbacks
     }
 
     pub fn one_in(&mut self, times: u8) -> bool {

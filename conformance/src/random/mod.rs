@@ -106,3 +106,23 @@ impl Frames<'_> {
         builder.finish()
     }
 }
+
+impl Builder<'_, '_> {
+    fn add_pass(&mut self) {
+        match self.rng.u8(..20) {
+            0..6 if self.graph.facts().compute => self.add_compute(),
+            6..12 => self.add_transfer(),
+            _ => self.add_raster(),
+        }
+    }
+
+    /// Reads back most of what is still unread. The rest makes dead passes.
+    fn finish(mut self) -> Vec<Readback> {
+        while let Some(product) = self.unread.pop() {
+            if self.readbacks.is_empty() || !self.one_in(4) {
+                self.read_back(product);
+            }
+        }
+        self.readbacks
+    }
+}

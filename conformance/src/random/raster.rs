@@ -4,18 +4,11 @@ use framewright::{
     Convention, Encoder, Format, IndexFormat, Load, Pass, Rect, Shape, Subresources, Texture, TextureDesc, kind,
 };
 
-use super::builder::{Builder, COMMON, DEPTH, Part};
+use super::builder::{Attachments, Builder, COMMON, DEPTH, Part};
 use super::shaders::{Reads, Shader};
 use super::sources::{Input, Orders};
 
 const SAMPLES: u8 = 4;
-
-#[derive(Clone)]
-pub(super) struct Attachments {
-    colors: Vec<Part>,
-    depth: Option<Part>,
-    convention: Convention,
-}
 
 /// A pass's attachments as handles, with what it does to each.
 struct Setup {
