@@ -9,6 +9,7 @@ use framewright::{Chain, Effect, PersistentTexture};
 use framewright_effects::{Cube, NodeEffect, ShaderEffect, Watch};
 
 use crate::arguments::{ChainOptions, NamedFile};
+use crate::path::has_extension;
 use crate::picture::Header;
 use crate::resources::{Resources, warn_of_problems};
 
@@ -42,9 +43,9 @@ impl CheckedChain {
         let mut textures = Vec::new();
         for NamedFile { name, path } in &options.textures {
             watch.path(path);
-            let is_taken = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cube")) {
+            let is_taken = if has_extension(path, "cube") {
                 Cube::load(path)?.supply(&mut chain, name)
-            } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dds")) {
+            } else if has_extension(path, "dds") {
                 chain.set_texture(name, &framewright_compositor::load_texture(path)?)
             } else {
                 let header = Header::read(path)?;

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
-use framewright::{Backend, Optimize, Renderer, TextureDesc};
+use framewright::{Backend, Optimize, PersistentTexture, Renderer, TextureDesc};
 use framewright_gl::Gl;
 use framewright_shader::Optimizer;
 use framewright_vulkan::Vulkan;
@@ -122,6 +122,13 @@ pub fn check_fits(what: &str, desc: TextureDesc, facts: &DeviceFacts) -> Result<
     let (bytes, most) = (desc.packed_bytes(desc.whole()), facts.limits.heap_bytes);
     ensure!(bytes <= most, "{what} is {width}x{height} and takes {bytes} bytes, but {device} allows at most {most}");
     Ok(())
+}
+
+/// Replaces `texture` unless it has this description.
+pub fn fit(texture: &mut PersistentTexture, desc: TextureDesc) {
+    if texture.desc() != desc {
+        *texture = PersistentTexture::new(desc);
+    }
 }
 
 #[cfg(test)]

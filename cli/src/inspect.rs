@@ -6,17 +6,18 @@ use anyhow::{Context, Result, bail};
 use framewright::{Backend, PersistentTexture, Renderer};
 use framewright_inspect::{Inspection, Inspector};
 
-use crate::apply::input::{Decoded, Input, Latest};
 use crate::arguments::Inspect;
 use crate::chain::CheckedChain;
 use crate::gpu::{Gpu, Job};
+use crate::input::{Decoded, Input, Latest};
 use crate::output::Staged;
-use crate::picture::{Header, Picture};
-use crate::video::{self, Reader};
+use crate::picture::Picture;
+use crate::video::Clip;
 
 pub fn run(arguments: &Inspect) -> Result<()> {
     let write = writer(&arguments.output)?;
-    let input = open(arguments)?;
+    // With no input there are no pictures, and the test card stands in.
+    let input = Input::open(arguments.input.as_slice(), None, arguments.matrix)?;
     Staged::check(&arguments.output)?;
     let chain = CheckedChain::new(&arguments.chain)?;
 
@@ -24,16 +25,6 @@ pub fn run(arguments: &Inspect) -> Result<()> {
     let mut staged = Staged::default();
     staged.write(&arguments.output, write(&inspection).as_bytes())?;
     staged.commit()
-}
-
-/// With no input there are no pictures, and the test card stands in.
-fn open(Inspect { input, matrix, .. }: &Inspect) -> Result<Input> {
-    if let Some(path) = input.as_deref().filter(|path| video::is_clip(path)) {
-        let mut reader = Reader::open(path)?;
-        reader.clip.matrix = *matrix;
-        return Ok(Input::Clip(reader));
-    }
-    input.iter().map(|path| Header::read(path)).collect::<Result<_>>().map(Input::Pictures)
 }
 
 fn writer(path: &Path) -> Result<fn(&Inspection) -> String> {
@@ -59,7 +50,7 @@ impl Job for Run<'_> {
         crate::gpu::optimize_now(renderer, gpu)?;
         self.input.check_fits(renderer.facts())?;
         let chain = self.chain.for_device(renderer.facts())?;
-        let time = time.with_default_delta(self.input.clip().and_then(video::Clip::delta));
+        let time = time.with_default_delta(self.input.clip().and_then(Clip::delta));
         let mut card = self.arguments.input.is_none().then(|| Decoded::Picture(Picture::test_card()));
         let (mut latest, inputs, mut target) = (Latest::new(&self.input)?, self.input.start(Some(*frames)), None);
 

@@ -14,6 +14,7 @@ use framewright_shader::nodes::Composer;
 
 use crate::arguments::Folders;
 use crate::console;
+use crate::path::has_extension;
 
 /// The built-in effects, and the files in the `-r` folders.
 pub struct Resources {
@@ -66,13 +67,13 @@ impl Resources {
             Ok(self.library.instantiate(word).map_err(|error| self.explained(&error))?.into())
         } else if self.effects.built_ins().iter().any(|built_in| built_in.name == word) {
             Ok(self.effects.create(word)?)
-        } else if is_shader(path) {
+        } else if has_extension(path, "frag") {
             let effect = self.effects.load(self.shader_path(word).filter(|_| !path.exists()).unwrap_or(path))?;
             effect.warnings().iter().for_each(|warning| console::tell("warning", warning));
             Ok(effect.into())
         } else if word.contains(['<', '>']) || self.is_skeleton(word) {
             Ok(self.effects.compose(&self.composer, word)?.into())
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("cube")) {
+        } else if has_extension(path, "cube") {
             bail!("\"{word}\" is a table and no effect: write -e lut --texture lut={word}")
         } else if path.is_file() && path.extension().is_some() {
             bail!("\"{word}\" is no effect: a shader's name must end in .frag")
@@ -118,13 +119,9 @@ pub fn warn_of_problems(chain: &Chain) {
     }
 }
 
-fn is_shader(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("frag"))
-}
-
 fn shaders_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| is_shader(path));
+    paths.retain(|path| has_extension(path, "frag"));
     paths.sort();
     Ok(paths)
 }

@@ -6,8 +6,10 @@ use std::sync::mpsc::Receiver;
 use anyhow::{Context, Result, ensure};
 use framewright::{Format, Graph, PersistentTexture, Readback, ReadbackData, Texture, TextureDesc};
 
+use super::name::OutputName;
 use crate::arguments::Apply;
-use crate::output::{OutputName, Staged};
+use crate::gpu;
+use crate::output::Staged;
 use crate::picture::{Depth, FileType};
 use crate::video::{self, Clip, Encoder, Writer};
 
@@ -80,7 +82,7 @@ impl<'a> Target<'a> {
     pub fn texture(&mut self, graph: &mut Graph<'_>, input: Texture, depth: Depth) -> Texture {
         match self.destination {
             Destination::Pictures(_, file_type) => {
-                super::fit(&mut self.picture, input.desc().format(file_type.depth(depth).format()));
+                gpu::fit(&mut self.picture, input.desc().format(file_type.depth(depth).format()));
                 graph.persistent("output", &self.picture)
             }
             Destination::Clip(_) => {
@@ -120,9 +122,9 @@ impl<'a> Target<'a> {
     /// Like the input, but for what the options say.
     fn clip(&self, size: [u32; 2]) -> Clip {
         let Apply { video, time, .. } = self.arguments;
-        let clip = self.input.clone().unwrap_or_else(|| Clip::of_pictures(size, time.clock(0).delta));
+        let clip = self.input.clone().unwrap_or_else(|| Clip::of_pictures(size, video.matrix, time.clock(0).delta));
         let (chroma, range) = (video.chroma.unwrap_or(clip.chroma), video.range.unwrap_or(clip.range));
-        Clip { chroma, range, matrix: video.matrix, ..clip }
+        Clip { chroma, range, ..clip }
     }
 }
 

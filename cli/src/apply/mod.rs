@@ -1,7 +1,7 @@
 //! `framewright apply`. One thread decodes, one drives the GPU and one encodes, with a frame or two between each.
 
 mod destination;
-pub mod input;
+mod name;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -9,21 +9,21 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
-use framewright::{Backend, PersistentTexture, ReadbackData, Renderer, Report, TextureDesc};
+use framewright::{Backend, ReadbackData, Renderer, Report};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use self::destination::{Destination, Outgoing, Target};
-use self::input::{Input, Latest};
 use crate::arguments::Apply;
 use crate::chain::CheckedChain;
 use crate::gpu::{Gpu, Job};
+use crate::input::{Input, Latest};
 use crate::output::Staged;
 use crate::video::Clip;
 
 const FRAMES_IN_FLIGHT: usize = 2;
 
 pub fn run(arguments: &Apply) -> Result<()> {
-    let input = Input::open(arguments)?;
+    let input = Input::open(&arguments.inputs, arguments.frames, arguments.video.matrix)?;
     let frames = arguments.frames.or(input.count());
     let destination = Destination::new(arguments, frames)?;
     arguments.report.as_deref().map_or(Ok(()), |report| check_report(arguments, report))?;
@@ -117,12 +117,6 @@ impl Run<'_> {
             }
         }
         renderer.report().context("the last frame left no report")
-    }
-}
-
-fn fit(texture: &mut PersistentTexture, desc: TextureDesc) {
-    if texture.desc() != desc {
-        *texture = PersistentTexture::new(desc);
     }
 }
 

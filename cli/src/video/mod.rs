@@ -1,14 +1,22 @@
 //! Y4M clips: their files and pipes, and their conversion on the GPU.
+//!
+//! The `y4m` crate cannot serve here. Its reader gives the same error for a clip that is cut short as for one that
+//! has ended, multiplies the header's sides unchecked, and does not say which word of a header is wrong. Its writer
+//! has no way to keep the interlacing. The tests use it as a second opinion on what is written.
 
 mod convert;
 mod read;
 mod write;
 
+use std::path::Path;
+
 use clap::ValueEnum;
 pub use convert::{Decoder, Encoder};
 use framewright::{Format, TextureDesc};
 pub use read::{Reader, is_clip};
-pub use write::{Writer, is_clip_name};
+pub use write::Writer;
+
+use crate::path::has_extension;
 
 /// The name of standard input and of standard output.
 const STANDARD_STREAM: &str = "-";
@@ -17,10 +25,14 @@ const SIGNATURE: &str = "YUV4MPEG2";
 /// One frame's luma, blue chroma and red chroma, a byte a sample, from the top row.
 pub type Planes = [Vec<u8>; 3];
 
+/// Whether the name is `-`, or ends in `.y4m`.
+pub fn is_clip_name(path: &Path) -> bool {
+    path == Path::new(STANDARD_STREAM) || has_extension(path, "y4m")
+}
+
 /// How luma is mixed from red, green and blue. Y4M does not record it.
-#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+#[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Matrix {
-    #[default]
     #[value(alias = "601")]
     Bt601,
     #[value(alias = "709")]
@@ -93,14 +105,14 @@ pub struct Clip {
 
 impl Clip {
     /// A clip for pictures that come `delta` seconds apart.
-    pub fn of_pictures(size: [u32; 2], delta: f64) -> Self {
+    pub fn of_pictures(size: [u32; 2], matrix: Matrix, delta: f64) -> Self {
         // Time may stand still for the effects, but a player needs a rate.
         let delta = if delta == 0.0 { 1.0 / 60.0 } else { delta };
         // Rates such as 30000/1001 have a thousandth that is near enough, and whole ones stay whole.
         let thousandths = (1000.0 / delta.abs()).round().clamp(1.0, 1e9) as u64;
         let rate = if thousandths.is_multiple_of(1000) { [thousandths / 1000, 1] } else { [thousandths, 1000] };
         let notes = vec!["Ip".to_owned(), "A1:1".to_owned()];
-        Self { size, chroma: Chroma::Centred420, range: Range::Limited, matrix: Matrix::default(), rate, notes }
+        Self { size, chroma: Chroma::Centred420, range: Range::Limited, matrix, rate, notes }
     }
 
     /// The seconds from one frame to the next, if the clip says.

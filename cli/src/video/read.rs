@@ -35,7 +35,7 @@ pub struct Reader {
 
 impl Reader {
     /// `-` is standard input.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, matrix: Matrix) -> Result<Self> {
         let is_piped = path == Path::new(STANDARD_STREAM);
         let name = if is_piped { "standard input".to_owned() } else { format!("\"{}\"", path.display()) };
         let start = || -> Result<_> {
@@ -43,7 +43,7 @@ impl Reader {
             let source: Box<dyn Read + Send> =
                 if is_piped { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
             let mut stream = BufReader::new(source);
-            let clip = parse_header(&read_line(&mut stream)?)?;
+            let clip = parse_header(&read_line(&mut stream)?, matrix)?;
             ensure!(!stream.fill_buf()?.is_empty(), "it has no frames");
             Ok((clip, stream))
         };
@@ -90,14 +90,14 @@ fn read_line(stream: &mut impl BufRead) -> io::Result<Vec<u8>> {
     Ok(line)
 }
 
-fn parse_header(line: &[u8]) -> Result<Clip> {
+fn parse_header(line: &[u8], matrix: Matrix) -> Result<Clip> {
     ensure!(!line.is_empty(), "it is empty");
     let text = String::from_utf8_lossy(line);
     let mut words = text.split_whitespace();
     ensure!(words.next() == Some(SIGNATURE), "it is not Y4M; ffmpeg writes that with -f yuv4mpegpipe");
     ensure!(line.ends_with(b"\n"), "its header is cut short, or has over {MOST_HEADER_BYTES} bytes");
 
-    let (chroma, range, matrix) = (Chroma::Centred420, Range::Limited, Matrix::default());
+    let (chroma, range) = (Chroma::Centred420, Range::Limited);
     let mut clip = Clip { size: [0; 2], chroma, range, matrix, rate: [25, 1], notes: Vec::new() };
     for word in words {
         let bad = || anyhow!("its header has {word:?}, which makes no sense");

@@ -8,11 +8,6 @@ use anyhow::{Context, Result, ensure};
 use super::{Clip, Range, SIGNATURE, STANDARD_STREAM};
 use crate::output::Staged;
 
-/// Whether the name is `-`, or ends in `.y4m`.
-pub fn is_clip_name(path: &Path) -> bool {
-    path == Path::new(STANDARD_STREAM) || path.extension().is_some_and(|found| found.eq_ignore_ascii_case("y4m"))
-}
-
 pub struct Writer {
     name: String,
     stream: Box<dyn Write>,

@@ -24,8 +24,7 @@ pub struct Player {
 
 impl Player {
     pub fn open(path: &Path, matrix: Matrix) -> Result<Self> {
-        let mut reader = Reader::open(path)?;
-        reader.clip.matrix = matrix;
+        let mut reader = Reader::open(path, matrix)?;
         let (clip, current) = (reader.clip.clone(), reader.next().context("the clip has no frames")??);
         let ((sender, frames), path) = (sync_channel(AHEAD), path.to_owned());
         // Nobody waits for this thread, which a pipe may hold up.
@@ -54,6 +53,6 @@ fn read_round_and_round(mut reader: Reader, path: &Path, frames: &SyncSender<Res
         reader.try_for_each(|frame| frames.send(frame).ok())?;
         // A file that was saved with another shape gets a player of its own.
         let is_alike = |again: &Reader| (again.clip.size, again.clip.chroma) == (reader.clip.size, reader.clip.chroma);
-        reader = path.is_file().then(|| Reader::open(path))?.ok().filter(is_alike)?;
+        reader = path.is_file().then(|| Reader::open(path, reader.clip.matrix))?.ok().filter(is_alike)?;
     }
 }

@@ -1,5 +1,6 @@
-//! Where `apply` gets its frames.
+//! Where `apply` and `inspect` get their frames.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread;
 
@@ -7,9 +8,8 @@ use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
 use framewright::{Graph, PersistentTexture, Texture, TextureDesc};
 
-use crate::arguments::Apply;
 use crate::picture::{Depth, Header, Picture};
-use crate::video::{self, Clip, Decoder, Planes, Reader};
+use crate::video::{self, Clip, Decoder, Matrix, Planes, Reader};
 use crate::{console, gpu};
 
 /// Inputs whose headers have been read.
@@ -28,13 +28,11 @@ pub enum Decoded {
 pub type Frames = Receiver<Result<(Decoded, bool)>>;
 
 impl Input {
-    pub fn open(arguments: &Apply) -> Result<Self> {
-        let Apply { inputs, frames, video: options, .. } = arguments;
+    /// Pictures past the first `frames` are not read.
+    pub fn open(inputs: &[PathBuf], frames: Option<u32>, matrix: Matrix) -> Result<Self> {
         if let Some(path) = inputs.iter().find(|path| video::is_clip(path)) {
             ensure!(inputs.len() == 1, "\"{}\" is a clip, so it must be the only input", path.display());
-            let mut reader = Reader::open(path)?;
-            reader.clip.matrix = options.matrix;
-            return Ok(Self::Clip(reader));
+            return Reader::open(path, matrix).map(Self::Clip);
         }
         let used = frames.map_or(inputs.len(), |frames| inputs.len().min(frames as usize));
         if used < inputs.len() {
@@ -103,7 +101,7 @@ impl Latest {
     pub fn show<'f>(&mut self, graph: &mut Graph<'f>, next: Option<&'f Decoded>) -> Result<(Texture, Depth)> {
         Ok(match (self, next) {
             (Self::Picture(texture, depth), Some(Decoded::Picture(picture))) => {
-                super::fit(texture, picture.desc());
+                gpu::fit(texture, picture.desc());
                 *depth = picture.depth();
                 let input = graph.persistent("input", texture);
                 (graph.upload("upload", input, picture.bytes()), *depth)
