@@ -3,48 +3,19 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use framewright::{Clock, Format, Graph, Optimize, Texture, TextureDesc, Timing, Timings};
+use framewright::{Clock, Format, Graph, Texture, TextureDesc, Timing, Timings};
 use framewright_samples::deferred::Chained;
 use framewright_samples::harness::{Api, Sample};
 use winit::event::WindowEvent;
 use winit::window::Window;
 
+use crate::controls::Controls;
 use crate::details::{self, Times};
 use crate::gui::Gui;
 use crate::painter::PICTURE;
 use crate::panel;
-use crate::shelf::{Page, Shelf};
+use crate::shelf::Shelf;
 use crate::viewer::Viewer;
-
-/// What the user has chosen, beside the effects.
-pub struct Controls {
-    pub backend: Api,
-    pub wanted_backend: Option<Api>,
-    pub optimize: Optimize,
-    pub page: Page,
-    pub is_wireframe: bool,
-    pub is_paused: bool,
-    pub has_panel: bool,
-    pub has_details: bool,
-    /// Why the last change was refused.
-    pub refusal: Option<String>,
-}
-
-impl Controls {
-    pub fn new(backend: Api) -> Self {
-        Self {
-            backend,
-            wanted_backend: None,
-            optimize: Optimize::default(),
-            page: Page::Light,
-            is_wireframe: false,
-            is_paused: false,
-            has_panel: true,
-            has_details: false,
-            refusal: None,
-        }
-    }
-}
 
 pub struct Demo {
     scene: Chained,

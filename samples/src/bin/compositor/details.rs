@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, ComboBox, FontId, Panel, RichText, ScrollArea, Sense, Slider, Ui, Vec2, vec2};
 use framewright::{FrameId, Optimize, Timings};
 
-use crate::demo::Controls;
+use crate::controls::Controls;
 use crate::gui::{ACCENT, arrow, heading};
 use crate::viewer::Viewer;
 

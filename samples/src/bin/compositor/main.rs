@@ -1,5 +1,6 @@
 //! Every effect on a lit, moving scene, with a panel to switch, reorder and adjust them.
 
+mod controls;
 mod demo;
 mod details;
 mod gui;
@@ -14,7 +15,8 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use framewright_samples::harness::{self, Options, Switch};
 
-use crate::demo::{Controls, Demo};
+use crate::controls::Controls;
+use crate::demo::Demo;
 use crate::shelf::Shelf;
 
 /// Runs a chain of effects over the demo scene.

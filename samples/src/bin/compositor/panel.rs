@@ -6,7 +6,7 @@ use egui::{Align, DragValue, Event, Key, Layout, Panel, RichText, ScrollArea, Sl
 use framewright::{Effect, Parameter};
 use framewright_samples::harness::Api;
 
-use crate::demo::Controls;
+use crate::controls::Controls;
 use crate::gui::{arrow, heading};
 use crate::shelf::{Page, Shelf};
 

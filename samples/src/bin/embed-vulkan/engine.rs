@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use ash::vk;
-use framewright::FrameId;
-use framewright::{Format, Renderer, TextureDesc};
+use framewright::{Format, FrameId, Renderer, TextureDesc};
 use framewright_vulkan::{HostDevice, Target, Vulkan, format_to_vk};
 use image::RgbaImage;
 

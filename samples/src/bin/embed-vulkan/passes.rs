@@ -1,8 +1,7 @@
 //! The frame as a graph: the engine's two passes, with a chain of effects between them.
 
 use anyhow::Result;
-use framewright::Chain;
-use framewright::{Format, Frame, Load, Texture};
+use framewright::{Chain, Format, Frame, Load, Texture};
 use framewright_effects::Effects;
 use framewright_vulkan::Vulkan;
 use hecs::World;

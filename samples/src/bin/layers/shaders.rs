@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use framewright::{Encoder, Error, ErrorKind, Pipeline, RasterState, Result, Stages, VertexLayout};
+use framewright::{Encoder, Pipeline, RasterState, Result, Stages, VertexLayout};
 use framewright_effects::layers::{DepthMode, Slice, depth_per_fragment};
 use framewright_shader::{Compiler, Source};
 
@@ -50,8 +50,7 @@ impl Shading {
                     vertex = depth_per_fragment(Stages::VERTEX, vertex);
                     fragment = depth_per_fragment(Stages::FRAGMENT, fragment);
                 }
-                let program = self.compiler.raster(&vertex, &fragment);
-                let program = program.map_err(|error| Error::new(ErrorKind::Shader, error.to_string()))?;
+                let program = self.compiler.raster(&vertex, &fragment)?;
                 let pipeline = Pipeline::raster(&program, slice.mode().adapt(self.state), &self.layouts);
                 built.push((slice.mode(), pipeline.clone()));
                 pipeline
