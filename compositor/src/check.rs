@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use framewright::Stages;
 use rustc_hash::FxHashSet;
 
-use crate::Library;
+use crate::contents::{Entry, Table};
 use crate::folders::{Location, identity, read_config, script_rank};
-use crate::library::{Entry, Table};
-use crate::link::Linker;
+use crate::library::Library;
 use crate::link::nodes::is_node;
 use crate::model::{Code, ProgramDef};
 use crate::problem::{Name, Place, Problem, Severity};
+use crate::problems::Problems;
 
 /// What counts as an error in [`Library::check`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +49,7 @@ impl Library {
     /// Like [`check`](Self::check), for what is in `paths` and all that it uses. Each is a location that was
     /// [loaded](Self::load), or a shader. A shader is compiled as the programs that name it do; if none does, its
     /// extension gives its stage: `.vert`, `.frag` or `.comp`. A shader node is compiled in a skeleton that takes it.
+    #[doc(hidden)]
     pub fn check_paths(&self, strictness: Strictness, paths: &[impl AsRef<Path>]) -> Vec<Problem> {
         let sources: FxHashSet<_> = self.sources().iter().map(|path| identity(path)).collect();
         let is_loose = |file: &Path| !sources.contains(&identity(file));
@@ -73,36 +74,37 @@ impl Library {
         problems.append(&mut self.problems_in(&|path| path.is_some_and(|path| wanted.contains(&identity(path)))));
         problems.extend(files.iter().filter(|file| script_rank(file).is_some()).filter_map(|file| self.hidden(file)));
 
-        let mut linker = Linker::new(self);
+        let mut linker = self.linker();
         for (file, stage) in files.iter().filter_map(|file| Some((file, stage_of(file).filter(|_| is_loose(file))?))) {
             linker.check_shader(file, stage);
         }
         files.iter().filter(|file| is_loose(file) && is_node(file)).for_each(|file| linker.check_node(file));
-        problems.append(&mut linker.problems);
+        problems.extend(linker.problems.into_vec());
         judged(problems, strictness)
     }
 
     /// A warning, if `script` was not read because an earlier folder has one of its name.
     fn hidden(&self, script: &Path) -> Option<Problem> {
-        let first = self.folders.find(&script.file_name()?.to_str()?.into(), "script").ok()?;
+        let first = self.contents.folders.find(&script.file_name()?.to_str()?.into(), "script").ok()?;
         let was_read = first == script || self.scripts.iter().any(|(read, _)| identity(read) == identity(script));
         let message = format!("\"{}\" is passed over, since \"{}\" comes first", script.display(), first.display());
         (!was_read).then(|| Place::default().warning(message))
     }
 
     /// The shader files that its programs name.
+    #[doc(hidden)]
     pub fn sources(&self) -> Vec<PathBuf> {
-        self.programs.0.values().filter_map(|entry| self.source_of(&entry.value)).collect()
+        self.contents.programs.0.values().filter_map(|entry| self.source_of(&entry.value)).collect()
     }
 
     fn source_of(&self, program: &ProgramDef) -> Option<PathBuf> {
         let Code::File(file) = &program.code else { return None };
-        self.folders.find_beside(file, file.place.path(), "shader").ok()
+        self.contents.folders.find_beside(file, file.place.path(), "shader").ok()
     }
 
     fn problems_in(&self, is_wanted: Selection<'_>) -> Vec<Problem> {
-        let mut linker = Linker::new(self);
-        for Entry { value: program, problems } in self.programs.0.values() {
+        let mut linker = self.linker();
+        for Entry { value: program, problems } in self.contents.programs.0.values() {
             if is_wanted(program.name.place.path())
                 || self.source_of(program).is_some_and(|path| is_wanted(Some(&path)))
             {
@@ -110,19 +112,19 @@ impl Library {
                 linker.check_program(program);
             }
         }
-        for entry in selected(&self.materials, |material| &material.name, is_wanted) {
+        for entry in selected(&self.contents.materials, |material| &material.name, is_wanted) {
             linker.problems.extend(entry.problems.iter().cloned());
             linker.check_material(&entry.value);
         }
         // Scripts hold many materials that only Ogre's own scene would draw.
         let soften =
             |problem: Problem| if problem.severity() == Severity::Unsupported { problem.softened() } else { problem };
-        let mut problems: Vec<_> = linker.problems.drain(..).map(soften).collect();
-        for entry in selected(&self.compositors, |compositor| &compositor.name, is_wanted) {
+        let mut problems: Vec<_> = std::mem::take(&mut linker.problems).into_vec().into_iter().map(soften).collect();
+        for entry in selected(&self.contents.compositors, |compositor| &compositor.name, is_wanted) {
             linker.problems.extend(entry.problems.iter().cloned());
             linker.techniques(&entry.value);
         }
-        problems.append(&mut linker.problems);
+        problems.extend(linker.problems.into_vec());
         let scripts = self.scripts.iter().filter(|(script, _)| is_wanted(Some(script)));
         problems.extend(scripts.flat_map(|(_, problems)| problems.iter().cloned()));
         problems
@@ -131,14 +133,7 @@ impl Library {
 
 fn judged(problems: Vec<Problem>, strictness: Strictness) -> Vec<Problem> {
     let is_forgiven = |problem: &Problem| strictness == Strictness::SyntaxOnly && problem.severity() < Severity::Error;
-    distinct(
-        problems.into_iter().map(|problem| if is_forgiven(&problem) { problem.softened() } else { problem }).collect(),
-    )
-}
-
-/// Sorts by place, and keeps the gravest of each problem that was met several times.
-pub(crate) fn distinct(mut problems: Vec<Problem>) -> Vec<Problem> {
-    problems.sort_by(|a, b| (a.spot(), a.message(), b.severity()).cmp(&(b.spot(), b.message(), a.severity())));
-    problems.dedup_by(|later, first| (later.spot(), later.message()) == (first.spot(), first.message()));
-    problems
+    let mut judged = Problems::default();
+    judged.extend(problems.into_iter().map(|problem| if is_forgiven(&problem) { problem.softened() } else { problem }));
+    judged.into_vec()
 }

@@ -7,8 +7,7 @@ use framewright::{Error, ErrorKind, Format, PersistentTexture, Program, Result, 
 use image::imageops::{FilterType, resize};
 use image::{EncodableLayout, ImageBuffer, Pixel, Rgba};
 
-use crate::limits::MOST_TEXTURE_BYTES;
-use crate::picture::Picture;
+use crate::picture::{Picture, within_limit};
 
 /// Loads or creates the textures that `program` describes and uses, each with the name of its binding.
 /// Files are looked for in `folders`, in order, and scaled to the size that is described, if one is.
@@ -28,9 +27,8 @@ pub fn described_textures(program: &Program, folders: &[PathBuf]) -> Result<Vec<
     textures.collect()
 }
 
-fn within_limit(desc: TextureDesc) -> Result<TextureDesc, String> {
-    let is_within = desc.packed_bytes(desc.whole()) <= MOST_TEXTURE_BYTES;
-    is_within.then_some(desc).ok_or_else(|| format!("it takes more than the limit of {MOST_TEXTURE_BYTES} bytes"))
+pub(crate) fn find_file(file: &str, folders: &[PathBuf]) -> Option<PathBuf> {
+    folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file())
 }
 
 fn create(described: &DescribedTexture, kind: BindingKind) -> Result<PersistentTexture, String> {
@@ -50,17 +48,17 @@ fn create(described: &DescribedTexture, kind: BindingKind) -> Result<PersistentT
         _ => return Err("a multisampled texture cannot be created, so the host must bind it".to_owned()),
     };
     let full = if format.is_integer() { 1.0 } else { 255.0 };
-    Ok(PersistentTexture::cleared(within_limit(desc)?, described.color.map(|level| f32::from(level) / full)))
+    Ok(PersistentTexture::cleared(within_limit(desc, 1)?, described.color.map(|level| f32::from(level) / full)))
 }
 
 fn load(file: &str, size: Option<[u32; 2]>, folders: &[PathBuf]) -> Result<PersistentTexture, String> {
-    let path = folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file());
-    let mut picture = Picture::read(&path.ok_or_else(|| format!("no resource folder holds \"{file}\""))?)?;
+    let path = find_file(file, folders);
+    let mut picture = Picture::read(&path.ok_or_else(|| format!("no resource folder holds \"{file}\""))?, 1)?;
     if let Some([width, height]) = size.filter(|size| *size != [picture.desc.width, picture.desc.height]) {
         if picture.desc.shape != Shape::Flat {
             return Err(format!("\"{file}\" is no flat picture, so it cannot be scaled to {width}x{height}"));
         }
-        let desc = within_limit(TextureDesc::new(width, height, picture.desc.format))?;
+        let desc = within_limit(TextureDesc::new(width, height, picture.desc.format), 1)?;
         let texels = match desc.format {
             Format::Rgba8Unorm => scaled::<Rgba<u8>, _>(&picture, desc, u8::from_ne_bytes),
             Format::Rgba16Unorm => scaled::<Rgba<u16>, _>(&picture, desc, u16::from_ne_bytes),

@@ -1,13 +1,14 @@
 //! The folders that scripts, shaders and textures are found in.
 
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use framewright_shader::internal;
 use rustc_hash::FxHashMap;
 
 use crate::limits::MOST_SCRIPT_BYTES;
 use crate::problem::{Name, Place, Problem, Result, ScriptFile, Severity};
+use crate::problems::note;
 
 /// In the order in which Ogre reads them.
 const SCRIPT_EXTENSIONS: [&str; 4] = ["program", "material", "compositor", "os"];
@@ -51,31 +52,12 @@ pub(crate) fn identity(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
-fn unreadable(path: &Path, place: &Place, why: impl std::fmt::Display) -> Problem {
-    place.error(format!("cannot read \"{}\": {why}", path.display()))
-}
-
-pub(crate) fn tidy(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+pub(crate) fn unreadable(path: &Path, named_at: &Place, why: &io::Error) -> Problem {
+    named_at.error(format!("cannot read \"{}\": {why}", path.display()))
 }
 
 pub(crate) fn read_text(path: &Path, named_at: &Place) -> Result<String> {
-    let refuse = |why: &dyn std::fmt::Display| unreadable(path, named_at, why);
-    // Opening a pipe could wait for ever.
-    if !path.metadata().map_err(|error| refuse(&error))?.is_file() {
-        return Err(refuse(&"it is not a regular file"));
-    }
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MOST_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| refuse(&error))?;
-    match bytes[..] {
-        _ if bytes.len() > MOST_SCRIPT_BYTES => {
-            Err(refuse(&format!("it is larger than the limit of {MOST_SCRIPT_BYTES} bytes")))
-        }
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Err(refuse(&"it is UTF-16").help("save it as UTF-8")),
-        _ => Ok(tidy(&String::from_utf8_lossy(&bytes))),
-    }
+    internal::read_text(path, MOST_SCRIPT_BYTES).map_err(|error| unreadable(path, named_at, &error))
 }
 
 impl Folders {
@@ -146,11 +128,8 @@ pub(crate) fn read_config(path: &Path) -> Result<(Vec<PathBuf>, Vec<Problem>)> {
         let folder = path.parent().unwrap_or(Path::new("")).join(location);
         match (kind.trim().eq_ignore_ascii_case("FileSystem"), folder.is_dir()) {
             (true, true) => folders.push(folder),
-            (true, false) => crate::script::note(
-                &mut problems,
-                place.warning(format!("there is no folder \"{}\"", folder.display())),
-            ),
-            (false, _) => crate::script::note(
+            (true, false) => note(&mut problems, place.warning(format!("there is no folder \"{}\"", folder.display()))),
+            (false, _) => note(
                 &mut problems,
                 place.warning("only FileSystem locations are read").help("unpack the archive, and list its folder"),
             ),

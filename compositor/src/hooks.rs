@@ -2,10 +2,11 @@
 
 use framewright::{Attachments, Clock, Error, PersistentTexture, Program, Result, Stage, Texture, Uniforms};
 
-use crate::link::set_from;
 use crate::model::PassId;
+use crate::numbers::{locate, set_from};
 
 /// One instance's own copy of a material pass's parameters.
+#[derive(Debug)]
 pub struct Parameters<'a> {
     pub(crate) program: &'a Program,
     pub(crate) uniforms: &'a mut Uniforms,
@@ -17,11 +18,11 @@ pub struct Parameters<'a> {
 impl Parameters<'_> {
     /// Whether the pass has this uniform.
     pub fn has(&self, uniform: &str) -> bool {
-        self.program.interface().uniforms.iter().any(|found| found.name == uniform)
+        locate(self.program, uniform).is_some()
     }
 
     /// Sets a uniform's first numbers, until it is set again. Those that it has no room for are left out. A matrix
-    /// goes column by column.
+    /// goes column by column. The name may end in an array index, as in `weights[3]`.
     pub fn set(&mut self, uniform: &str, numbers: &[f32]) -> Result<()> {
         let known = || self.program.interface().uniforms.iter().map(|found| found.name.as_str());
         set_from(self.program, self.uniforms, uniform, numbers)
@@ -69,6 +70,7 @@ pub trait Listener: Send {
 }
 
 /// What a custom pass works with.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct CustomContext<'a> {
     /// The pass's identifier.

@@ -25,20 +25,24 @@
 
 #![forbid(unsafe_code)]
 
-pub mod limits;
 pub mod model;
 
 mod check;
+mod contents;
 mod described;
 mod folders;
 mod hooks;
 mod instance;
 mod library;
+mod limits;
 mod link;
 mod logics;
 mod mesh;
+mod numbers;
 mod picture;
 mod problem;
+mod problems;
+mod queues;
 mod script;
 mod translate;
 
@@ -47,11 +51,9 @@ pub use described::described_textures;
 pub use hooks::{CustomContext, CustomPass, Listener, Parameters};
 pub use instance::{Instance, View};
 pub use library::Library;
+// For `framewright-effects` alone. Like all that is hidden from the documentation, these may change in any release.
+#[doc(hidden)]
 pub use mesh::{MeshPass, MeshSetup, MeshTexture};
 pub use picture::load_texture;
 pub use problem::{Name, Problem, Severity};
-
-/// The render queues that effects apply to. Later ones hold overlays, which the host draws after the chain.
-pub const SCENE_QUEUES: std::ops::RangeInclusive<u8> = 0..=95;
-/// The render queue of ordinary objects.
-pub const MAIN_QUEUE: u8 = 50;
+pub use queues::{MAIN_QUEUE, SCENE_QUEUES};

@@ -4,8 +4,9 @@ use std::f32::consts::TAU;
 
 use framewright::Result;
 
+use crate::hooks::{Listener, Parameters};
+use crate::library::Library;
 use crate::model::PassId;
-use crate::{Library, Listener, Parameters};
 
 const VERTICAL: PassId = PassId(700);
 const HORIZONTAL: PassId = PassId(701);

@@ -3,36 +3,14 @@
 use std::sync::Arc;
 
 use framewright::program::Binding;
-use framewright::{
-    Error, OfferedTexture, PersistentTexture, Program, RasterState, Sampler, Stages, Uniforms, VertexLayout,
-};
-use framewright_shader::Source;
+use framewright::{Error, OfferedTexture, PersistentTexture, Program, RasterState, Sampler, Uniforms, VertexLayout};
 use framewright_shader::automatic::{Context, UnitState};
-use glam::Vec4;
 use smallvec::SmallVec;
 
-use crate::Library;
-use crate::link::{Held, LinkedPass, Linker, layouts_for};
+use crate::library::Library;
+pub use crate::link::MeshSetup;
+use crate::link::{Held, LinkedPass, layouts_for};
 use crate::model::{Iteration, TextureUnit};
-
-/// What [`Library::link_for_mesh`] links a material for.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub struct MeshSetup<'a> {
-    /// The mesh's vertex buffers.
-    pub layouts: &'a [VertexLayout],
-    /// The scheme whose technique is wanted.
-    pub scheme: Option<&'a str>,
-    /// Changes each stage's source before it is compiled.
-    pub adapt: &'a dyn Fn(Stages, Source) -> Source,
-}
-
-impl<'a> MeshSetup<'a> {
-    /// The usual technique, with its shaders as they are.
-    pub fn new(layouts: &'a [VertexLayout]) -> Self {
-        Self { layouts, scheme: None, adapt: &|_, source| source }
-    }
-}
 
 /// What a [`MeshPass`] samples through one binding.
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +34,9 @@ pub struct MeshPass {
 
 impl Library {
     /// The passes of a material's best technique, for drawing meshes. `framewright-effects` draws whole scenes so.
+    #[doc(hidden)]
     pub fn link_for_mesh(&self, material: &str, setup: MeshSetup<'_>) -> Result<Vec<MeshPass>, Error> {
-        let passes = Linker::new(self).mesh_material(&material.into(), setup)?;
+        let passes = self.linker().mesh_material(&material.into(), setup)?;
         let link = |linked: &Arc<LinkedPass>| {
             let mut used = linked.bound.slots.iter().filter_map(|slot| linked.units.get(slot.unit));
             used.try_for_each(|unit| unit.problems().next().map_or(Ok(()), Err))?;
@@ -99,18 +78,16 @@ impl MeshPass {
         let LinkedPass { bound, units, surface, .. } = &*self.linked;
         let time = context.clock.time;
         let state = |index: usize| {
-            let size = match self.unit_texture(index, time, &[]) {
-                Ok(MeshTexture::Named(_, texture)) => {
-                    let desc = texture.desc();
-                    [desc.width, desc.height, desc.depth, u32::from(desc.mips) - 1].map(|number| number as f32).into()
-                }
-                _ => Vec4::ONE,
+            let mut state = match self.unit_texture(index, time, &[]) {
+                Ok(MeshTexture::Named(_, texture)) => UnitState::of(texture.desc()),
+                _ => UnitState::default(),
             };
-            UnitState { size, matrix: units[index].transform.at(time) }
+            state.matrix = units[index].transform.at(time);
+            state
         };
         let asked = bound.automatics.iter().filter_map(|automatic| automatic.value.unit()).max();
         let units: SmallVec<[UnitState; 4]> =
-            (0..asked.map_or(0, |last| units.len().min(last + 1))).map(state).collect();
+            (0..asked.map_or(0, |last| units.len().min(last.saturating_add(1)))).map(state).collect();
         let (mut context, mut uniforms) = (*context, bound.uniforms.clone());
         (context.surface, context.units) = (*surface, &units);
         for automatic in &bound.automatics {
@@ -146,12 +123,10 @@ impl MeshPass {
         let Some(unit) = units.get(index) else { return Ok(MeshTexture::Nothing) };
         Ok(match &unit.held {
             _ if unit.is_shadow => MeshTexture::Shadow(units[..index].iter().filter(|unit| unit.is_shadow).count()),
-            Held::Nothing => MeshTexture::Nothing,
-            Held::Named { frames, seconds } => {
-                let progress = if *seconds > 0.0 { (time / f64::from(*seconds)).rem_euclid(1.0) } else { 0.0 };
-                let (name, texture) = &frames[((progress * frames.len() as f64) as usize).min(frames.len() - 1)];
-                MeshTexture::Named(name, texture.as_ref().map_err(Clone::clone)?)
-            }
+            Held::Nothing | Held::Named { .. } => match unit.frame_at(time) {
+                Some((name, texture)) => MeshTexture::Named(name, texture.as_ref().map_err(Clone::clone)?),
+                None => MeshTexture::Nothing,
+            },
             Held::Compositor { compositor, texture, attachment } => {
                 let fits = |offer: &&OfferedTexture| {
                     (&offer.effect, &offer.name, offer.attachment) == (&compositor.text, &texture.text, *attachment)

@@ -1,12 +1,12 @@
 //! Texture files.
 
-use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
 use dds::{ColorFormat, DataLayout, ImageViewMut, Precision};
 use framewright::{Error, ErrorKind, Format, PersistentTexture, Shape, TextureDesc, Usage};
-use image::{ColorType, ImageReader};
+use framewright_shader::internal::open_file;
+use image::{ColorType, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::limits::MOST_TEXTURE_BYTES;
 
@@ -22,7 +22,7 @@ pub(crate) struct Picture {
 /// Loads a PNG, JPEG, TGA, EXR or DDS file as materials do: with the mip levels that it holds, or else generated
 /// ones. A DDS file may hold a volume, a cube or an array.
 pub fn load_texture(path: impl AsRef<Path>) -> framewright::Result<PersistentTexture> {
-    Picture::read(path.as_ref())
+    Picture::read(path.as_ref(), 1)
         .map(|picture| picture.into_texture(u8::MAX))
         .map_err(|message| Error::new(ErrorKind::Invalid, message))
 }
@@ -33,9 +33,10 @@ pub(crate) fn has_known_extension(path: &Path) -> bool {
 }
 
 impl Picture {
-    pub fn read(path: &Path) -> Result<Self, String> {
+    /// One of the `parts` files that make a texture.
+    pub fn read(path: &Path, parts: u64) -> Result<Self, String> {
         let is_dds = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dds"));
-        let picture = if is_dds { read_dds(path) } else { read_flat(path) };
+        let picture = if is_dds { read_dds(path, parts) } else { read_flat(path, parts) };
         picture.map_err(|error| format!("cannot load the texture \"{}\": {error}", path.display()))
     }
 
@@ -59,25 +60,29 @@ impl Picture {
     }
 }
 
-fn check_size(desc: &TextureDesc) -> Result<(), Failure> {
-    match desc.packed_bytes(desc.whole()) {
+/// `desc`, if a texture made of so many `parts` like it may be loaded.
+pub(crate) fn within_limit(desc: TextureDesc, parts: u64) -> Result<TextureDesc, String> {
+    match desc.packed_bytes(desc.whole()).saturating_mul(parts) {
         0 => Err("it is empty".into()),
-        1..=MOST_TEXTURE_BYTES => Ok(()),
-        _ => Err(format!("it takes more than the limit of {MOST_TEXTURE_BYTES} bytes").into()),
+        1..=MOST_TEXTURE_BYTES => Ok(desc),
+        _ => Err(format!("it takes more than the limit of {MOST_TEXTURE_BYTES} bytes")),
     }
 }
 
-fn read_flat(path: &Path) -> Result<Picture, Failure> {
-    use image::ImageDecoder;
-    let decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+fn read_flat(path: &Path, parts: u64) -> Result<Picture, Failure> {
+    let mut reader = ImageReader::new(BufReader::new(open_file(path)?));
+    // The contents decide, but nothing in a TGA file says that it is one.
+    if let Ok(format) = ImageFormat::from_path(path) {
+        reader.set_format(format);
+    }
+    let decoder = reader.with_guessed_format()?.into_decoder()?;
     let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
     let format = match color.bytes_per_pixel() / color.channel_count() {
         1 => Format::Rgba8Unorm,
         2 => Format::Rgba16Unorm,
         _ => Format::Rgba32Float,
     };
-    let desc = TextureDesc::new(width, height, format);
-    check_size(&desc)?;
+    let desc = within_limit(TextureDesc::new(width, height, format), parts)?;
     let image = image::DynamicImage::from_decoder(decoder)?;
     let image: image::DynamicImage = match format {
         Format::Rgba8Unorm => image.into_rgba8().into(),
@@ -87,8 +92,8 @@ fn read_flat(path: &Path) -> Result<Picture, Failure> {
     Ok(Picture { desc, texels: image.into_bytes(), is_grey: matches!(color, ColorType::L8 | ColorType::L16) })
 }
 
-fn read_dds(path: &Path) -> Result<Picture, Failure> {
-    let file = File::open(path)?;
+fn read_dds(path: &Path, parts: u64) -> Result<Picture, Failure> {
+    let file = open_file(path)?;
     let file_bytes = file.metadata()?.len();
     let mut decoder = dds::Decoder::new_with_options(
         BufReader::new(file),
@@ -109,8 +114,7 @@ fn read_dds(path: &Path) -> Result<Picture, Failure> {
         }
         DataLayout::TextureArray(array) => (flat.array(u16::try_from(array.len())?.into()), array.mipmaps()),
     };
-    let desc = desc.mips(stored_mips);
-    check_size(&desc)?;
+    let desc = within_limit(desc.mips(stored_mips), parts)?;
 
     // The file holds each layer's levels in turn, and a texture each level's layers.
     let mut levels = vec![Vec::new(); stored_mips.into()];

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use framewright::{Error, ErrorKind};
+use framewright_shader::internal::unknown_name;
 use framewright_shader::{Diagnostic, Position, ShaderError};
 
 #[derive(Debug)]
@@ -96,15 +97,7 @@ impl Name {
         what: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Problem {
-        const LONGEST_COMPARED: usize = 200;
-        let known = known.into_iter().filter(|known| known.len().max(self.text.len()) <= LONGEST_COMPARED);
-        let mut known: Vec<_> = known.take(10_000).collect();
-        known.sort_unstable();
-        let message = match known.is_empty() {
-            true => format!("unknown {what} \"{self}\""),
-            false => Error::unknown_name(what, &self.text, known).to_string(),
-        };
-        self.place.problem(severity, message)
+        self.place.problem(severity, unknown_name(what, &self.text, known).to_string())
     }
 }
 
@@ -190,9 +183,7 @@ impl Problem {
     pub(crate) fn of_shader(error: &ShaderError, named_at: &Place) -> Self {
         let severity = match error.kind() {
             framewright_shader::ErrorKind::Unsupported => Severity::Unsupported,
-            framewright_shader::ErrorKind::Include if error.diagnostic().message.starts_with("cannot find") => {
-                Severity::Absent
-            }
+            framewright_shader::ErrorKind::AbsentInclude => Severity::Absent,
             _ => Severity::Error,
         };
         Self { severity, place: named_at.clone(), diagnostic: Box::new(error.diagnostic().clone()) }

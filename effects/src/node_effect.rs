@@ -5,7 +5,6 @@ use framewright_compositor::described_textures;
 use framewright_shader::Compiler;
 use framewright_shader::automatic::{Automatics, Camera, Context, UnitState};
 use framewright_shader::nodes::Composer;
-use glam::{Mat4, Vec4};
 use smallvec::SmallVec;
 
 use crate::shader_effect::ShaderEffect;
@@ -51,11 +50,7 @@ impl NodeEffect {
     /// To automatic values, the samplers are texture units in the order of their declarations.
     fn units(&self, picture: TextureDesc) -> SmallVec<[UnitState; 16]> {
         let descs = self.textures.iter().map(|texture| texture.as_ref().map_or(picture, PersistentTexture::desc));
-        let size = |desc: TextureDesc| {
-            let [width, height, depth] = desc.extent(0).map(|side| side as f32);
-            Vec4::new(width, height, depth, f32::from(desc.mips.saturating_sub(1)))
-        };
-        descs.map(|desc| UnitState { size: size(desc), matrix: Mat4::IDENTITY }).collect()
+        descs.map(UnitState::of).collect()
     }
 }
 

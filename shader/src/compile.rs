@@ -8,7 +8,7 @@ use glslang::{
 
 use crate::error::{ErrorKind, Result, ShaderError};
 use crate::module::Module;
-use crate::rewrite::names::{hidden_function, unescape};
+use crate::names::{hidden_function, unescape};
 use crate::syntax::Unit;
 use crate::token::Token;
 

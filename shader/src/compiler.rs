@@ -1,19 +1,21 @@
 //! The public entry point, and its cache.
 
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use framewright::Program;
 use framewright::program::Stages;
+use lru::LruCache;
 
-use crate::error::{Diagnostic, ErrorKind, Result, ShaderError};
+use crate::error::{ErrorKind, Result, ShaderError};
 use crate::preprocess::{DiskReads, SearchPath};
-use crate::recent::Recent;
-use crate::route;
-use crate::source::{Source, tidy};
+use crate::route::{self, Compiled};
+use crate::source::Source;
+use crate::text::tidy;
 
-const CACHED_PROGRAMS: usize = 512;
+const CACHED_PROGRAMS: NonZero<usize> = NonZero::new(512).unwrap();
 
 /// glslang and SPIRV-Cross recurse over expressions and branches, deeper than a caller's stack may allow.
 const STACK_BYTES: usize = 256 << 20;
@@ -30,32 +32,26 @@ pub enum Shaders<'a> {
     Compute(&'a Source),
 }
 
-/// A program, and what its compiler noticed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Compiled {
-    /// The program.
-    pub program: Program,
-    /// What compiled, but may not be what its author meant.
-    pub warnings: Vec<Diagnostic>,
-    /// The files that were included from disk.
-    pub includes: Vec<PathBuf>,
-}
-
 /// Turns GLSL into [`Program`]s. It remembers the 512 most recently used, and its clones share them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Compiler {
     search: Arc<SearchPath>,
     cache: Arc<Mutex<Cache>>,
 }
 
 type Key = Vec<(Stages, Source)>;
-type Cache = Recent<Key, Arc<(Compiled, DiskReads)>, CACHED_PROGRAMS>;
+type Cache = LruCache<Key, Arc<(Compiled, DiskReads)>>;
+
+impl Default for Compiler {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl Compiler {
     /// A compiler with no include folders.
     pub fn new() -> Self {
-        Self::default()
+        Self::searching(Arc::default())
     }
 
     /// Adds a folder to look for includes in, after those added before.
@@ -67,7 +63,7 @@ impl Compiler {
     /// Supplies the include `name` from memory. It wins over the include folders.
     #[must_use]
     pub fn include_text(self, name: impl Into<String>, text: impl AsRef<str>) -> Self {
-        self.with_search(|search| drop(search.texts.insert(name.into(), tidy(text.as_ref()))))
+        self.with_search(|search| drop(search.texts.insert(name.into(), tidy(text.as_ref()).into())))
     }
 
     /// Links `fragment` to a vertex shader that needs no attributes. Its three vertices cover the target, and give
@@ -98,13 +94,13 @@ impl Compiler {
             }
             Shaders::Compute(source) => vec![(Stages::COMPUTE, source.clone())],
         };
-        let cached = self.cache().get(&key);
+        let cached = self.cache().get(&key).cloned();
         if let Some((compiled, _)) = cached.as_deref().filter(|(_, reads)| reads.are_current()) {
             return Ok(compiled.clone());
         }
         let result = on_large_stack(|| route::build(&key, &self.search))?;
         let compiled = result.0.clone();
-        self.cache().insert(key, Arc::new(result));
+        self.cache().put(key, Arc::new(result));
         Ok(compiled)
     }
 
@@ -116,6 +112,10 @@ impl Compiler {
 
     /// Checks one stage by itself.
     pub fn check(&self, stage: Stages, source: &Source) -> Result<(), ShaderError> {
+        if stage.iter().count() != 1 {
+            let message = format!("\"{}\" must be checked as exactly one stage", source.name());
+            return Err(ShaderError::new(ErrorKind::Compile, message, None));
+        }
         on_large_stack(|| route::check(stage, source, &self.search))
     }
 
@@ -123,10 +123,14 @@ impl Compiler {
         &self.search
     }
 
+    fn searching(search: Arc<SearchPath>) -> Self {
+        Self { search, cache: Arc::new(Mutex::new(Cache::new(CACHED_PROGRAMS))) }
+    }
+
     fn with_search(mut self, change: impl FnOnce(&mut SearchPath)) -> Self {
         change(Arc::make_mut(&mut self.search));
         // What was compiled before may have found other includes.
-        Self { search: self.search, cache: Arc::default() }
+        Self::searching(self.search)
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {

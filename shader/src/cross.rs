@@ -3,15 +3,13 @@
 use std::collections::HashSet;
 
 use framewright::program::Stages;
-use rspirv::dr::Operand;
-use rspirv::spirv::Decoration;
 use spirv_cross2::SpirvCrossError;
 use spirv_cross2::compile::glsl::{CompilerOptions, GlslVersion};
 use spirv_cross2::targets::Glsl;
 
 use crate::error::{ErrorKind, Result};
 use crate::module::Module;
-use crate::rewrite::names::FUNCTIONS_AFTER_330;
+use crate::names::FUNCTIONS_AFTER_330;
 use crate::syntax::Unit;
 
 /// Words besides functions that SPIRV-Cross may write into GLSL 3.30, which lacks them.
@@ -21,8 +19,7 @@ const WORDS_AFTER_330: &str = "buffer precise sample double dvec2 dvec3 dvec4 gl
 /// The stage as GLSL 4.50, and as GLSL 3.30 if that can express it.
 pub(crate) fn to_glsl(unit: &Unit, mut module: Module) -> Result<(String, Option<String>)> {
     // OpenGL numbers each kind of binding apart and has few of some, so its back end assigns them by name.
-    let numbering = [Decoration::Binding, Decoration::DescriptorSet].map(Operand::Decoration);
-    module.ir.annotations.retain(|note| !numbering.iter().any(|decoration| note.operands.contains(decoration)));
+    module.remove_binding_numbers();
     let words = module.words();
 
     let modern = translate(&words, GlslVersion::Glsl450, unit.stage)

@@ -34,8 +34,10 @@ pub struct Diagnostic {
 pub enum ErrorKind {
     /// A file could not be read as text.
     Read,
-    /// An include is missing, or includes itself.
-    Include,
+    /// An include is nowhere to be found.
+    AbsentInclude,
+    /// A file includes itself.
+    IncludeCycle,
     /// A directive, macro or comment is malformed, or `#error` was reached.
     Preprocess,
     /// A skeleton and its nodes are malformed, unknown, or do not fit together.
@@ -90,6 +92,7 @@ impl ShaderError {
 
 impl Position {
     /// The place of byte `offset` in `text`, whose lines end with `\n`.
+    #[doc(hidden)]
     pub fn in_text(file: impl Into<String>, text: &str, offset: usize) -> Self {
         let (before, after) = text.split_at(text.floor_char_boundary(offset));
         let start = before.rsplit('\n').next().unwrap_or_default();
@@ -104,6 +107,7 @@ impl Position {
 
 impl Diagnostic {
     /// A message with no advice.
+    #[doc(hidden)]
     pub fn new(message: impl Into<String>, position: Option<Position>) -> Self {
         Self { message: message.into(), position, help: None }
     }
@@ -138,5 +142,19 @@ impl fmt::Display for Diagnostic {
 impl From<ShaderError> for framewright::Error {
     fn from(error: ShaderError) -> Self {
         Self::new(framewright::ErrorKind::Shader, error.to_string())
+    }
+}
+
+/// Says that nothing is called `name`, and suggests the nearest of the `known`.
+pub fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> framewright::Error {
+    // Comparing two names takes time and memory in proportion to the product of their lengths.
+    const LONGEST_COMPARED: usize = 200;
+    const MOST_COMPARED: usize = 10_000;
+    let known = known.into_iter().filter(|known| known.len().max(name.len()) <= LONGEST_COMPARED);
+    let mut known: Vec<_> = known.take(MOST_COMPARED).collect();
+    known.sort_unstable();
+    match known.is_empty() {
+        true => framewright::Error::new(framewright::ErrorKind::UnknownName, format!("unknown {what} \"{name}\"")),
+        false => framewright::Error::unknown_name(what, name, known),
     }
 }

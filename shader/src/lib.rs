@@ -17,25 +17,41 @@
 pub mod automatic;
 pub mod nodes;
 
+mod attach;
+mod combination;
 mod compile;
 mod compiler;
+mod compose;
 mod cross;
 mod error;
 mod evaluate;
+mod library;
 mod link;
 mod module;
+mod names;
 mod optimizer;
 mod preprocess;
-mod recent;
 mod rewrite;
 mod route;
 mod source;
 mod syntax;
+mod text;
 mod token;
 mod types;
 
-pub use compiler::{Compiled, Compiler, Shaders};
+pub use compiler::{Compiler, Shaders};
 pub use error::{Diagnostic, ErrorKind, Position, ShaderError};
-pub use evaluate::Cover;
+/// The version of `glam` whose vectors and matrices cameras, lights and materials hold.
+pub use glam;
 pub use optimizer::Optimizer;
-pub use source::{ClipDepth, Input, Source};
+pub use route::Compiled;
+pub use source::{ClipDepth, Source};
+
+/// For `framewright-compositor` alone. Like all that is hidden from the documentation, it may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::error::unknown_name;
+    pub use crate::evaluate::Cover;
+    pub use crate::source::Input;
+    pub use crate::text::{open_file, read_text, tidy};
+}

@@ -37,6 +37,12 @@ pub(crate) fn word(instruction: &Instruction, index: usize) -> Word {
     }
 }
 
+/// An id that the module does not use yet.
+pub(crate) fn fresh_id(header: &mut dr::ModuleHeader) -> Word {
+    header.bound += 1;
+    header.bound - 1
+}
+
 fn is(instruction: &Instruction, opcode: Op, target: Word) -> bool {
     instruction.class.opcode == opcode && word(instruction, 0) == target
 }
@@ -81,10 +87,15 @@ impl Module {
         self.ir.functions.iter().flat_map(dr::Function::all_inst_iter)
     }
 
+    /// The variables that hold textures.
+    pub fn textures(&self) -> impl Iterator<Item = Word> {
+        let textures = self.variables().into_iter().filter(|variable| variable.class == StorageClass::UniformConstant);
+        textures.map(|texture| texture.id)
+    }
+
     /// Each instruction that reads or asks about a texture, with the variable that the texture was loaded from.
     pub fn texture_uses(&self) -> impl Iterator<Item = (&Instruction, Word)> {
-        let textures = self.variables().into_iter().filter(|variable| variable.class == StorageClass::UniformConstant);
-        let mut origins: HashMap<_, _> = textures.map(|texture| (texture.id, texture.id)).collect();
+        let mut origins: HashMap<_, _> = self.textures().map(|texture| (texture, texture)).collect();
         self.code().filter_map(move |line| {
             let texture = *origins.get(&line.operands.first()?.id_ref_any()?)?;
             if matches!(line.class.opcode, Op::Load | Op::Image) {
@@ -251,6 +262,11 @@ impl Module {
         self.ir.annotations.retain(|note| !(replaced(note) && note.operands.contains(&kind)));
         let operands = vec![Operand::IdRef(variable.id), kind, Operand::LiteralBit32(value)];
         self.ir.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
+    }
+
+    pub fn remove_binding_numbers(&mut self) {
+        let numbering = [Decoration::Binding, Decoration::DescriptorSet].map(Operand::Decoration);
+        self.ir.annotations.retain(|note| !numbering.iter().any(|decoration| note.operands.contains(decoration)));
     }
 
     /// Removes a variable that no function uses.

@@ -1,9 +1,12 @@
 //! The steps from source text to a program.
 
+use std::path::PathBuf;
+
 use framewright::Program;
 use framewright::program::{Interface, StageCode, Stages};
 
-use crate::compiler::Compiled;
+use crate::attach::with_attached;
+use crate::compose::with_tables;
 use crate::error::{Diagnostic, Result};
 use crate::preprocess::{DiskReads, SearchPath};
 use crate::rewrite::{self, Links, UniformBlock};
@@ -11,12 +14,24 @@ use crate::source::Source;
 use crate::syntax::Unit;
 use crate::{compile, cross, link};
 
-/// A program's stages as Vulkan GLSL: no macros, no legacy names, and one block of loose uniforms.
-pub(crate) struct Normalised {
-    pub units: Vec<Unit>,
-    pub uniforms: UniformBlock,
-    pub links: Links,
+/// A program, and what its compiler noticed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The program.
+    pub program: Program,
+    /// What compiled, but may not be what its author meant.
     pub warnings: Vec<Diagnostic>,
+    /// The files that were included from disk.
+    pub includes: Vec<PathBuf>,
+}
+
+/// A program's stages as Vulkan GLSL: no macros, no legacy names, and one block of loose uniforms.
+struct Normalised {
+    units: Vec<Unit>,
+    uniforms: UniformBlock,
+    links: Links,
+    warnings: Vec<Diagnostic>,
 }
 
 /// Builds a vertex and a fragment source, in that order, or one compute source.
@@ -24,7 +39,7 @@ pub(crate) fn build(sources: &[(Stages, Source)], search: &SearchPath) -> Result
     let mut reads = DiskReads::default();
     let normalised = normalise(sources, search, &mut reads)?;
     let name = sources.last().map_or("", |(_, source)| source.name());
-    let program = crate::nodes::with_tables(finish(name, &normalised)?, sources)?;
+    let program = with_tables(finish(name, &normalised)?, sources)?;
     Ok((Compiled { program, warnings: normalised.warnings, includes: reads.files() }, reads))
 }
 
@@ -33,14 +48,10 @@ pub(crate) fn check(stage: Stages, source: &Source, search: &SearchPath) -> Resu
     normalised.units.iter().try_for_each(|unit| compile::to_spirv(unit).map(drop))
 }
 
-pub(crate) fn normalise(
-    sources: &[(Stages, Source)],
-    search: &SearchPath,
-    reads: &mut DiskReads,
-) -> Result<Normalised> {
+fn normalise(sources: &[(Stages, Source)], search: &SearchPath, reads: &mut DiskReads) -> Result<Normalised> {
     let mut units = Vec::new();
     for (stage, source) in sources {
-        let mut unit = rewrite::modernise(rewrite::with_attached(source, search, reads)?, *stage, source.clip_depth)?;
+        let mut unit = rewrite::modernise(with_attached(source, search, reads)?, *stage, source.clip_depth)?;
         rewrite::supply_inputs(&mut unit, &source.supplied);
         units.push(unit);
     }
@@ -53,7 +64,7 @@ pub(crate) fn normalise(
     Ok(Normalised { units, uniforms, links, warnings })
 }
 
-pub(crate) fn finish(name: &str, normalised: &Normalised) -> Result<Program> {
+fn finish(name: &str, normalised: &Normalised) -> Result<Program> {
     let Normalised { units, uniforms, links, .. } = normalised;
     let mut modules = units.iter().map(compile::to_spirv).collect::<Result<Vec<_>>>()?;
     let mut interface = Interface::default();

@@ -1,15 +1,19 @@
 //! A shader's text, and the options that belong to it.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::combination::Mention;
 use crate::error::{ErrorKind, Result, ShaderError};
-use crate::nodes::Recipe;
+use crate::text::{read_text, tidy};
+
+/// The size of the largest source or include.
+pub(crate) const MAX_BYTES: usize = 1 << 20;
 
 /// The range of `gl_Position.z / gl_Position.w` that a vertex shader treats as visible.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ClipDepth {
     /// As in Vulkan, and in the rest of Framewright.
     #[default]
@@ -32,6 +36,17 @@ pub struct Source {
     pub(crate) recipe: Option<Arc<Recipe>>,
 }
 
+/// What goes into a skeleton.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Recipe {
+    /// The combination, in its one spelling.
+    pub name: String,
+    pub nodes: Vec<(Mention, Source)>,
+    pub is_vertex: bool,
+    /// For includes, whichever compiler gets the source.
+    pub folders: Vec<PathBuf>,
+}
+
 /// Which of a vertex shader's inputs [`Source::supply`] computes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -47,12 +62,9 @@ pub enum Input {
 }
 
 impl Source {
-    /// The size of the largest source or include: 1 MiB.
-    pub const MAX_BYTES: usize = 1 << 20;
-
     /// A source from memory. Errors call it `name`.
     pub fn new(name: impl Into<String>, text: impl AsRef<str>) -> Self {
-        let text = tidy(text.as_ref());
+        let text = tidy(text.as_ref()).into();
         Self {
             name: name.into(),
             text,
@@ -87,6 +99,7 @@ impl Source {
 
     /// Replaces the first line that starts with the word `marker`. Other engines put such a word where `#version` goes.
     #[must_use]
+    #[doc(hidden)]
     pub fn replace_line(mut self, marker: &str, line: &str) -> Self {
         let is_marked = |found: &str| found.split_whitespace().next() == Some(marker);
         if let Some(index) = self.text.lines().position(is_marked) {
@@ -106,6 +119,7 @@ impl Source {
     /// Computes a vertex input from `value`, a GLSL expression that is cut to its type, so that it needs no vertex buffer.
     /// The expression may use what attached sources declare. The first rule that fits an input counts.
     #[must_use]
+    #[doc(hidden)]
     pub fn supply(mut self, input: Input, value: impl Into<String>) -> Self {
         self.supplied.push((input, value.into()));
         self
@@ -118,7 +132,7 @@ impl Source {
 
     /// The file that it was read from, and those of any nodes in it. Includes are found only by compiling it.
     pub fn files(&self) -> Vec<&Path> {
-        let nodes = self.recipe.iter().flat_map(|recipe| recipe.nodes());
+        let nodes = self.recipe.iter().flat_map(|recipe| &recipe.nodes).map(|(_, node)| node);
         [self].into_iter().chain(nodes).filter_map(|source| source.path.as_deref()).collect()
     }
 
@@ -128,35 +142,16 @@ impl Source {
     }
 }
 
-pub(crate) fn tidy(text: &str) -> Arc<str> {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into()
-}
-
 pub(crate) fn read(path: &Path) -> Result<Arc<str>> {
-    let unreadable = |why: String| {
-        ShaderError::new(ErrorKind::Read, format!("cannot read shader \"{}\": {why}", path.display()), None)
-    };
-    let bytes = read_bounded(path).map_err(|error| unreadable(error.to_string()))?;
-    check_size(&path.display().to_string(), bytes.len())?;
-    if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-        return Err(unreadable("it is UTF-16".into()).help("save it as UTF-8"));
-    }
-    Ok(tidy(&String::from_utf8_lossy(&bytes)))
-}
-
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
-    // Opening a pipe could wait for ever.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let mut bytes = Vec::new();
-    File::open(path)?.take(Source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    read_text(path, MAX_BYTES).map(Arc::from).map_err(|error| {
+        let kind = if error.kind() == io::ErrorKind::FileTooLarge { ErrorKind::Limit } else { ErrorKind::Read };
+        ShaderError::new(kind, format!("cannot read shader \"{}\": {error}", path.display()), None)
+    })
 }
 
 pub(crate) fn check_size(name: &str, size: usize) -> Result<()> {
-    if size > Source::MAX_BYTES {
-        let message = format!("shader \"{name}\" is larger than the limit of {} bytes", Source::MAX_BYTES);
+    if size > MAX_BYTES {
+        let message = format!("shader \"{name}\" is larger than the limit of {MAX_BYTES} bytes");
         return Err(ShaderError::new(ErrorKind::Limit, message, None));
     }
     Ok(())

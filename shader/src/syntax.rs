@@ -2,7 +2,7 @@
 
 use framewright::program::Stages;
 
-use crate::token::{Origin, Token, closing, is_at, split_commas};
+use crate::token::{Origin, Token, bracket_length, closing, is_at, split_commas};
 
 pub(crate) const INTERPOLATION: &[&str] = &["flat", "smooth", "noperspective", "centroid", "sample", "invariant"];
 
@@ -20,6 +20,9 @@ const OTHER_QUALIFIERS: &[&str] = &[
     "readonly",
     "writeonly",
 ];
+
+/// How many times longer a statement may get when its declarators are parted.
+const MAX_GROWTH: usize = 16;
 
 /// One stage.
 pub(crate) struct Unit {
@@ -232,6 +235,11 @@ fn declarations(statement: &[Token], serial: usize) -> Option<Vec<Item>> {
 
     let (sizes, rest) = rest.split_at(bracket_length(rest)?);
     ty.extend_from_slice(sizes);
+    // Each declarator gets a copy of all that comes before the first.
+    let shared = layout.iter().map(Vec::len).sum::<usize>() + qualifiers.len() + ty.len();
+    if shared * split_commas(rest).count() > MAX_GROWTH * statement.len() {
+        return None;
+    }
     for declarator in split_commas(rest) {
         let (name, rest) = declarator.split_first().filter(|(name, _)| name.is_word())?;
         if rest.get(bracket_length(rest)?).is_some_and(|token| !token.is("=")) {
@@ -248,13 +256,4 @@ fn declarations(statement: &[Token], serial: usize) -> Option<Vec<Item>> {
         }));
     }
     Some(items)
-}
-
-/// How many tokens the leading `[...]` groups take.
-fn bracket_length(tokens: &[Token]) -> Option<usize> {
-    let mut length = 0;
-    while is_at(tokens, length, "[") {
-        length = closing(tokens, length)? + 1;
-    }
-    Some(length)
 }

@@ -135,6 +135,15 @@ pub(crate) fn closing(tokens: &[Token], open: usize) -> Option<usize> {
     })
 }
 
+/// How many tokens the leading `[...]` groups take.
+pub(crate) fn bracket_length(tokens: &[Token]) -> Option<usize> {
+    let mut length = 0;
+    while is_at(tokens, length, "[") {
+        length = closing(tokens, length)? + 1;
+    }
+    Some(length)
+}
+
 /// Splits at the commas that are outside all brackets.
 pub(crate) fn split_commas(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
     let mut depth = 0;

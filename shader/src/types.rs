@@ -99,7 +99,12 @@ impl Type {
     }
 
     /// As GLSL spells it, such as `vec4[15]`.
-    pub fn glsl(&self, struct_name: &dyn Fn(&Struct) -> String) -> String {
+    pub fn glsl(&self) -> String {
+        self.glsl_with(&|definition| definition.name.clone())
+    }
+
+    /// The same, with other names for its structs.
+    pub fn glsl_with(&self, struct_name: &dyn Fn(&Struct) -> String) -> String {
         let (mut ty, mut sizes) = (self, String::new());
         let base = loop {
             match ty {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use framewright::{Attachments, Channels, Format, Graph, Load, Texture, TextureDesc};
 
-use super::pool::Owner;
+use super::member::Owner;
 use super::shared::{DepthKey, Shared, stencil_format};
 use super::surface::Need;
 use crate::link::{Home, LinkedTarget, TextureLink};
@@ -95,6 +95,15 @@ impl Canvas {
         let mut attached =
             self.attachments.colors.iter().map(|color| color.0).chain(self.attachments.depth.map(|depth| depth.0));
         attached.any(|attachment| attachment.is_same_resource(texture))
+    }
+
+    /// `texture`, or a copy of it if it is one of the attachments. Ogre lets a pass sample its own target.
+    pub fn apart(&mut self, graph: &mut Graph<'_>, texture: Texture, label: &str) -> Texture {
+        if !self.holds(&texture) {
+            return texture;
+        }
+        let copy = graph.texture(label, texture.desc());
+        graph.copy(label, texture, copy)
     }
 
     pub fn size(&self, shared: &Shared) -> [u32; 2] {

@@ -6,16 +6,17 @@ use framewright::{
     TextureDesc, Uniforms,
 };
 use framewright_shader::automatic::UnitState;
-use glam::Vec4;
 use smallvec::SmallVec;
 
 use super::canvas::Canvas;
 use super::shared::Shared;
 use super::surface::Need;
+use super::view::View;
 use super::{DrawState, Instance};
 use crate::hooks::Parameters;
-use crate::link::{Draw, FAR_CORNERS, Held, Home, Input, LinkedPass, Variant, quad_context, set_rows};
+use crate::link::{Draw, FAR_CORNERS, Home, Input, LinkedPass, Variant, quad_context};
 use crate::model::{Normals, TextureUnit};
+use crate::numbers::set_rows;
 
 type Bindings<'a> = SmallVec<[(&'a str, Texture, Sampler); 4]>;
 
@@ -46,17 +47,6 @@ pub(super) fn read(
     canvas.attachments.finish_clears(graph, label);
     canvas.publish(shared);
     Ok(latest(shared, graph))
-}
-
-impl Canvas {
-    /// `texture`, or a copy of it if it is one of the attachments. Ogre lets a pass sample its own target.
-    pub fn apart(&mut self, graph: &mut Graph<'_>, texture: Texture, label: &str) -> Texture {
-        if !self.holds(&texture) {
-            return texture;
-        }
-        let copy = graph.texture(label, texture.desc());
-        graph.copy(label, texture, copy)
-    }
 }
 
 /// Readies the attachments that a quad needs, and says whether depth is one of them.
@@ -154,11 +144,9 @@ impl Instance {
             let texture = read(shared, graph, self.active.membership.index, input, canvas, label)?;
             return Ok(Some((texture, input.texture.def.formats[input.attachment].channels)));
         }
-        let Some(Held::Named { frames, seconds }) = draw.pass.units.get(unit).map(|unit| &unit.held) else {
+        let Some((name, file)) = draw.pass.units.get(unit).and_then(|unit| unit.frame_at(time)) else {
             return Ok(None);
         };
-        let progress = if *seconds > 0.0 { (time / f64::from(*seconds)).rem_euclid(1.0) } else { 0.0 };
-        let (name, file) = &frames[((progress * frames.len() as f64) as usize).min(frames.len() - 1)];
         let texture = self.supplied(name).map_or_else(|| file.as_ref().map_err(Clone::clone), Ok)?;
         Ok(Some((graph.persistent(name, texture), Channels::Stored)))
     }
@@ -231,18 +219,16 @@ impl Instance {
             } else {
                 None
             };
-            let size = texture
-                .map(|(texture, _)| texture.desc())
-                .map(|desc| [desc.width, desc.height, desc.depth, u32::from(desc.mips) - 1]);
-            units.push(UnitState {
-                size: size.map_or(Vec4::ONE, |size| size.map(|number| number as f32).into()),
-                matrix: unit.transform.at(clock.time),
-            });
+            let mut state = texture.map_or_else(UnitState::default, |(texture, _)| UnitState::of(texture.desc()));
+            state.matrix = unit.transform.at(clock.time);
+            units.push(state);
         }
-        let (shared, uniforms) = (stage.shared::<Shared>().0, &mut self.active.draws[index].uniforms);
-        let mut context = quad_context(&shared.view.camera, canvas.size(shared), clock);
-        (context.lights, context.ambient, context.surface, context.units, context.pass) =
-            (&shared.view.lights, shared.view.ambient, pass.surface, &units, [draw.number, repeat]);
+        let size = canvas.size(stage.shared::<Shared>().0);
+        let (view, uniforms) = (stage.shared::<View>().0, &mut self.active.draws[index].uniforms);
+        let mut context = quad_context(&view.camera, size, clock);
+        (context.lights, context.ambient) = (&view.lights, view.ambient);
+        (context.surface, context.units) = (pass.surface, &units);
+        (context.pass_number, context.pass_iteration) = (draw.number, repeat);
         pass.bound
             .automatics
             .iter()
@@ -273,7 +259,7 @@ impl Instance {
     fn set_parameters(&mut self, stage: &mut Stage<'_, '_>, draw: &Draw, index: usize) -> Result<()> {
         let (program, DrawState { uniforms, textures, .. }) = (&draw.pass.program, &mut self.active.draws[index]);
         if draw.normals != Normals::Forward {
-            let camera = &stage.shared::<Shared>().0.view.camera;
+            let camera = &stage.shared::<View>().0.camera;
             let space =
                 if draw.normals == Normals::FarCornersInWorld { camera.view.inverse() } else { glam::Mat4::IDENTITY };
             uniforms.set(FAR_CORNERS, camera.far_corners().map(|corner| space.transform_point3(corner).to_array()))?;

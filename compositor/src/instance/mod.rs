@@ -2,24 +2,29 @@
 
 mod canvas;
 mod draw;
+mod member;
 mod pool;
 mod run;
 mod shared;
 mod surface;
+mod view;
 
+use std::any::Any;
+use std::collections::BTreeSet;
+use std::fmt;
 use std::sync::Arc;
 
 use framewright::{Effect, Error, ErrorKind, Parameter, PersistentTexture, Pipeline, Stage, Texture, Uniforms};
-pub use shared::View;
-use shared::{Membership, Shared};
-pub(crate) use surface::blank;
+use member::{Before, Membership};
+use shared::Shared;
+pub use view::View;
 
-use crate::check::distinct;
+use crate::contents::Entry;
 use crate::hooks::{CustomPass, Listener, Parameters};
-use crate::library::{Entry, Library};
-use crate::link::{Draw, Held, LinkedTechnique, Linker, Variant, candidates, place_of_row_major, set_rows};
+use crate::link::{Draw, FAR_CORNERS, Held, LinkedTechnique, Linker, Variant, candidates};
 use crate::model::Compositor;
-use crate::problem::{Name, Problem, Result};
+use crate::numbers::{place_of_row_major, set_rows};
+use crate::problem::{Name, Problem, Result, Severity};
 
 /// An instance's own part of one material pass.
 struct DrawState {
@@ -58,6 +63,12 @@ pub struct Instance {
     problems: Vec<Problem>,
 }
 
+impl fmt::Debug for Instance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Instance").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
 impl Active {
     fn new(technique: &Arc<LinkedTechnique>) -> Self {
         let state = |draw: &Draw| DrawState {
@@ -92,8 +103,8 @@ fn usable(name: &Name, techniques: &Techniques, scheme: Option<&str>) -> Result<
 }
 
 impl Instance {
-    pub(crate) fn new(library: &Library, entry: &Entry<Compositor>) -> Result<Self> {
-        let (compositor, mut linker) = (entry.usable()?, Linker::new(library));
+    pub(crate) fn new(mut linker: Linker<'_>, entry: &Entry<Compositor>) -> Result<Self> {
+        let compositor = entry.usable()?;
         let schemes = compositor.techniques.iter().map(|technique| technique.scheme.clone());
         let techniques: Vec<_> = schemes.zip(linker.techniques(compositor)).collect();
         // A compositor whose techniques all have schemes starts with the first of them.
@@ -102,7 +113,8 @@ impl Instance {
             .filter(|_| techniques.iter().all(|(scheme, _)| scheme.is_some()))
             .and_then(|(scheme, _)| scheme.clone());
         let usable = usable(&compositor.name, &techniques, scheme.as_ref().map(Name::as_str))?;
-        let problems = distinct([entry.problems.clone(), linker.problems].concat());
+        linker.problems.extend(entry.problems.iter().cloned());
+        let problems = linker.problems.into_vec();
         let (name, active) = (compositor.name.text.clone(), Active::new(&usable[0]));
         Ok(Self {
             name,
@@ -133,7 +145,7 @@ impl Instance {
         });
         let absent = sampled
             .flat_map(|unit| unit.frames())
-            .filter(|(_, file)| file.as_ref().is_err_and(|problem| problem.severity() == crate::Severity::Absent));
+            .filter(|(_, file)| file.as_ref().is_err_and(|problem| problem.severity() == Severity::Absent));
         absent.map(|(name, _)| &**name).filter(|name| self.supplied(name).is_none())
     }
 
@@ -191,7 +203,12 @@ impl Effect for Instance {
             };
             self.activate(&self.usable.iter().find(can_run).unwrap_or(&self.usable[0]).clone());
         }
-        Shared::announce(stage, &mut self.active.membership, &self.active.technique);
+        let before = match stage.previous() {
+            None => Before::Scene,
+            Some(effect) if (effect as &dyn Any).is::<Self>() => Before::Compositor,
+            Some(_) => Before::OtherEffect,
+        };
+        Shared::announce(stage, &mut self.active.membership, &self.active.technique, before);
     }
 
     fn prepare(&mut self, stage: &mut Stage<'_, '_>) {
@@ -238,9 +255,7 @@ impl Effect for Instance {
                 .map(|uniform| uniform.name.as_str())
                 .filter(|name| !is_internal(name))
         };
-        let room = room.ok_or_else(|| {
-            Error::unknown_name("parameter", parameter, known().collect::<std::collections::BTreeSet<_>>())
-        })?;
+        let room = room.ok_or_else(|| Error::unknown_name("parameter", parameter, known().collect::<BTreeSet<_>>()))?;
         if !(1..=room).contains(&values.len()) || values.iter().any(|&value| !(value as f32).is_finite()) {
             return Err(Error::new(
                 ErrorKind::Invalid,
@@ -257,13 +272,12 @@ impl Effect for Instance {
 
     fn set_texture(&mut self, name: &str, texture: &PersistentTexture) -> bool {
         let names_it = |draw: &Draw| {
-            let is_file = |held: &Held| matches!(held, Held::Named { frames, .. } if frames.iter().any(|(frame, _)| **frame == *name));
             let is_empty = |unit: usize| {
                 draw.inputs
                     .get(unit)
                     .is_none_or(|input| input.is_none() && matches!(draw.pass.units[unit].held, Held::Nothing))
             };
-            draw.pass.units.iter().any(|unit| is_file(&unit.held))
+            draw.pass.units.iter().flat_map(|unit| unit.frames()).any(|(frame, _)| **frame == *name)
                 || draw.pass.bound.slots.iter().any(|slot| slot.binding == name && is_empty(slot.unit))
         };
         let is_known =
@@ -272,7 +286,7 @@ impl Effect for Instance {
             self.supplied.retain(|(known, _)| known != name);
             self.supplied.push((name.to_owned(), texture.clone()));
             self.problems.retain(|problem| {
-                !problem.message().contains(&format!("\"{name}\"")) || problem.severity() == crate::Severity::Error
+                !problem.message().contains(&format!("\"{name}\"")) || problem.severity() == Severity::Error
             });
         }
         is_known
@@ -285,5 +299,5 @@ impl Effect for Instance {
 
 /// The uniforms of our own shaders.
 fn is_internal(uniform: &str) -> bool {
-    uniform.starts_with("plain_") || uniform.starts_with("gl_") || uniform == crate::link::FAR_CORNERS
+    uniform.starts_with("plain_") || uniform.starts_with("gl_") || uniform == FAR_CORNERS
 }

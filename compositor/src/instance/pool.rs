@@ -3,12 +3,9 @@
 //! The planner shares memory better than a pool does. So textures are joined only where that shows: where one of them
 //! is used before it is replaced, and Ogre would give it what another compositor left there.
 
-use super::shared::Member;
+use super::member::{Member, Owner};
 use crate::link::{Action, Home, Input, LinkedTarget, LinkedTechnique, TextureLink};
-use crate::model::{PassKind, Scope, TextureDef};
-
-/// A member of the chain, and one of its textures.
-pub(super) type Owner = (usize, usize);
+use crate::model::{Scope, TextureDef};
 
 fn is_own(link: &TextureLink, texture: usize) -> bool {
     matches!(link.home, Home::Own(own) if own == texture)
@@ -19,7 +16,7 @@ impl LinkedTechnique {
         let inputs: &[Option<Input>] = match action {
             Action::Draw(draw) => &self.draws[*draw].inputs,
             Action::Custom(.., inputs) => inputs,
-            Action::Plain(_) => &[],
+            Action::Clear(_) | Action::Stencil(_) | Action::Scene(_) => &[],
         };
         inputs.iter().flatten().any(|input| is_own(&input.texture, texture))
     }
@@ -31,7 +28,7 @@ impl LinkedTechnique {
     /// Whether the first use of a texture in a frame can show what it held before.
     fn shows_old_contents(&self, texture: usize) -> bool {
         let replaces = |action: &Action| match action {
-            Action::Plain(PassKind::Clear { color, .. }) => color.is_some(),
+            Action::Clear(clear) => clear.color.is_some(),
             &Action::Draw(draw) => self.draws[draw].pass.replaces_all && !self.reads(action, texture),
             _ => false,
         };

@@ -1,26 +1,22 @@
 //! Goes through a technique's targets and passes.
 
-use std::ops::RangeInclusive;
-
 use framewright::{Load, Result, Sampler, SceneRequest, Stage, Texture};
 
 use super::Instance;
 use super::canvas::Canvas;
 use super::draw::{declare_quad, open_for_quad, read};
-use super::shared::{Before, Shared};
+use super::member::Before;
+use super::shared::Shared;
 use super::surface::Need;
 use crate::hooks::{CustomContext, Listener};
 use crate::link::{Action, LinkedTarget, LinkedTechnique, Variant};
-use crate::model::{PassKind, Target};
-use crate::{MAIN_QUEUE, SCENE_QUEUES};
+use crate::model::{Clear, ClearColor, ScenePass, Target};
+use crate::problem::Name;
+use crate::queues::MAIN_QUEUE;
 
-/// What one scene pass asks for, beside its target's settings.
-struct ScenePass<'a> {
-    queues: RangeInclusive<u8>,
-    material_scheme: Option<&'a str>,
-    camera: Option<&'a str>,
-    aligns_to_face: bool,
-}
+/// The target that an instance lends to the one before it, for `input previous`.
+#[derive(Default)]
+struct Lent(Option<Canvas>);
 
 impl Instance {
     fn listeners(&mut self) -> impl Iterator<Item = &mut Box<dyn Listener>> {
@@ -48,15 +44,15 @@ impl Instance {
 
     pub(super) fn run_output(&mut self, stage: &mut Stage<'_, '_>, target: Texture) -> Result<Texture> {
         let technique = self.active.technique.clone();
-        let lent = stage.shared::<Shared>().0.lent.take();
+        let lent = stage.shared::<Lent>().0.0.take();
         let is_lent = lent.is_some();
         let canvas = lent.unwrap_or_else(|| Canvas::given(target, stage.background()));
         let canvas = self.run_target(stage, &technique, &technique.output, canvas)?;
-        let (shared, graph) = stage.shared::<Shared>();
         if is_lent {
-            shared.lent = Some(canvas);
+            *stage.shared().0 = Lent(Some(canvas));
             return Ok(target);
         }
+        let (shared, graph) = stage.shared::<Shared>();
         Ok(canvas.close(shared, graph, &technique.output.label).unwrap_or(target))
     }
 
@@ -105,8 +101,7 @@ impl Instance {
         if before == Before::Scene {
             canvas.scene.narrow(&Target::default());
             canvas.clear(shared, graph, Some(background), Some(1.0), None);
-            let whole = ScenePass { queues: SCENE_QUEUES, material_scheme: None, camera: None, aligns_to_face: false };
-            draw_scene(stage, technique, &target.label, &whole, &mut canvas);
+            draw_scene(stage, technique, &target.label, &ScenePass::default(), &mut canvas);
             return Ok(canvas);
         }
         let is_replaced = shared.previous_covers(index) && canvas.color_count() == 1;
@@ -116,10 +111,10 @@ impl Instance {
             canvas.attachments.colors[0] = (stage.draw_input(color), Load::Keep);
             return Ok(canvas);
         }
-        shared.lent = Some(canvas);
+        *stage.shared().0 = Lent(Some(canvas));
         let _ = stage.draw_input(color);
         let failed = || framewright::Error::new(framewright::ErrorKind::Invalid, "the compositor before it has failed");
-        stage.shared::<Shared>().0.lent.take().ok_or_else(failed)
+        stage.shared::<Lent>().0.0.take().ok_or_else(failed)
     }
 
     fn run_action(
@@ -132,24 +127,16 @@ impl Instance {
     ) -> Result<()> {
         match action {
             &Action::Draw(draw) => self.run_draw(stage, &technique.draws[draw], draw, &target.label, canvas)?,
-            &Action::Plain(PassKind::Clear { color, depth, stencil }) => {
-                let color = color.map(|color| color.unwrap_or_else(|| stage.background()));
+            &Action::Clear(Clear { color, depth, stencil }) => {
+                let color = color.map(|color| match color {
+                    ClearColor::Background => stage.background(),
+                    ClearColor::Rgba(color) => color,
+                });
                 let (shared, graph) = stage.shared::<Shared>();
                 canvas.clear(shared, graph, color, depth, stencil);
             }
-            &Action::Plain(PassKind::Stencil(stencil)) => stage.shared::<Shared>().0.stencil = stencil,
-            Action::Plain(PassKind::Scene { queues, material_scheme, camera, aligns_to_face }) => {
-                let [material_scheme, camera] =
-                    [material_scheme, camera].map(|name| name.as_ref().map(crate::Name::as_str));
-                draw_scene(
-                    stage,
-                    technique,
-                    &target.label,
-                    &ScenePass { queues: queues.clone(), material_scheme, camera, aligns_to_face: *aligns_to_face },
-                    canvas,
-                );
-            }
-            Action::Plain(kind) => unreachable!("{kind:?} is linked to an action of its own"),
+            &Action::Stencil(stencil) => stage.shared::<Shared>().0.stencil = stencil,
+            Action::Scene(scene) => draw_scene(stage, technique, &target.label, scene, canvas),
             Action::Custom(custom, identifier, inputs) => {
                 let ((shared, graph), index) = (stage.shared::<Shared>(), self.active.membership.index);
                 let inputs = inputs.iter().map(|input| {
@@ -175,7 +162,7 @@ fn draw_scene(
     stage: &mut Stage<'_, '_>,
     technique: &LinkedTechnique,
     label: &str,
-    pass: &ScenePass<'_>,
+    pass: &ScenePass,
     canvas: &mut Canvas,
 ) {
     let source = stage.source();
@@ -193,12 +180,13 @@ fn draw_scene(
     canvas.open_colors(shared, graph, Need::Contents);
     canvas.open_depth(shared, graph);
     let textures = shared.offered(|texture| canvas.holds(texture));
+    let [material_scheme, camera] = [&pass.material_scheme, &pass.camera].map(|name| name.as_ref().map(Name::as_str));
     let mut request = SceneRequest::default();
     (request.queues, request.camera, request.face) =
-        (pass.queues.clone(), pass.camera, pass.aligns_to_face.then(|| canvas.slice()));
+        (pass.queues.clone(), camera, pass.aligns_to_face.then(|| canvas.slice()));
     (request.visibility_mask, request.lod_bias, request.shadows) =
         (canvas.scene.visibility_mask, canvas.scene.lod_bias, canvas.scene.shadows);
     (request.material_scheme, request.stencil, request.textures) =
-        (pass.material_scheme.or(canvas.scene.material_scheme.as_deref()), shared.stencil, &textures);
+        (material_scheme.or(canvas.scene.material_scheme.as_deref()), shared.stencil, &textures);
     stage.draw_scene(&request, &mut canvas.attachments);
 }

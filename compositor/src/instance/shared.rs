@@ -1,93 +1,17 @@
 //! What the instances of one chain share: their textures, depth buffers and the stencil test.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use framewright::{
-    Chain, Format, Graph, OfferedTexture, PersistentTexture, Stage, Stencil, Texture, TextureDesc, Usage,
+    Encoding, Format, Graph, OfferedTexture, PersistentTexture, Stage, Stencil, Texture, TextureDesc, Usage,
 };
-use framewright_shader::automatic::{Camera, Light};
-use glam::Vec4;
 
-use super::Instance;
-use super::canvas::Canvas;
-use super::pool::{self, Owner};
-use super::surface::{Keeper, Need, Surface};
+use super::member::{Before, Member, Membership, Owner};
+use super::pool;
+use super::surface::{Need, Surface};
 use crate::link::{Action, Home, LinkedTarget, LinkedTechnique, TextureLink};
-use crate::model::{PassKind, Scope, TextureDef};
+use crate::model::{Scope, TextureDef};
 use crate::problem::Result;
-
-/// What a chain's quads know of the scene, through their automatic values and far corners.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct View {
-    /// The viewport's camera.
-    pub camera: Camera,
-    /// The lights.
-    pub lights: Vec<Light>,
-    /// The ambient light.
-    pub ambient: Vec4,
-}
-
-impl Default for View {
-    fn default() -> Self {
-        Self { camera: Camera::default(), lights: Vec::new(), ambient: Vec4::W }
-    }
-}
-
-impl View {
-    /// The view of a chain, to keep up to date.
-    pub fn of(chain: &mut Chain) -> &mut Self {
-        &mut chain.shared::<Shared>().view
-    }
-}
-
-/// An instance's place in its chain. A new one has no textures yet.
-pub(super) struct Membership {
-    keeper: Arc<Keeper>,
-    pub index: usize,
-    /// Whether any pass can tell what another left in a depth or stencil buffer.
-    observes_depth: bool,
-    sets_stencil: bool,
-}
-
-impl Membership {
-    pub fn new(technique: &LinkedTechnique) -> Self {
-        let actions = || technique.targets.iter().chain([&technique.output]).flat_map(|target| &target.actions);
-        let sets_stencil = actions().any(|action| matches!(action, Action::Plain(PassKind::Stencil(Some(_)))));
-        let draws_scene =
-            actions().any(|action| matches!(action, Action::Custom(..) | Action::Plain(PassKind::Scene { .. })));
-        let observes_depth = sets_stencil
-            || draws_scene
-            || technique.draws.iter().any(|draw| draw.groups.is_none() && draw.pass.may_fail_depth);
-        Self { keeper: Arc::default(), index: 0, observes_depth, sets_stencil }
-    }
-}
-
-/// A texture's attachment, and its multisampled twin.
-pub(super) type SurfacePair = [Surface; 2];
-
-pub(super) struct Member {
-    /// It also tells which instance this is.
-    keeper: Weak<Keeper>,
-    pub technique: Arc<LinkedTechnique>,
-    /// By texture and attachment.
-    pub surfaces: Vec<Vec<SurfacePair>>,
-    /// By texture, whose surfaces it uses: its own, unless it is pooled.
-    pub homes: Vec<Owner>,
-    pub before: Before,
-    /// Whether its output replaces every texel of its target.
-    pub covers: bool,
-    /// The generation in which its `only_initial` targets last ran.
-    pub initialised: Option<u64>,
-}
-
-/// What an instance's `input previous` draws.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Before {
-    Scene,
-    Compositor,
-    OtherEffect,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct DepthKey {
@@ -98,7 +22,6 @@ pub(super) struct DepthKey {
 
 #[derive(Default)]
 pub(super) struct Shared {
-    pub view: View,
     pub frame: u64,
     pub members: Vec<Member>,
     /// How many instances have announced themselves in this frame, and in the one before.
@@ -113,46 +36,32 @@ pub(super) struct Shared {
     pub sets_stencil: bool,
     pub stencil: Option<Stencil>,
     depths: Vec<(DepthKey, Surface)>,
-    /// The target that an instance lends to the one before it, for `input previous`.
-    pub lent: Option<Canvas>,
     pub black: Vec<PersistentTexture>,
 }
 
 impl Shared {
-    pub fn announce(stage: &mut Stage<'_, '_>, membership: &mut Membership, technique: &Arc<LinkedTechnique>) {
+    pub fn announce(
+        stage: &mut Stage<'_, '_>,
+        membership: &mut Membership,
+        technique: &Arc<LinkedTechnique>,
+        before: Before,
+    ) {
         let (frame, size, final_desc) =
             (stage.frame_number(), [stage.desc().width, stage.desc().height], stage.final_desc());
-        let before =
-            stage.previous().map_or(Before::Scene, |effect| match (effect as &dyn std::any::Any).is::<Instance>() {
-                true => Before::Compositor,
-                false => Before::OtherEffect,
-            });
         let (shared, _) = stage.shared::<Self>();
         if shared.frame != frame {
             shared.depths.retain(|(_, surface)| surface.has_keeper() && surface.was_used_since(shared.frame));
             shared.generation += u64::from(shared.size != size || shared.final_desc != Some(final_desc));
             (shared.frame, shared.size, shared.final_desc, shared.announced) =
                 (frame, size, Some(final_desc), [0, shared.announced[0]]);
-            (shared.observes_depth, shared.sets_stencil, shared.lent) = (false, false, None);
+            (shared.observes_depth, shared.sets_stencil) = (false, false);
         }
         let index = shared.announced[0];
         let found =
             shared.members[index..].iter().position(|member| member.keeper.as_ptr() == Arc::as_ptr(&membership.keeper));
         if found != Some(0) || shared.members[index].before != before {
-            let keeper = Arc::downgrade(&membership.keeper);
-            let member = found.map(|offset| shared.members.remove(index + offset)).unwrap_or_else(|| Member {
-                keeper: keeper.clone(),
-                technique: technique.clone(),
-                surfaces: technique
-                    .textures
-                    .iter()
-                    .map(|(def, _)| def.formats.iter().map(|_| [(); 2].map(|()| Surface::new(&keeper))).collect())
-                    .collect(),
-                homes: Vec::new(),
-                before,
-                covers: false,
-                initialised: None,
-            });
+            let member = found.map(|offset| shared.members.remove(index + offset));
+            let member = member.unwrap_or_else(|| Member::new(membership, technique, before));
             shared.members.insert(index, Member { before, ..member });
             shared.generation += 1;
         }
@@ -175,7 +84,7 @@ impl Shared {
         let LinkedTechnique { output, draws, .. } = &*self.members[index].technique;
         self.members[index].covers = match output.actions.first() {
             _ if output.settings.takes_previous => self.previous_covers(index),
-            Some(Action::Plain(PassKind::Clear { color, .. })) => color.is_some(),
+            Some(Action::Clear(clear)) => clear.color.is_some(),
             Some(&Action::Draw(draw)) => {
                 let pass = &draws[draw].pass;
                 pass.replaces_all
@@ -228,20 +137,15 @@ impl Shared {
         if desc.format == Format::Depth24Stencil8 {
             desc.format = stencil_format(graph);
         }
-        let is_special = |last: &TextureDesc| last.samples > 1 || last.format.encoding() == framewright::Encoding::Srgb;
+        let is_special = |last: &TextureDesc| last.samples > 1 || last.format.encoding() == Encoding::Srgb;
         let draws_scene = |target: &LinkedTarget| {
             (target.settings.takes_previous && *before == Before::Scene)
-                || target.actions.iter().any(|action| matches!(action, Action::Plain(PassKind::Scene { .. })))
+                || target.actions.iter().any(|action| matches!(action, Action::Scene(_)))
         };
         let inherited =
             self.final_desc.filter(|last| is_special(last) && technique.targets_of(texture).any(draws_scene));
-        if let Some(last) = inherited {
-            desc.format = if desc.format == Format::Rgba8Unorm && last.format.encoding() == framewright::Encoding::Srgb
-            {
-                Format::Rgba8Srgb
-            } else {
-                desc.format
-            };
+        if desc.format == Format::Rgba8Unorm && inherited.is_some_and(|last| last.format.encoding() == Encoding::Srgb) {
+            desc.format = Format::Rgba8Srgb;
         }
         let can_inherit = desc.layers == 1 && def.formats.iter().all(|format| !format.format.is_depth());
         let wanted = def.samples.or(inherited.filter(|_| can_inherit).map(|last| last.samples)).unwrap_or(1);

@@ -8,10 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use framewright::{Graph, PersistentTexture, Texture, TextureDesc};
 
-/// A texture as Ogre's start: zero, or the far plane.
-pub(crate) fn blank(desc: TextureDesc) -> PersistentTexture {
-    PersistentTexture::cleared(desc, if desc.format.is_depth() { [1.0, 0.0, 0.0, 0.0] } else { [0.0; 4] })
-}
+use crate::link::blank;
 
 /// What a use needs of a texture's contents.
 #[derive(Clone, Copy, PartialEq, Eq)]

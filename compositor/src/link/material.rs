@@ -1,21 +1,22 @@
 //! A material's passes, ready to draw.
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use framewright::{
-    BlendFactor, Clock, Compare, Cull, Fill, Pipeline, Program, RasterState, Sampler, Stages, Stencil, Topology,
+    BlendFactor, Compare, Cull, Fill, Pipeline, Program, RasterState, Sampler, Stages, Stencil, Topology,
 };
-use framewright_shader::automatic::{Camera, Context, Surface};
-use framewright_shader::{Cover, Shaders};
-use glam::{Mat4, Vec3};
+use framewright_shader::Shaders;
+use framewright_shader::automatic::Surface;
+use framewright_shader::internal::Cover;
 
-use super::programs::StageSource;
+use super::stage::StageSource;
 use super::textures::LinkedUnit;
 use super::uniforms::{self, Bound};
 use super::{LinkedMaterial, Linker, candidates};
-use crate::model::{Iteration, Material, MaterialPass, Normals, TextureUnit, UvTransform};
+use crate::limits::MOST_UNITS;
+use crate::model::{Iteration, Material, MaterialPass, Normals, TextureUnit};
 use crate::problem::{Name, Problem, Result};
+use crate::problems::note;
 
 /// What a material is drawn on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,13 +47,6 @@ pub(crate) struct LinkedPass {
     /// Whether a quad replaces every texel of its outputs, but for the depth and stencil tests.
     pub replaces_all: bool,
     pipelines: Mutex<Vec<(Variant, Pipeline)>>,
-}
-
-/// Ogre draws a quad with no transforms, but for the flip that it gives all that goes into a texture.
-pub(crate) fn quad_context(camera: &Camera, viewport: [u32; 2], clock: Clock) -> Context<'_> {
-    let mut context = Context::new(camera, viewport, clock);
-    (context.view, context.projection) = (Mat4::IDENTITY, Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)));
-    context
 }
 
 impl LinkedPass {
@@ -92,9 +86,10 @@ impl Linker<'_> {
         let entry = self.library.materials.get(name, "material")?;
         let key = (name.text.clone(), scheme.map(|scheme| scheme.text.clone()), purpose);
         if !self.cache.materials.contains_key(&key) {
-            let outer = std::mem::replace(&mut self.problems, entry.problems.clone());
-            let linked = entry.usable().and_then(|material| self.best_technique(material, scheme, purpose));
-            let problems = std::mem::replace(&mut self.problems, outer);
+            let (linked, met) =
+                self.apart(|this| entry.usable().and_then(|material| this.best_technique(material, scheme, purpose)));
+            let mut problems = entry.problems.clone();
+            met.into_iter().for_each(|problem| note(&mut problems, problem));
             self.cache.materials.insert(key.clone(), (linked, problems));
         }
         let (linked, problems) = &self.cache.materials[&key];
@@ -113,27 +108,21 @@ impl Linker<'_> {
         // With none that fits the scheme, Ogre takes any.
         order.extend((0..material.techniques.len()).filter(|index| !order.contains(index)).collect::<Vec<_>>());
         order.sort_by_key(|&index| material.techniques[index].lod_index > 0);
-        let (first_problem, mut failure) = (self.problems.len(), None::<Problem>);
-        for index in order {
-            match self.each(&material.techniques[index].passes, |this, pass| {
-                this.pass(pass, &material.name, purpose).map(Arc::new)
-            }) {
-                Ok(passes) => {
-                    self.forgive(first_problem);
-                    return Ok(passes.into());
-                }
-                Err(problem) => {
-                    failure = failure.filter(|earlier| earlier.severity() >= problem.severity()).or(Some(problem))
+        let (linked, met) = self.apart(|this| {
+            let mut failure = None::<Problem>;
+            for index in order {
+                let passes = &material.techniques[index].passes;
+                match this.each(passes, |this, pass| this.pass(pass, &material.name, purpose).map(Arc::new)) {
+                    Ok(passes) => return Ok(passes.into()),
+                    Err(problem) => {
+                        failure = failure.filter(|earlier| earlier.severity() >= problem.severity()).or(Some(problem))
+                    }
                 }
             }
-        }
-        Err(failure.unwrap_or_else(|| material.name.place.error(format!("\"{}\" has no technique", material.name))))
-    }
-
-    /// A later technique works. That an earlier one is not for us is no news, but a mistake in it is.
-    pub(super) fn forgive(&mut self, first_problem: usize) {
-        let met = self.problems.split_off(first_problem);
-        self.problems.extend(met.into_iter().filter(|problem| problem.severity() != crate::Severity::Unsupported));
+            Err(failure.unwrap_or_else(|| material.name.place.error(format!("\"{}\" has no technique", material.name))))
+        });
+        self.note_techniques(met, linked.is_ok());
+        linked
     }
 
     fn stages(&mut self, pass: &MaterialPass, material: &Name, purpose: Purpose) -> Result<Vec<StageSource>> {
@@ -157,18 +146,18 @@ impl Linker<'_> {
 
     fn pass(&mut self, pass: &MaterialPass, material: &Name, purpose: Purpose) -> Result<LinkedPass> {
         self.each(&pass.lacks, |_, lack| Err::<(), _>(lack.clone()))?;
+        if pass.units.len() > MOST_UNITS {
+            return Err(material
+                .place
+                .error(format!("a pass of \"{material}\" has more than {MOST_UNITS} texture units")));
+        }
         let stages = self.stages(pass, material, purpose)?;
         let shaders = match &stages[..] {
             [vertex, fragment] => Shaders::Raster(&vertex.source, &fragment.source),
             _ => Shaders::Compute(&stages[0].source),
         };
-        let compiled = self.compiler().compile(shaders).map_err(|error| {
-            // The fault may be in an include, which is then worth watching.
-            let faulty = error.position().map(|position| PathBuf::from(&position.file));
-            self.cache.files_read.extend(faulty.filter(|path| path.is_file()));
-            Problem::of_shader(&error, &stages[stages.len() - 1].named_at.place)
-        })?;
-        self.cache.files_read.extend(compiled.includes);
+        let named_at = &stages[stages.len() - 1].named_at.place;
+        let compiled = self.compiler().compile(shaders).map_err(|error| Problem::of_shader(&error, named_at))?;
         // A built-in stage has no names to match.
         if pass.vertex.is_some() && pass.fragment.is_some() {
             self.problems.extend(compiled.warnings.iter().map(Problem::shader_warning));
@@ -179,9 +168,8 @@ impl Linker<'_> {
             bound.automatics.iter().filter_map(|automatic| pass.units.get(automatic.value.transformed_unit()?));
         transformed.filter_map(|unit| unit.waves.clone()).next().map_or(Ok(()), Err)?;
 
-        let is_moved = |unit: &TextureUnit| unit.transform != UvTransform::default() || unit.waves.is_some();
         let has_old_matrices = program.interface().uniforms.iter().any(|uniform| uniform.name == "gl_TextureMatrix");
-        if has_old_matrices && pass.units.iter().skip(1).any(is_moved) {
+        if has_old_matrices && pass.units.iter().skip(1).any(TextureUnit::is_transformed) {
             return Err(material.place.lacks("gl_TextureMatrix for a transformed unit after the first"));
         }
 

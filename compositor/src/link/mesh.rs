@@ -2,16 +2,35 @@
 
 use framewright::program::Port;
 use framewright::{Stages, VertexLayout};
-use framewright_shader::{Input, Source};
+use framewright_shader::Source;
+use framewright_shader::internal::Input;
 
-use super::programs::{StageSource, if_present};
+use super::stage::{StageSource, built_in, if_present};
 use super::{LinkedMaterial, Linker, Purpose};
-use crate::mesh::MeshSetup;
 use crate::model::{MaterialPass, Setting};
 use crate::problem::{Name, Result};
 
 /// The lights that a pass with no programs sees, as in fixed-function OpenGL.
 const PLAIN_LIGHTS: usize = 8;
+
+/// What a material is linked for.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct MeshSetup<'a> {
+    /// The mesh's vertex buffers.
+    pub layouts: &'a [VertexLayout],
+    /// The scheme whose technique is wanted.
+    pub scheme: Option<&'a str>,
+    /// Changes each stage's source before it is compiled.
+    pub adapt: &'a dyn Fn(Stages, Source) -> Source,
+}
+
+impl<'a> MeshSetup<'a> {
+    /// The usual technique, with its shaders as they are.
+    pub fn new(layouts: &'a [VertexLayout]) -> Self {
+        Self { layouts, scheme: None, adapt: &|_, source| source }
+    }
+}
 
 /// An attribute, as meshes and shaders know it.
 struct Semantic {
@@ -76,11 +95,7 @@ fn plain_vertex(pass: &MaterialPass) -> StageSource {
         ];
         stage.settings.extend(plain.map(|(uniform, automatic)| if_present(uniform, automatic)));
         stage.settings.extend(per_light.map(|(uniform, automatic)| {
-            let value = framewright_shader::automatic::Automatic::named(automatic, Some(PLAIN_LIGHTS as f32));
-            (
-                uniform.into(),
-                Setting::IfPresent(Box::new(Setting::Automatic(value.expect("the name is one of our own")))),
-            )
+            (uniform.into(), Setting::Automatic(built_in(automatic, Some(PLAIN_LIGHTS as f32))).if_present())
         }));
     }
     stage

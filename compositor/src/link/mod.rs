@@ -4,37 +4,43 @@ mod material;
 mod mesh;
 pub(crate) mod nodes;
 mod programs;
+mod stage;
 mod technique;
 mod textures;
 mod uniforms;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard};
 
+use framewright::PersistentTexture;
 use framewright_shader::Compiler;
-pub(crate) use material::{LinkedPass, Purpose, Variant, quad_context};
+pub(crate) use material::{LinkedPass, Purpose, Variant};
+pub use mesh::MeshSetup;
 pub(crate) use mesh::layouts_for;
-pub(crate) use programs::FAR_CORNERS;
 use rustc_hash::FxHashMap;
+pub(crate) use stage::{FAR_CORNERS, quad_context};
 pub(crate) use technique::{Action, Draw, Home, Input, LinkedTarget, LinkedTechnique, TextureLink};
-pub(crate) use textures::Held;
-pub(crate) use uniforms::{place_of_row_major, set_from, set_rows};
+pub(crate) use textures::{Held, blank};
 
-use crate::Library;
-use crate::problem::{Name, Problem, Result};
+use crate::contents::Contents;
+use crate::problem::{Name, Problem, Result, Severity};
+use crate::problems::Problems;
 
 /// A material's name, the scheme, and what it is drawn on.
 type MaterialKey = (Arc<str>, Option<Arc<str>>, Purpose);
+/// Names a texture of global scope: its compositor, its name and an attachment.
+type GlobalKey = (Arc<str>, Arc<str>, usize);
 pub(crate) type LinkedMaterial = Arc<[Arc<LinkedPass>]>;
 
 /// What linking has made, for all instances to share.
 #[derive(Default)]
 pub(crate) struct Cache {
     compiler: Option<Compiler>,
-    files: FxHashMap<textures::FileKey, Result<framewright::PersistentTexture>>,
+    files: FxHashMap<textures::FileKey, Result<PersistentTexture>>,
     materials: FxHashMap<MaterialKey, (Result<LinkedMaterial>, Vec<Problem>)>,
     picture_pass: Option<Arc<LinkedPass>>,
+    globals: FxHashMap<GlobalKey, PersistentTexture>,
     pub files_read: BTreeSet<PathBuf>,
 }
 
@@ -46,22 +52,40 @@ impl Cache {
 
     /// With more folders, a name may find another file.
     pub fn forget_files(&mut self) {
-        *self = Self { files_read: std::mem::take(&mut self.files_read), ..Self::default() };
+        *self = Self { files_read: self.files(), globals: std::mem::take(&mut self.globals), ..Self::default() };
+    }
+
+    /// The files that were read, and each path at which an include was looked for.
+    pub fn files(&self) -> BTreeSet<PathBuf> {
+        self.files_read.iter().cloned().chain(self.compiler.iter().flat_map(Compiler::files)).collect()
     }
 }
 
 pub(crate) struct Linker<'a> {
-    library: &'a Library,
-    cache: std::sync::MutexGuard<'a, Cache>,
+    library: &'a Contents,
+    cache: MutexGuard<'a, Cache>,
     /// All that was met, fatal or not. A step that fails also returns its first fatal one.
-    pub problems: Vec<Problem>,
+    pub problems: Problems,
     /// What [`Purpose::Mesh`] stands for.
-    mesh: Option<crate::MeshSetup<'a>>,
+    mesh: Option<MeshSetup<'a>>,
+    /// The quads and dispatches of the compositor that is being linked.
+    draws: u64,
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(library: &'a Library) -> Self {
-        Self { library, cache: library.cache(), problems: Vec::new(), mesh: None }
+    pub fn new(library: &'a Contents, cache: MutexGuard<'a, Cache>) -> Self {
+        Self { library, cache, problems: Problems::default(), mesh: None, draws: 0 }
+    }
+
+    /// Gives the problems that `step` meets, and does not note them.
+    fn apart<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> (T, Vec<Problem>) {
+        let outer = std::mem::take(&mut self.problems);
+        (step(self), std::mem::replace(&mut self.problems, outer).into_vec())
+    }
+
+    /// Notes what was `met` in some techniques. If one works, that another is not for us is no news, but a mistake is.
+    fn note_techniques(&mut self, met: Vec<Problem>, one_works: bool) {
+        self.problems.extend(met.into_iter().filter(|met| !one_works || met.severity() != Severity::Unsupported));
     }
 
     /// Notes a failure, so that the steps after it can still be tried.

@@ -7,16 +7,20 @@ use framewright_shader::nodes::Composer;
 use framewright_shader::{ShaderError, Source};
 
 use super::Linker;
-use super::programs::StageSource;
+use super::stage::StageSource;
 use super::textures::{Held, LinkedUnit};
 use super::uniforms::Bound;
-use crate::described_textures;
+use crate::described::{described_textures, find_file};
 use crate::model::{MaterialPass, UvTransform};
 use crate::problem::{Name, Place, Problem, Result};
 
+fn has_sections(source: &Source) -> bool {
+    source.text().contains("///{{")
+}
+
 /// A file that has sections, as the skeleton alone. Any other stays as it is.
 pub(super) fn as_skeleton(source: Source, stage: Stages) -> Result<Source, ShaderError> {
-    if !source.text().contains("///{{") {
+    if !has_sections(&source) {
         return Ok(source);
     }
     let name = Path::new(source.name()).file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -26,7 +30,7 @@ pub(super) fn as_skeleton(source: Source, stage: Stages) -> Result<Source, Shade
 /// Whether a file is a `.glsl` file with sections. One without is an include.
 pub(crate) fn is_node(path: &Path) -> bool {
     let is_glsl = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glsl"));
-    is_glsl && Source::load(path).is_ok_and(|source| source.text().contains("///{{"))
+    is_glsl && Source::load(path).is_ok_and(|source| has_sections(&source))
 }
 
 impl Linker<'_> {
@@ -87,7 +91,7 @@ impl Linker<'_> {
         let named_at = &stages[stages.len() - 1].named_at;
         let folders = self.folders_for(named_at);
         let files = program.interface().described.iter().filter_map(|described| described.file.as_ref());
-        let paths = files.filter_map(|file| folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file()));
+        let paths = files.filter_map(|file| find_file(file, &folders));
         self.cache.files_read.extend(paths);
         let textures =
             described_textures(program, &folders).map_err(|error| named_at.place.error(error.to_string()))?;

@@ -1,13 +1,15 @@
 //! A compositor's technique, with every name resolved.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
-use framewright::{Format, PersistentTexture, Shape, TextureDesc};
+use framewright::{Format, PersistentTexture, Shape, Stencil, TextureDesc};
 
-use super::{Held, LinkedPass, Linker, Purpose};
-use crate::library::{CustomFactory, Logic};
+use super::{Held, LinkedPass, Linker, Purpose, blank};
+use crate::contents::{CustomFactory, Logic};
+use crate::limits::MOST_DRAWS;
 use crate::model::{
-    self, Compositor, Extent, Normals, Pass, PassId, PassKind, PixelFormat, Scope, Target, Technique, TextureDef,
+    self, Clear, Compositor, Extent, Normals, Pass, PassId, PassKind, PixelFormat, ScenePass, Scope, Target, Technique,
+    TextureDef,
 };
 use crate::problem::{Name, Result, Severity};
 
@@ -46,8 +48,9 @@ pub(crate) struct Draw {
 }
 
 pub(crate) enum Action {
-    /// A clear, stencil or scene pass.
-    Plain(PassKind),
+    Clear(Clear),
+    Stencil(Option<Stencil>),
+    Scene(ScenePass),
     /// An index into `LinkedTechnique::draws`.
     Draw(usize),
     /// An index into `LinkedTechnique::custom_passes`.
@@ -133,15 +136,12 @@ struct Draft<'t> {
 impl Linker<'_> {
     /// Links each of a compositor's techniques.
     pub fn techniques(&mut self, compositor: &Compositor) -> Vec<Result<Arc<LinkedTechnique>>> {
-        let first_problem = self.problems.len();
-        let linked: Vec<_> = compositor
-            .techniques
-            .iter()
-            .map(|technique| self.attempt(|this| this.technique(compositor, technique).map(Arc::new)))
-            .collect();
-        if linked.iter().any(Result::is_ok) {
-            self.forgive(first_problem);
-        }
+        self.draws = 0;
+        let (linked, met) = self.apart(|this| {
+            let link = |technique| this.attempt(|this| this.technique(compositor, technique).map(Arc::new));
+            Vec::from_iter(compositor.techniques.iter().map(link))
+        });
+        self.note_techniques(met, linked.iter().any(Result::is_ok));
         linked
     }
 
@@ -230,12 +230,19 @@ impl Linker<'_> {
                     (0..units).map(|unit| input_at(&inputs, unit)).collect(),
                 )]);
             }
-            kind => return Ok(vec![Action::Plain(kind.clone())]),
+            PassKind::Clear(clear) => return Ok(vec![Action::Clear(*clear)]),
+            PassKind::Stencil(stencil) => return Ok(vec![Action::Stencil(*stencil)]),
+            PassKind::Scene(scene) => return Ok(vec![Action::Scene(scene.clone())]),
         };
         let name = pass.material.as_ref().ok_or_else(|| {
             draft.compositor.name.place.error(format!("a pass of \"{}\" lacks its material", draft.compositor.name))
         })?;
         let (material, inputs) = (self.material(name, None, purpose)?, inputs?);
+        self.draws += material.iter().map(|pass| u64::from(pass.iteration.count.max(1))).sum::<u64>();
+        if self.draws > MOST_DRAWS {
+            let name = &draft.compositor.name;
+            return Err(name.place.error(format!("\"{name}\" has more than {MOST_DRAWS} draws and dispatches")));
+        }
         let mut actions = Vec::new();
         for (linked, number) in material.iter().zip(0..) {
             self.warn_of_loose_ends(name, linked, &pass.inputs);
@@ -344,14 +351,11 @@ impl Linker<'_> {
         if def.scope != Scope::Global {
             return Ok(TextureLink { def, home });
         }
-        let mut globals = self.library.globals.lock().unwrap_or_else(PoisonError::into_inner);
+        let globals = &mut self.cache.globals;
         let global = |attachment| {
             let (key, desc) = ((owner.text.clone(), def.name.text.clone(), attachment), def.desc(attachment, [0; 2]));
-            let texture = globals
-                .get(&key)
-                .filter(|texture| texture.desc() == desc)
-                .cloned()
-                .unwrap_or_else(|| crate::instance::blank(desc));
+            let texture =
+                globals.get(&key).filter(|texture| texture.desc() == desc).cloned().unwrap_or_else(|| blank(desc));
             globals.insert(key, texture.clone());
             texture
         };

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use framewright::{Format, PersistentTexture, Sampler, Shape};
+use framewright::{Format, PersistentTexture, Sampler, Shape, TextureDesc};
 
 use super::Linker;
 use crate::model::{Content, TextureUnit, UvTransform};
@@ -41,9 +41,21 @@ pub(crate) struct LinkedUnit {
     pub image_mip: u8,
 }
 
+/// A texture as Ogre starts one: zero, or the far plane.
+pub(crate) fn blank(desc: TextureDesc) -> PersistentTexture {
+    PersistentTexture::cleared(desc, if desc.format.is_depth() { [1.0, 0.0, 0.0, 0.0] } else { [0.0; 4] })
+}
+
 impl LinkedUnit {
     pub fn frames(&self) -> &[(Arc<str>, Result<PersistentTexture>)] {
         if let Held::Named { frames, .. } = &self.held { frames } else { &[] }
+    }
+
+    /// The one of its frames that shows at `time`.
+    pub fn frame_at(&self, time: f64) -> Option<&(Arc<str>, Result<PersistentTexture>)> {
+        let Held::Named { frames, seconds } = &self.held else { return None };
+        let progress = if *seconds > 0.0 { (time / f64::from(*seconds)).rem_euclid(1.0) } else { 0.0 };
+        frames.get((progress * frames.len() as f64) as usize).or(frames.last())
     }
 
     pub fn problems(&self) -> impl Iterator<Item = Problem> {
@@ -104,7 +116,8 @@ impl Linker<'_> {
 }
 
 fn decode(key: &FileKey) -> Result<PersistentTexture, String> {
-    let mut pictures = key.paths.iter().map(|path| Picture::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let parts = key.paths.len() as u64;
+    let mut pictures = key.paths.iter().map(|path| Picture::read(path, parts)).collect::<Result<Vec<_>, _>>()?;
     let mut picture = match pictures.len() {
         1 => pictures.remove(0),
         _ => Picture::stack(pictures)

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use framewright::{Shape, Stencil};
 
 use super::PixelFormat;
-use crate::Name;
+use crate::problem::Name;
+use crate::queues::SCENE_QUEUES;
 
 /// A named effect, with alternative ways of drawing it.
 #[derive(Clone, Debug)]
@@ -120,6 +121,7 @@ impl Extent {
 
 /// Who can use a compositor's texture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Scope {
     /// The instance alone.
     #[default]
@@ -293,19 +295,60 @@ pub enum Normals {
     FarCornersInWorld,
 }
 
+/// What a clear fills the colour attachments with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ClearColor {
+    /// The scene's background.
+    Background,
+    /// This colour.
+    Rgba([f32; 4]),
+}
+
+/// What a pass clears. What is `None` is kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Clear {
+    /// The colour: by default, transparent black.
+    pub color: Option<ClearColor>,
+    /// The depth: by default, 1.
+    pub depth: Option<f32>,
+    /// The stencil: by default, it is kept.
+    pub stencil: Option<u8>,
+}
+
+impl Default for Clear {
+    fn default() -> Self {
+        Self { color: Some(ClearColor::Rgba([0.0; 4])), depth: Some(1.0), stencil: None }
+    }
+}
+
+/// The part of its scene that a pass has the host draw. By default it is all of it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ScenePass {
+    /// The render queues.
+    pub queues: RangeInclusive<u8>,
+    /// Overrides the target's material scheme.
+    pub material_scheme: Option<Name>,
+    /// The camera, if it is not the viewport's.
+    pub camera: Option<Name>,
+    /// Whether the camera is turned to the cube face being drawn.
+    pub aligns_to_face: bool,
+}
+
+impl Default for ScenePass {
+    fn default() -> Self {
+        Self { queues: SCENE_QUEUES, material_scheme: None, camera: None, aligns_to_face: false }
+    }
+}
+
 /// What a pass does.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum PassKind {
-    /// Clears. What is `None` is kept.
-    Clear {
-        /// The colour, where `Some(None)` is the scene's background.
-        color: Option<Option<[f32; 4]>>,
-        /// The depth.
-        depth: Option<f32>,
-        /// The stencil.
-        stencil: Option<u8>,
-    },
+    /// Clears the target.
+    Clear(Clear),
     /// Sets the stencil test of all later passes, in this target and in others, until it is set again.
     Stencil(Option<Stencil>),
     /// Draws each pass of the material over the whole target.
@@ -313,16 +356,7 @@ pub enum PassKind {
     /// Runs the material's compute programs, with this many work groups.
     Compute([u32; 3]),
     /// Has the host draw part of its scene.
-    Scene {
-        /// The render queues.
-        queues: RangeInclusive<u8>,
-        /// Overrides the target's material scheme.
-        material_scheme: Option<Name>,
-        /// The camera, if it is not the viewport's.
-        camera: Option<Name>,
-        /// Whether the camera is turned to the cube face being drawn.
-        aligns_to_face: bool,
-    },
+    Scene(ScenePass),
     /// Runs the [`CustomPass`](crate::CustomPass) that is registered under this name.
     Custom(Name),
 }
@@ -361,7 +395,7 @@ impl Pass {
 
     /// Clears colour, and depth to 1.
     pub fn clear(color: [f32; 4]) -> Self {
-        Self::new(PassKind::Clear { color: Some(Some(color)), depth: Some(1.0), stencil: None })
+        Self::new(PassKind::Clear(Clear { color: Some(ClearColor::Rgba(color)), ..Clear::default() }))
     }
 
     /// Draws a material over the whole target.
@@ -376,7 +410,7 @@ impl Pass {
 
     /// Draws some of the host's render queues.
     pub fn scene(queues: RangeInclusive<u8>) -> Self {
-        Self::new(PassKind::Scene { queues, material_scheme: None, camera: None, aligns_to_face: false })
+        Self::new(PassKind::Scene(ScenePass { queues, ..ScenePass::default() }))
     }
 
     /// Puts `texture` in texture unit `unit`.

@@ -8,9 +8,11 @@ mod program;
 mod texture_unit;
 
 pub use compositor::{
-    Compositor, Extent, Input, Normals, Pass, PassId, PassKind, Scope, Target, Technique, TextureDef, TextureRef,
+    Clear, ClearColor, Compositor, Extent, Input, Normals, Pass, PassId, PassKind, ScenePass, Scope, Target, Technique,
+    TextureDef, TextureRef,
 };
 pub use material::{Iteration, Material, MaterialPass, MaterialTechnique};
 pub use pixel_format::PixelFormat;
-pub use program::{Code, ProgramDef, ProgramRef, Setting};
+pub(crate) use program::{Code, Setting};
+pub use program::{ProgramDef, ProgramRef};
 pub use texture_unit::{Combine, Content, TextureUnit, UvTransform};

@@ -5,6 +5,7 @@ use framewright::{Channels, Format};
 /// A format, and the channels that shaders get from it. GPUs draw into no three-channel formats, so those are stored
 /// with an alpha that is never seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct PixelFormat {
     /// How it is stored.
     pub format: Format,

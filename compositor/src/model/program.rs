@@ -4,12 +4,11 @@ use framewright::{Stages, UniformValue};
 use framewright_shader::Source;
 use framewright_shader::automatic::Automatic;
 
-use crate::{Name, Problem};
+use crate::problem::{Name, Problem};
 
 /// Where a program's code is.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Code {
+pub(crate) enum Code {
     /// GLSL, in a file of the library's folders.
     File(Name),
     /// GLSL, given here.
@@ -22,8 +21,7 @@ pub enum Code {
 
 /// What a uniform is set to.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Setting {
+pub(crate) enum Setting {
     /// Its first numbers, matrices column by column. For a sampler, the number is its texture unit.
     Numbers(Vec<f64>),
     /// The same with matrices row by row, as scripts write them.
@@ -37,7 +35,11 @@ pub enum Setting {
 }
 
 impl Setting {
-    pub(crate) fn automatic(&self) -> Option<&Automatic> {
+    pub fn if_present(self) -> Self {
+        Self::IfPresent(Box::new(self))
+    }
+
+    pub fn automatic(&self) -> Option<&Automatic> {
         match self {
             Self::Automatic(automatic) => Some(automatic),
             Self::IfPresent(setting) => setting.automatic(),
@@ -61,20 +63,29 @@ pub struct ProgramDef {
     /// Its stage.
     pub stage: Stages,
     /// Its code.
-    pub code: Code,
+    pub(crate) code: Code,
     /// Macros, and their values.
     pub defines: Vec<(String, String)>,
     /// Programs of the same stage whose functions it calls.
     pub attached: Vec<Name>,
     /// Whether a matrix reaches the shader as it is, and not transposed.
     pub column_major: bool,
-    /// The defaults, by uniform. A name may end in an array index, as in `weights[3]`.
-    pub settings: Vec<(Name, Setting)>,
+    /// The defaults, by uniform.
+    pub(crate) settings: Vec<(Name, Setting)>,
 }
 
 impl ProgramDef {
     /// A program with no defaults.
-    pub fn new(name: impl Into<Name>, stage: Stages, code: Code) -> Self {
+    pub fn new(name: impl Into<Name>, stage: Stages, source: Source) -> Self {
+        Self::with_code(name, stage, Code::Glsl(source))
+    }
+
+    /// The same, from what a script's `source` would name: a file in the library's folders, or a skeleton with nodes.
+    pub fn from_file(name: impl Into<Name>, stage: Stages, file: impl Into<Name>) -> Self {
+        Self::with_code(name, stage, Code::File(file.into()))
+    }
+
+    pub(crate) fn with_code(name: impl Into<Name>, stage: Stages, code: Code) -> Self {
         Self {
             name: name.into(),
             stage,
@@ -86,7 +97,8 @@ impl ProgramDef {
         }
     }
 
-    /// Gives a uniform a default.
+    /// Gives a uniform a default: its first numbers, matrices column by column, or for a sampler its texture unit. The
+    /// name may end in an array index, as in `weights[3]`.
     #[must_use]
     pub fn set(mut self, uniform: impl Into<Name>, value: impl UniformValue) -> Self {
         self.settings.push((uniform.into(), numbers(&value)));
@@ -108,7 +120,7 @@ pub struct ProgramRef {
     /// The program.
     pub program: Name,
     /// What overrides its defaults.
-    pub settings: Vec<(Name, Setting)>,
+    pub(crate) settings: Vec<(Name, Setting)>,
     /// The uses that it took the place of in a script, the earliest first. Ogre carries their values over.
     pub(crate) replaced: Vec<ProgramRef>,
 }
@@ -119,7 +131,7 @@ impl ProgramRef {
         Self { program: program.into(), settings: Vec::new(), replaced: Vec::new() }
     }
 
-    /// Sets a uniform.
+    /// Sets a uniform, as [`ProgramDef::set`] does.
     #[must_use]
     pub fn set(mut self, uniform: impl Into<Name>, value: impl UniformValue) -> Self {
         self.settings.push((uniform.into(), numbers(&value)));

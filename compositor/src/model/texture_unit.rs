@@ -13,6 +13,7 @@ pub enum Content {
     #[default]
     Empty,
     /// Textures of the host's, or files: one, or the frames of an animation that loops in `seconds`.
+    #[non_exhaustive]
     Named {
         /// Their names.
         frames: Vec<Name>,
@@ -22,6 +23,7 @@ pub enum Content {
     /// A cube map in six files: +x, -x, +y, -y, +z, -z.
     Faces(Vec<Name>),
     /// A texture of a compositor in the same chain, or of global scope.
+    #[non_exhaustive]
     Compositor {
         /// The compositor.
         compositor: Name,
@@ -36,13 +38,16 @@ pub enum Content {
 
 /// How a pass with no fragment program combines a texture with the surface's colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it all")]
 #[non_exhaustive]
 pub enum Combine {
+    /// The texture alone.
     Replace,
+    /// Their sum.
     Add,
+    /// Their product.
     #[default]
     Modulate,
+    /// The texture over the colour, by its alpha.
     AlphaBlend,
 }
 
@@ -79,7 +84,7 @@ impl Default for UvTransform {
 
 impl UvTransform {
     /// The matrix at `time`.
-    pub fn at(&self, time: f64) -> Mat4 {
+    pub(crate) fn at(&self, time: f64) -> Mat4 {
         if *self == Self::default() {
             return Mat4::IDENTITY;
         }
@@ -155,12 +160,28 @@ impl TextureUnit {
 
     /// A unit that holds the host's texture, or the file, of this name.
     pub fn named(name: impl Into<Name>) -> Self {
-        Self { content: Content::Named { frames: vec![name.into()], seconds: 0.0 }, ..Self::default() }
+        Self::animated([name], 0.0)
+    }
+
+    /// A unit that shows such textures in turn, and starts again after `seconds`.
+    pub fn animated(frames: impl IntoIterator<Item = impl Into<Name>>, seconds: f32) -> Self {
+        let frames = frames.into_iter().map(Into::into).collect();
+        Self { content: Content::Named { frames, seconds }, ..Self::default() }
+    }
+
+    /// A unit that holds one attachment of a compositor's texture of chain or global scope.
+    pub fn borrowing(compositor: impl Into<Name>, texture: impl Into<Name>, attachment: usize) -> Self {
+        let content = Content::Compositor { compositor: compositor.into(), texture: texture.into(), attachment };
+        Self { content, ..Self::default() }
     }
 
     /// With another sampler.
     #[must_use]
     pub fn sampler(self, sampler: Sampler) -> Self {
         Self { sampler, ..self }
+    }
+
+    pub(crate) fn is_transformed(&self) -> bool {
+        self.transform != UvTransform::default() || self.waves.is_some()
     }
 }

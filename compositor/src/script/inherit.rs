@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::Budget;
 use super::tree::{Node, Object, Variables};
-use super::{Budget, note};
-use crate::limits::{MOST_CHILDREN, MOST_EXPANDED_WORDS, MOST_NESTING};
+use crate::limits::{MOST_CHILDREN, MOST_NESTING};
 use crate::problem::{Name, Problem, Result, Severity};
+use crate::problems::note;
 
 /// Possible parents, by name. A material and a compositor often share one.
 #[derive(Default)]
@@ -60,7 +61,7 @@ pub(super) fn resolve(objects: Vec<Object>, offered: &mut Offered, failed_import
         by_name,
         imported: offered,
         failed_import,
-        budget: Budget(MOST_EXPANDED_WORDS),
+        budget: Budget::default(),
         heirs: Vec::new(),
         suggestions_left: 20,
     };

@@ -13,27 +13,27 @@ use rustc_hash::FxHashMap;
 use tree::Variables;
 pub(crate) use tree::{Node, Object, Property};
 
-use crate::folders::{Folders, read_text};
-use crate::limits::{MOST_EXPANDED_WORDS, MOST_IMPORT_DEPTH, MOST_PROBLEMS};
+use crate::folders::{Folders, identity, read_text};
+use crate::limits::{MOST_EXPANDED_WORDS, MOST_IMPORT_DEPTH};
 use crate::problem::{Name, Place, Problem, Result, ScriptFile, Severity};
+use crate::problems::note;
 
-/// Keeps a list of problems short enough to read, and cheap to make.
-pub(crate) fn note(problems: &mut Vec<Problem>, problem: Problem) {
-    let room = if problem.is_fatal() && !problems.iter().any(Problem::is_fatal) { usize::MAX } else { MOST_PROBLEMS };
-    if problems.len() < room {
-        problems.push(problem);
+/// How many more words one step may add to a script.
+pub(crate) struct Budget(usize);
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self(MOST_EXPANDED_WORDS)
     }
 }
 
-/// How many more words inheritance and variables may add to a script.
-struct Budget(usize);
-
 impl Budget {
-    fn spend(&mut self, words: usize, place: &Place) -> Result<()> {
+    pub fn spend(&mut self, words: usize, place: &Place) -> Result<()> {
         let left = self.0.checked_sub(words);
         self.0 = left.unwrap_or(0);
         left.map(drop).ok_or_else(|| {
-            place.error(format!("inheritance and variables add more than {MOST_EXPANDED_WORDS} words to this script"))
+            let what = "inheritance, variables, shared parameters and animations";
+            place.error(format!("{what} add more than {MOST_EXPANDED_WORDS} words to this script"))
         })
     }
 }
@@ -51,36 +51,35 @@ struct Inherited {
 /// Reads scripts, and each imported one only once.
 pub(crate) struct Reader<'a> {
     folders: &'a Folders,
+    /// By identity, since imports can spell one path in endless ways.
     imported: FxHashMap<PathBuf, Rc<Inherited>>,
-    open: Vec<PathBuf>,
+    /// The path of each script that is being read, and its identity.
+    open: Vec<(PathBuf, PathBuf)>,
+    /// The paths of all imports, also of those that could not be read.
+    pub files: Vec<PathBuf>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(folders: &'a Folders) -> Self {
-        Self { folders, imported: FxHashMap::default(), open: Vec::new() }
+        Self { folders, imported: FxHashMap::default(), open: Vec::new(), files: Vec::new() }
     }
 
     /// The objects that a script defines, each with its own problems, and the problems that belong to none of them.
     pub fn read(&mut self, path: &Path, text: String) -> (Vec<Object>, Vec<Problem>) {
         let Inherited { mut objects, variables, problems, .. } = self.inherit(path, text);
         objects.retain(|object| !object.is_abstract || !object.problems.is_empty());
-        let mut budget = Budget(MOST_EXPANDED_WORDS);
+        let mut budget = Budget::default();
         for object in objects.iter_mut().filter(|object| !object.is_abstract) {
             variables::substitute(object, &variables, &mut budget);
         }
         (objects, problems)
     }
 
-    /// The scripts that were imported.
-    pub fn into_imports(self) -> impl Iterator<Item = PathBuf> + use<> {
-        self.imported.into_keys()
-    }
-
     fn inherit(&mut self, path: &Path, text: String) -> Inherited {
         let file = ScriptFile::new(path, text);
         let parser::Parsed { objects, imports, variables, problems } = parser::parse(&file);
         let mut script = Inherited { variables, problems, ..Inherited::default() };
-        self.open.push(path.to_owned());
+        self.open.push((path.to_owned(), identity(path)));
         let mut failed_import = None;
         for (what, from) in imports {
             if let Err(problem) = self.import(&what, &from, &mut script) {
@@ -94,18 +93,20 @@ impl<'a> Reader<'a> {
     }
 
     fn import(&mut self, what: &Name, from: &Name, script: &mut Inherited) -> Result<()> {
-        let path = self.folders.find_beside(from, self.open.last().map(PathBuf::as_path), "script")?;
-        if self.open.contains(&path) {
+        let path = self.folders.find_beside(from, self.open.last().map(|(path, _)| &**path), "script")?;
+        let file = identity(&path);
+        if self.open.iter().any(|(_, open)| *open == file) {
             return Err(from.place.error(format!("\"{from}\" imports itself, directly or through other scripts")));
         }
         if self.open.len() > MOST_IMPORT_DEPTH {
             return Err(from.place.error(format!("imports are nested more than {MOST_IMPORT_DEPTH} deep")));
         }
-        if !self.imported.contains_key(&path) {
+        if !self.imported.contains_key(&file) {
+            self.files.push(path.clone());
             let inherited = self.inherit(&path, read_text(&path, &from.place)?);
-            self.imported.insert(path.clone(), Rc::new(inherited));
+            self.imported.insert(file.clone(), Rc::new(inherited));
         }
-        let source = &self.imported[&path];
+        let source = &self.imported[&file];
         let offered = &source.offered.0;
         if what.is("*") {
             offered.values().flatten().for_each(|object| script.offered.add(object));

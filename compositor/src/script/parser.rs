@@ -4,10 +4,10 @@ use std::iter::Peekable;
 use std::sync::Arc;
 
 use super::lexer::{Lexer, Token};
-use super::note;
 use super::tree::{Node, Object, Property, Variables, Word};
 use crate::limits::{MOST_CHILDREN, MOST_NESTING};
 use crate::problem::{Name, Place, Problem, ScriptFile};
+use crate::problems::note;
 
 const MOST_IMPORTS: usize = 256;
 /// In a script with a brace missing, one of these starts a new definition wherever it stands.

@@ -1,10 +1,11 @@
 //! Puts variables' values in their place.
 
+use super::Budget;
 use super::lexer::{Lexer, Token};
 use super::tree::{Node, Object, Variables, Word};
-use super::{Budget, note};
 use crate::limits::MOST_NESTING;
 use crate::problem::{Name, Result, Severity};
+use crate::problems::note;
 
 struct Scopes<'a> {
     script: &'a Variables,

@@ -2,7 +2,7 @@
 
 use super::Shared;
 use crate::problem::{Name, Problem, Result, Severity};
-use crate::script::Property;
+use crate::script::{Budget, Property};
 
 pub(super) type Choices<T> = &'static [(&'static str, T)];
 
@@ -20,6 +20,7 @@ const SWITCH: Choices<bool> = &[
 pub(super) struct Arguments<'a> {
     pub keyword: &'a Name,
     pub shared: &'a Shared,
+    budget: &'a mut Budget,
     property: &'a Property,
     next: usize,
     warnings: Vec<Problem>,
@@ -45,8 +46,8 @@ pub(super) fn choose<T: Copy>(word: &Name, choices: Choices<T>) -> Option<T> {
 }
 
 impl<'a> Arguments<'a> {
-    pub fn new(property: &'a Property, shared: &'a Shared) -> Self {
-        Self { keyword: &property.keyword, shared, property, next: 0, warnings: Vec::new() }
+    pub fn new(property: &'a Property, shared: &'a Shared, budget: &'a mut Budget) -> Self {
+        Self { keyword: &property.keyword, shared, budget, property, next: 0, warnings: Vec::new() }
     }
 
     pub fn finish(&mut self) -> Vec<Problem> {
@@ -85,6 +86,17 @@ impl<'a> Arguments<'a> {
     pub fn ignore(&mut self) -> Result<()> {
         self.next = self.property.values.len();
         Ok(())
+    }
+
+    /// The same, with a warning in which `why` follows the keyword.
+    pub fn pass_over(&mut self, why: &str) -> Result<()> {
+        self.warn(self.keyword.place.warning(format!("\"{}\" {why}", self.keyword)));
+        self.ignore()
+    }
+
+    /// For a keyword that stands for so many more words than were written.
+    pub fn spend(&mut self, words: usize) -> Result<()> {
+        self.budget.spend(words, &self.keyword.place)
     }
 
     /// For a keyword that would change the picture.

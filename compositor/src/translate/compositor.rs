@@ -7,9 +7,10 @@ use super::render_state::COMPARES;
 use super::{Keywords, Translator, name_of};
 use crate::limits::MOST_CHILDREN;
 use crate::model::{
-    Compositor, Extent, Normals, Pass, PassKind, PixelFormat, Scope, Target, Technique, TextureDef, TextureRef,
+    Clear, ClearColor, Compositor, Extent, Normals, Pass, PassKind, PixelFormat, ScenePass, Scope, Target, Technique,
+    TextureDef, TextureRef,
 };
-use crate::problem::{Name, Result, Severity};
+use crate::problem::{Result, Severity};
 use crate::script::Object;
 
 const SCOPES: Choices<Scope> =
@@ -154,16 +155,13 @@ struct PassDraft {
     groups: [u32; 3],
     /// Colour, depth and stencil.
     buffers: [bool; 3],
-    color: Option<[f32; 4]>,
+    color: ClearColor,
     depth: f32,
     stencil_value: u8,
     checks_stencil: bool,
     stencil: Stencil,
     is_two_sided: bool,
-    queues: [u8; 2],
-    material_scheme: Option<Name>,
-    camera: Option<Name>,
-    aligns_to_face: bool,
+    scene: ScenePass,
 }
 
 fn buffers(draft: &mut PassDraft, args: &mut Arguments<'_>) -> Result<()> {
@@ -189,7 +187,7 @@ const PASS: Keywords<PassDraft> = &[
     }),
     ("buffers", buffers),
     ("colour_value", |draft, args| {
-        draft.color = if args.flag("auto") { None } else { Some(args.color()?) };
+        draft.color = if args.flag("auto") { ClearColor::Background } else { ClearColor::Rgba(args.color()?) };
         Ok(())
     }),
     ("depth_value", |draft, args| args.real().map(|depth| draft.depth = depth.clamp(0.0, 1.0))),
@@ -202,11 +200,15 @@ const PASS: Keywords<PassDraft> = &[
     ("depth_fail_op", |draft, args| args.choice(STENCIL_OPERATIONS).map(|op| draft.stencil.front.depth_fail = op)),
     ("pass_op", |draft, args| args.choice(STENCIL_OPERATIONS).map(|op| draft.stencil.front.pass = op)),
     ("two_sided", |draft, args| args.switch().map(|on| draft.is_two_sided = on)),
-    ("first_render_queue", |draft, args| args.integer().map(|queue| draft.queues[0] = queue)),
-    ("last_render_queue", |draft, args| args.integer().map(|queue| draft.queues[1] = queue)),
-    ("material_scheme", |draft, args| args.name().map(|scheme| draft.material_scheme = Some(scheme))),
+    ("first_render_queue", |draft, args| {
+        args.integer().map(|queue| draft.scene.queues = queue..=*draft.scene.queues.end())
+    }),
+    ("last_render_queue", |draft, args| {
+        args.integer().map(|queue| draft.scene.queues = *draft.scene.queues.start()..=queue)
+    }),
+    ("material_scheme", |draft, args| args.name().map(|scheme| draft.scene.material_scheme = Some(scheme))),
     ("camera", |draft, args| {
-        (draft.camera, draft.aligns_to_face) = (Some(args.name()?), args.flag("align_to_face"));
+        (draft.scene.camera, draft.scene.aligns_to_face) = (Some(args.name()?), args.flag("align_to_face"));
         Ok(())
     }),
 ];
@@ -218,16 +220,13 @@ impl PassDraft {
             normals: Normals::default(),
             groups: [1; 3],
             buffers: [true, true, false],
-            color: Some([0.0; 4]),
+            color: ClearColor::Rgba([0.0; 4]),
             depth: 1.0,
             stencil_value: 0,
             checks_stencil: false,
             stencil: Stencil::new(Compare::LessOrEqual, 0, StencilOp::Keep),
             is_two_sided: false,
-            queues: [*crate::SCENE_QUEUES.start(), *crate::SCENE_QUEUES.end()],
-            material_scheme: None,
-            camera: None,
-            aligns_to_face: false,
+            scene: ScenePass::default(),
         }
     }
 
@@ -305,23 +304,18 @@ impl Translator<'_> {
             words.next().ok_or_else(|| object.class.place.error("this pass lacks its type, such as render_quad"))?;
         let [color, depth, stencil] = draft.buffers;
         draft.pass.kind = match kind.text.to_ascii_lowercase().as_str() {
-            "clear" => PassKind::Clear {
+            "clear" => PassKind::Clear(Clear {
                 color: color.then_some(draft.color),
                 depth: depth.then_some(draft.depth),
                 stencil: stencil.then_some(draft.stencil_value),
-            },
+            }),
             "stencil" => PassKind::Stencil(draft.checks_stencil.then(|| draft.stencil())),
             "render_quad" | "compute" if draft.pass.material.is_none() => {
                 return Err(kind.place.error("this pass lacks its material"));
             }
             "render_quad" => PassKind::Quad(draft.normals),
             "compute" => PassKind::Compute(draft.groups),
-            "render_scene" => PassKind::Scene {
-                queues: draft.queues[0]..=draft.queues[1],
-                material_scheme: draft.material_scheme,
-                camera: draft.camera,
-                aligns_to_face: draft.aligns_to_face,
-            },
+            "render_scene" => PassKind::Scene(draft.scene),
             "render_custom" => PassKind::Custom(
                 words
                     .next()

@@ -4,7 +4,8 @@ use framewright_shader::automatic::LightKind;
 use glam::Vec4;
 
 use super::arguments::{Arguments, Choices, choose};
-use super::render_state::{self, COMPARES, StateDraft};
+use super::drafts::{PassDraft, StateDraft};
+use super::render_state::{self, COMPARES};
 use super::{Keywords, Translator, name_of, program};
 use crate::model::{Content, Iteration, Material, MaterialPass, MaterialTechnique, ProgramRef};
 use crate::problem::{Name, Result};
@@ -13,13 +14,6 @@ use crate::script::Object;
 const MOST_ITERATIONS: u32 = 1024;
 const LIGHT_KINDS: Choices<LightKind> =
     &[("point", LightKind::Point), ("directional", LightKind::Directional), ("spot", LightKind::Spot)];
-
-pub(super) struct PassDraft {
-    pub pass: MaterialPass,
-    pub state: StateDraft,
-    /// What only a pass with no fragment program would need, and Framewright lacks.
-    fixed_function: Option<crate::Problem>,
-}
 
 struct MaterialDraft {
     material: Material,
@@ -44,19 +38,13 @@ const TECHNIQUE: Keywords<MaterialTechnique> = &[
     ("lod_index", |technique, args| args.integer().map(|index| technique.lod_index = index)),
     ("shadow_caster_material shadow_receiver_material", |_, args| args.ignore()),
     ("gpu_vendor_rule gpu_device_rule", |_, args| {
-        args.warn(
-            args.keyword
-                .place
-                .warning(format!("\"{}\" is passed over: the technique counts on every device", args.keyword)),
-        );
-        args.ignore()
+        args.pass_over("is passed over: the technique counts on every device")
     }),
 ];
 
 /// For a slip that many scripts have, since Ogre passes over it.
 fn misplaced(args: &mut Arguments<'_>, home: &str) -> Result<()> {
-    args.warn(args.keyword.place.warning(format!("\"{}\" belongs in {home}, so it is passed over here", args.keyword)));
-    args.ignore()
+    args.pass_over(&format!("belongs in {home}, so it is passed over here"))
 }
 
 /// A colour, unless it follows the vertices', which on a quad are white.

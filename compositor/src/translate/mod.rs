@@ -2,6 +2,7 @@
 
 mod arguments;
 mod compositor;
+mod drafts;
 mod material;
 mod program;
 mod render_state;
@@ -16,7 +17,8 @@ use rustc_hash::FxHashMap;
 
 use crate::model::{Compositor, Material, ProgramDef, Setting};
 use crate::problem::{Name, Problem, Result, Severity};
-use crate::script::{Node, Object, note};
+use crate::problems::note;
+use crate::script::{Budget, Node, Object};
 
 pub(crate) enum Definition {
     Compositor(Compositor),
@@ -35,6 +37,7 @@ pub(crate) struct Shared {
 
 struct Translator<'a> {
     shared: &'a mut Shared,
+    budget: &'a mut Budget,
     problems: Vec<Problem>,
     /// Programs that are defined inside a material's pass.
     inline_programs: Vec<ProgramDef>,
@@ -62,8 +65,12 @@ pub(crate) fn is_shared(object: &Object) -> bool {
 }
 
 /// The definition, any programs that it defines inside itself, and its problems.
-pub(crate) fn translate(object: &Object, shared: &mut Shared) -> (Definition, Vec<ProgramDef>, Vec<Problem>) {
-    let mut translator = Translator { shared, problems: object.problems.clone(), inline_programs: Vec::new() };
+pub(crate) fn translate(
+    object: &Object,
+    shared: &mut Shared,
+    budget: &mut Budget,
+) -> (Definition, Vec<ProgramDef>, Vec<Problem>) {
+    let mut translator = Translator { shared, budget, problems: object.problems.clone(), inline_programs: Vec::new() };
     let definition = translator.top_level(object).unwrap_or_else(|problem| {
         translator.report(problem);
         Definition::Other
@@ -144,7 +151,7 @@ impl Translator<'_> {
                 Node::Property(property) => {
                     let mut all = keywords.iter().copied().flatten();
                     let names = all.clone().flat_map(|(names, _)| names.split(' '));
-                    let mut arguments = Arguments::new(property, self.shared);
+                    let mut arguments = Arguments::new(property, self.shared, self.budget);
                     let outcome = match all.find(|(names, _)| names.split(' ').any(|name| property.keyword.is(name))) {
                         Some((_, apply)) => apply(into, &mut arguments).map(|()| arguments.finish()),
                         None if is_of_ogre_next(&property.keyword) => Err(from_ogre_next(&property.keyword)),

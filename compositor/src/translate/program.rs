@@ -92,6 +92,21 @@ fn automatic(settings: &mut Settings, args: &mut Arguments<'_>) -> Result<()> {
     Ok(())
 }
 
+fn share(settings: &mut Settings, args: &mut Arguments<'_>) -> Result<()> {
+    let name = args.name()?;
+    let Some(shared) = args.shared.parameters.get(&name.text) else {
+        let message =
+            format!("no script defines the shared parameters \"{name}\", so their uniforms keep their defaults");
+        args.warn(name.place.warning(message));
+        return Ok(());
+    };
+    for (name, setting) in shared {
+        args.spend(if let Setting::Rows(numbers) = setting { 2 + numbers.len() } else { 2 })?;
+        settings.push((name.clone(), setting.clone().if_present()));
+    }
+    Ok(())
+}
+
 const PARAMETERS: Keywords<Settings> = &[
     ("param_named", |settings, args| {
         settings.push((args.name()?, typed_numbers(args)?));
@@ -99,25 +114,9 @@ const PARAMETERS: Keywords<Settings> = &[
     }),
     ("param_named_auto", automatic),
     ("param_indexed param_indexed_auto", |_, args| {
-        args.warn(
-            args.keyword
-                .place
-                .warning(format!("\"{}\" does nothing for GLSL, whose uniforms have names only", args.keyword)),
-        );
-        args.ignore()
+        args.pass_over("does nothing for GLSL, whose uniforms have names only")
     }),
-    ("shared_params_ref", |settings, args| {
-        let name = args.name()?;
-        match args.shared.parameters.get(&name.text) {
-            Some(shared) => settings.extend(
-                shared.iter().map(|(name, setting)| (name.clone(), Setting::IfPresent(Box::new(setting.clone())))),
-            ),
-            None => args.warn(name.place.warning(format!(
-                "no script defines the shared parameters \"{name}\", so their uniforms keep their defaults"
-            ))),
-        }
-        Ok(())
-    }),
+    ("shared_params_ref", share),
 ];
 
 const SHARED_PARAMETERS: Keywords<Settings> = &[("shared_param_named", |settings, args| {
@@ -142,14 +141,16 @@ const GLSL: Keywords<ProgramDef> = &[
     }),
     ("preprocessor_defines", defines),
     ("column_major_matrices", |program, args| args.switch().map(|on| program.column_major = on)),
-    // These are for other languages, or tell Ogre what to leave to the program.
-    (
-        "syntax profiles target entry_point compile_arguments optimisation_level backwards_compatibility enable_backwards_compatibility \
-         includes_skeletal_animation includes_morph_animation includes_pose_animation includes_instancing uses_vertex_texture_fetch \
-         uses_adjacency_information use_optimiser has_sampler_binding compute_group_dimensions compute_workgroup_dimensions manual_named_constants",
-        |_, args| args.ignore(),
-    ),
 ];
+
+/// These are for other languages, or tell Ogre what to leave to the program.
+const IGNORED: Keywords<ProgramDef> = &[(
+    "syntax profiles target entry_point compile_arguments optimisation_level backwards_compatibility \
+     enable_backwards_compatibility includes_skeletal_animation includes_morph_animation includes_pose_animation \
+     includes_instancing uses_vertex_texture_fetch uses_adjacency_information use_optimiser has_sampler_binding \
+     compute_group_dimensions compute_workgroup_dimensions manual_named_constants",
+    |_, args| args.ignore(),
+)];
 
 const UNIFIED: Keywords<ProgramDef> = &[("delegate", |program, args| {
     if let Code::Unified(delegates) = &mut program.code {
@@ -163,7 +164,7 @@ impl Translator<'_> {
         let (name, stage) = (name_of(object)?, stage_of(&object.class).unwrap_or_default());
         let languages: Vec<_> = object.values.iter().map(|word| word.name.text.to_ascii_lowercase()).collect();
         let has = |language: &str| languages.iter().any(|found| found == language);
-        let mut program = ProgramDef::new(name, stage, Code::Unified(Vec::new()));
+        let mut program = ProgramDef::with_code(name, stage, Code::Unified(Vec::new()));
         if languages.is_empty() {
             return Err(program.name.place.error(format!("\"{}\" lacks its language, such as glsl", program.name)));
         } else if stage.is_empty() || !(has("glsl") || has("glslang") || has("unified")) {
@@ -171,7 +172,7 @@ impl Translator<'_> {
                 Code::Foreign(if stage.is_empty() { format!("a {}", object.class) } else { languages.join(" and ") });
             return Ok(program);
         }
-        let keywords = if has("unified") { [UNIFIED, &GLSL[GLSL.len() - 1..]] } else { [GLSL, &[]] };
+        let keywords = [if has("unified") { UNIFIED } else { GLSL }, IGNORED];
         self.children(object, &mut program, &keywords, |this, program, block| {
             if block.class.is("default_params") {
                 this.parameters(block, &mut program.settings);

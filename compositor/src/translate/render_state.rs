@@ -1,11 +1,11 @@
 //! The keywords of a material's pass that set its render state.
 
 use framewright::BlendFactor::{self, *};
-use framewright::{Blend, BlendOp, Compare, Cull, Fill, RasterState};
+use framewright::{BlendOp, Compare, Cull, Fill};
 
 use super::Keywords;
 use super::arguments::{Arguments, Choices, choose, number};
-use super::material::PassDraft;
+use super::drafts::PassDraft;
 use crate::problem::Result;
 
 pub(super) const COMPARES: Choices<Compare> = &[
@@ -47,39 +47,6 @@ const OPERATIONS: Choices<BlendOp> = &[
     ("min", BlendOp::Min),
     ("max", BlendOp::Max),
 ];
-
-/// The state while its keywords are read, in any order.
-pub(super) struct StateDraft {
-    state: RasterState,
-    blend: Blend,
-    checks_depth: bool,
-}
-
-const REPLACE: Blend = Blend::new(One, Zero);
-
-impl StateDraft {
-    pub fn new(state: RasterState) -> Self {
-        Self { state, blend: REPLACE, checks_depth: true }
-    }
-
-    pub fn finish(self) -> RasterState {
-        let mut state = self.state;
-        // As in OpenGL, depth that is not tested is not written either.
-        if !self.checks_depth {
-            state = state.depth_test(Compare::Always);
-        }
-        // Ogre blends only if a factor asks for it, whatever the operation.
-        let is_plain =
-            [self.blend.color, self.blend.alpha].iter().all(|side| (side.source, side.destination) == (One, Zero));
-        state.blend = (!is_plain).then_some(self.blend);
-        state
-    }
-
-    fn set_factors(&mut self, color: (BlendFactor, BlendFactor), alpha: (BlendFactor, BlendFactor)) {
-        (self.blend.color.source, self.blend.color.destination) = color;
-        (self.blend.alpha.source, self.blend.alpha.destination) = alpha;
-    }
-}
 
 fn factors(arguments: &mut Arguments<'_>) -> Result<(BlendFactor, BlendFactor)> {
     match arguments.peek().and_then(|word| choose(word, FACTORS)) {

@@ -1,10 +1,10 @@
 //! Sampler state, in a texture unit or a `sampler` block.
 
-use framewright::{Address, Compare, Filter, Sampler};
+use framewright::{Address, Filter, Sampler};
 
 use super::arguments::{Arguments, Choices};
+use super::drafts::{SamplerDraft, UnitDraft};
 use super::render_state::COMPARES;
-use super::texture_unit::UnitDraft;
 use super::{Keywords, Translator, name_of};
 use crate::problem::{Result, Severity};
 use crate::script::Object;
@@ -25,27 +25,6 @@ const PRESETS: Choices<(Filter, Option<Filter>)> = &[
     ("trilinear", (Filter::Linear, Some(Filter::Linear))),
     ("anisotropic", (Filter::Linear, Some(Filter::Linear))),
 ];
-
-/// The state while its keywords are read, in any order.
-pub(super) struct SamplerDraft {
-    sampler: Sampler,
-    compares: bool,
-    compare: Compare,
-}
-
-impl SamplerDraft {
-    pub fn new(sampler: Sampler) -> Self {
-        Self {
-            sampler,
-            compares: sampler.compare.is_some(),
-            compare: sampler.compare.unwrap_or(Compare::GreaterOrEqual),
-        }
-    }
-
-    pub fn finish(&self) -> Sampler {
-        if self.compares { self.sampler.compare(self.compare) } else { self.sampler }
-    }
-}
 
 fn filtering(sampler: &mut Sampler, args: &mut Arguments<'_>) -> Result<()> {
     if args.left() < 3 {

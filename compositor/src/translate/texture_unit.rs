@@ -4,10 +4,10 @@ use framewright::Shape;
 use glam::Mat4;
 
 use super::arguments::{Arguments, Choices, choose, number};
-use super::sampler::{self, SamplerDraft};
-use super::{Keywords, Translator};
+use super::drafts::UnitDraft;
+use super::{Keywords, Translator, sampler};
 use crate::model::{Combine, Content, TextureUnit};
-use crate::problem::{Name, Problem, Result};
+use crate::problem::{Name, Result};
 use crate::script::Object;
 
 const MOST_FRAMES: usize = 1024;
@@ -26,23 +26,8 @@ const COMBINES: Choices<Combine> = &[
     ("alpha_blend", Combine::AlphaBlend),
 ];
 
-pub(super) struct UnitDraft {
-    pub unit: TextureUnit,
-    pub sampler: SamplerDraft,
-    /// The name by which `set_texture_alias` finds it.
-    pub alias: Option<Name>,
-    pub lacks: Option<Problem>,
-}
-
-impl Default for UnitDraft {
-    fn default() -> Self {
-        let unit = TextureUnit::default();
-        Self { sampler: SamplerDraft::new(unit.sampler), unit, alias: None, lacks: None }
-    }
-}
-
 /// `sky.png` with a suffix before its extension.
-pub(crate) fn with_suffix(name: &Name, suffix: impl std::fmt::Display) -> Name {
+fn with_suffix(name: &Name, suffix: impl std::fmt::Display) -> Name {
     let (stem, extension) = name.text.split_at(name.text.rfind('.').unwrap_or(name.text.len()));
     Name { text: format!("{stem}_{suffix}{extension}").into(), place: name.place.clone() }
 }
@@ -82,20 +67,19 @@ fn texture(unit: &mut TextureUnit, args: &mut Arguments<'_>) -> Result<()> {
 }
 
 fn animation(unit: &mut TextureUnit, args: &mut Arguments<'_>) -> Result<()> {
-    let mut frames = vec![args.name()?];
-    match args.left() {
-        2 if args.peek().and_then(number).is_some() => {
-            let count: usize = args.integer()?;
-            if !(1..=MOST_FRAMES).contains(&count) {
-                return Err(args
-                    .keyword
-                    .place
-                    .error(format!("an animation has 1 to {MOST_FRAMES} frames, not {count}")));
-            }
-            frames = (0..count).map(|frame| with_suffix(&frames[0], frame)).collect();
-        }
-        left => (1..left).try_for_each(|_| args.name().map(|name| frames.push(name)))?,
+    let first = args.name()?;
+    let is_numbered = args.left() == 2 && args.peek().and_then(number).is_some();
+    let count = if is_numbered { args.integer()? } else { args.left().max(1) };
+    if !(1..=MOST_FRAMES).contains(&count) {
+        return Err(args.keyword.place.error(format!("an animation has 1 to {MOST_FRAMES} frames, not {count}")));
     }
+    let frames = if is_numbered {
+        // A long name costs as much memory as several words.
+        args.spend(count * (1 + first.text.len() / 32))?;
+        (0..count).map(|frame| with_suffix(&first, frame)).collect()
+    } else {
+        [Ok(first)].into_iter().chain((1..count).map(|_| args.name())).collect::<Result<_>>()?
+    };
     unit.content = Content::Named { frames, seconds: args.real()? };
     Ok(())
 }

@@ -65,7 +65,7 @@ fn what_we_lack_is_called_just_that() {
             fragment_program Lit glsl {{ source paint.frag; preprocessor_defines DEPTH=gl_LightSource[0].position.z }}
             material Test {{ technique {{ pass {{ {pass} }} }} }}"
         ));
-        let error = library.instantiate("Test").err().unwrap();
+        let error = library.instantiate("Test").unwrap_err();
         assert_eq!(error.kind(), framewright::ErrorKind::Unsupported, "{error}");
         assert_says(error, words);
     }

@@ -1,8 +1,9 @@
 //! Several instances, and instances over several frames.
 
-use framewright::{Backend, Clock, Effect, Format, Rect, Renderer, Sampler, Stage, Texture};
+use framewright::{Backend, Clock, Effect, Format, Rect, Renderer, Sampler, Stage, Stages, Texture};
 use framewright_compositor::model::{
-    Compositor, Material, MaterialPass, Pass, PixelFormat, ProgramRef, Target, Technique, TextureDef, TextureUnit,
+    Compositor, Material, MaterialPass, Pass, PixelFormat, ProgramDef, ProgramRef, Target, Technique, TextureDef,
+    TextureUnit,
 };
 
 use crate::support::*;
@@ -122,9 +123,10 @@ fn compositors_built_in_rust_give_the_bytes_of_their_scripts<B: Backend>(rendere
         .target("heat", Target::new().pass(Pass::quad("built/Heat").input(0, "scene").identifier(0xDEAD_BABE)))
         .output(show("heat"));
     library
+        .add_program(ProgramDef::from_file("built/Heat", Stages::FRAGMENT, "heat.frag"))
         .add_material(Material::new("built/Shown", [MaterialPass::showing(TextureUnit::new())]))
         .add_material(Material::new("built/Trail", [quad(ProgramRef::new("Mix").set("amount", 0.8)).unit(nearest())]))
-        .add_material(Material::new("built/Heat", [quad("Heat".into())]))
+        .add_material(Material::new("built/Heat", [quad("built/Heat".into())]))
         .add_compositor(Compositor::new("built/Motion Blur", motion_blur))
         .add_compositor(Compositor::new("built/Heat Vision", heat_vision));
 
@@ -168,16 +170,18 @@ fn compositors_and_other_effects_follow_each_other<B: Backend>(renderer: &mut Re
 }
 
 fn chain_scope_reaches_later_members_only<B: Backend>(renderer: &mut Renderer<B>) {
-    let library = library(
+    let mut library = library(
         "compositor Owner : Invert { set $format \"PF_BYTE_RGBA chain_scope\" }
         compositor ByReference { technique {
             texture_ref borrowed Owner scene
             target_output { pass render_quad { material Darken; input 0 borrowed } } } }
         material Borrowing : Lift { technique { pass { texture_unit { content_type compositor Owner scene } } } }
-        compositor ByMaterial { technique { target_output { pass render_quad { material Borrowing } } } }",
+        compositor ByMaterial { technique { target_output { pass render_quad { material Borrowing } } } }
+        compositor ByRust { technique { target_output { pass render_quad { material Built } } } }",
     );
+    library.add_material(Material::new("Built", [MaterialPass::showing(TextureUnit::borrowing("Owner", "scene", 0))]));
     let scene = Picture::busy(0);
-    for (name, formula) in [("ByReference", THREE[0].1), ("ByMaterial", THREE[2].1)] {
+    for (name, formula) in [("ByReference", THREE[0].1), ("ByMaterial", THREE[2].1), ("ByRust", |level| level)] {
         apply(renderer, &mut chain_of(&library, &["Owner", name]), &scene).assert_is(&scene.graded(formula), name);
         let too_early =
             try_render(renderer, |graph| apply_in(graph, &mut chain_of(&library, &[name, "Owner"]), &scene));

@@ -1,6 +1,6 @@
 //! The script language, and the folders that scripts are in.
 
-use framewright_compositor::model::{Extent, PassKind};
+use framewright_compositor::model::{Clear, ClearColor, Extent, PassKind};
 use framewright_compositor::{Library, Severity, Strictness};
 
 use crate::support::*;
@@ -32,7 +32,7 @@ fn definition(library: &Library, name: &str) -> String {
 fn clear_color(library: &Library, name: &str) -> [f32; 4] {
     assert_eq!(errors(library).iter().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
     match library.compositor(name).unwrap().techniques[0].output.passes[..] {
-        [ref pass] if let PassKind::Clear { color: Some(Some(color)), .. } = pass.kind => color,
+        [ref pass] if let PassKind::Clear(Clear { color: Some(ClearColor::Rgba(color)), .. }) = pass.kind => color,
         ref passes => panic!("{passes:?}"),
     }
 }
@@ -156,4 +156,29 @@ fn the_files_read_include_an_instances_shaders() {
     assert!(has_read("common.material") && !has_read("tint.frag"));
     library.instantiate("Copy").unwrap();
     assert!(has_read("tint.frag") && !has_read("heat.frag"));
+}
+
+#[test]
+fn the_files_read_include_what_a_shader_that_failed_includes() {
+    let script = lines(&format!(
+        "fragment_program P glsl {{ source a.frag }}; material M {{ technique {{ pass {{ fragment_program_ref P {{}} }} }} }}; {}",
+        technique("target_output { pass render_quad { material M } }")
+    ));
+    let shader = b"#include \"lib/empty.h\"\nvoid main() { gl_FragColor = shade(); }";
+    let (mut library, folder) =
+        (Library::new(), folder(&[("a.os", script.as_bytes()), ("a.frag", shader), ("lib/empty.h", b"")]));
+    library.load([&folder]).unwrap();
+    assert_says(refusal(&library, "Test"), "a.frag:2");
+    assert!(library.files().contains(&folder.path().join("lib/empty.h")));
+}
+
+#[test]
+fn a_load_that_fails_adds_nothing_and_can_be_tried_again() {
+    let (mut library, folder) = (Library::new(), folder(&[("a.compositor", b"compositor A {}")]));
+    for absent in ["absent", "absent.material"] {
+        assert_says(library.load([folder.path(), &folder.path().join(absent)]).unwrap_err(), absent);
+        assert!(library.folders().is_empty() && library.compositors().is_empty());
+    }
+    library.load([&folder]).unwrap();
+    assert_eq!(library.compositors(), ["A"]);
 }

@@ -1,11 +1,15 @@
 //! Cycles, and input past the stated limits. Without the limits, these tests would not end.
 
 use framewright_compositor::Library;
-use framewright_compositor::limits::{
-    MOST_CHILDREN, MOST_IMPORT_DEPTH, MOST_NESTING, MOST_PROBLEMS, MOST_SCRIPT_BYTES,
-};
 
 use crate::support::*;
+
+// As the manual states them.
+const MOST_SCRIPT_BYTES: usize = 4 << 20;
+const MOST_NESTING: usize = 32;
+const MOST_IMPORT_DEPTH: usize = 32;
+const MOST_CHILDREN: usize = 1024;
+const MOST_PROBLEMS: usize = 100;
 
 #[track_caller]
 fn assert_refused(library: &Library, words: &str) {
@@ -92,4 +96,53 @@ fn a_small_script_cannot_grow_without_bound() {
 #[test]
 fn a_definition_reports_only_so_many_problems() {
     assert_eq!(errors(&alone(&technique(&"nonsense\n".repeat(10 * MOST_PROBLEMS)))).len(), MOST_PROBLEMS);
+}
+
+#[test]
+fn an_import_cycle_is_found_however_its_path_is_spelled() {
+    let folder = folder(&[("x/a.os", b"import * from ../x/a.os\nimport * from ../x/y/../a.os"), ("x/y/other", b"")]);
+    let mut library = Library::new();
+    library.load([folder.path().join("x/a.os")]).unwrap();
+    assert_refused(&library, "imports itself");
+}
+
+fn material(pass: &str) -> String {
+    format!("material M {{ technique {{ pass {{ {pass} }} }} }}\n")
+}
+
+#[test]
+fn animations_and_shared_parameters_cannot_multiply_without_bound() {
+    let unit = |line: &str| material(&format!("texture_unit {{ {line} }}"));
+    assert_refused(&alone(&unit(&"anim_texture a.png 1024 1\n".repeat(2000))), "add more than");
+    assert_refused(&alone(&unit(&format!("anim_texture {} 1", "a.png ".repeat(1025)))), "1 to 1024 frames");
+    let shared = format!("shared_params S {{ {} }}\n", "shared_param_named a float4\n".repeat(1000));
+    let user = material(&format!("fragment_program_ref P {{ {} }}", "shared_params_ref S\n".repeat(1000)));
+    assert_refused(&alone(&(shared + &user)), "add more than");
+}
+
+#[test]
+fn a_compositor_has_only_so_many_draws_and_a_pass_so_many_units() {
+    let quads = |count| {
+        let output = format!("target_output {{ {} }}", "pass render_quad { material M }\n".repeat(count));
+        alone(&(material("iteration 1024") + &technique(&output)))
+    };
+    assert!(errors(&quads(64)).is_empty());
+    assert_refused(&quads(65), "more than 65536 draws");
+    assert_refused(&alone(&material(&"texture_unit {}\n".repeat(65))), "more than 64 texture units");
+}
+
+#[test]
+fn a_huge_word_is_not_compared_for_a_suggestion() {
+    let line = format!("param_named_auto a {}", "x".repeat(MOST_SCRIPT_BYTES / 2));
+    assert_refused(&alone(&material(&format!("fragment_program_ref P {{ {line} }}"))), "unknown automatic value");
+}
+
+#[test]
+fn the_faces_of_a_cube_share_the_limit_of_one_texture() {
+    // The header of a TGA file of 8192x8192 texels: a quarter of the limit.
+    let face: &[u8] = &[0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 32, 0, 32, 32, 8];
+    let script = material(&format!("texture_unit {{ cubic_texture {} combinedUVW }}", "face.tga ".repeat(6)));
+    let (mut library, folder) = (Library::new(), folder(&[("a.material", script.as_bytes()), ("face.tga", face)]));
+    library.load([&folder]).unwrap();
+    assert_refused(&library, "more than the limit");
 }

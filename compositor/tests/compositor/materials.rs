@@ -1,9 +1,11 @@
 //! Render state, parameters and GLSL.
 
-use framewright::{Backend, Clock, Renderer};
-use framewright_compositor::View;
-use framewright_shader::automatic::Light;
-use glam::Vec3;
+use framewright::{Backend, Clock, Renderer, Stages};
+use framewright_compositor::model::{Material, MaterialPass, ProgramDef, TextureUnit};
+use framewright_compositor::{Library, MeshSetup, View};
+use framewright_shader::Source;
+use framewright_shader::automatic::{Automatic, Camera, Context, Light};
+use glam::{Mat4, Vec2, Vec3};
 
 use crate::support::*;
 
@@ -157,4 +159,37 @@ fn varyings_of_other_names_link_by_slot_with_a_warning<B: Backend>(renderer: &mu
     ));
     assert_eq!(draw(renderer, &library), Picture::busy(0));
     assert_says(&library.instantiate("Test").unwrap().problems()[0], "\"place\"");
+}
+
+/// The uniforms `own` and `gl_ModelViewMatrix` of a mesh at x = 5, whose one unit is scrolled by a quarter.
+fn mesh_matrices(own: Automatic, column_major: bool) -> [Vec<f64>; 2] {
+    let text = "uniform mat4 own; void main() { gl_FragColor = own * gl_ModelViewMatrix[0]; }";
+    let mut program = ProgramDef::new("P", Stages::FRAGMENT, Source::new("p.frag", text)).automatic("own", own);
+    program.column_major = column_major;
+    let mut pass = MaterialPass::showing(TextureUnit::new());
+    (pass.fragment, pass.units[0].transform.scroll) = (Some("P".into()), Vec2::X * 0.25);
+    let mut library = Library::new();
+    library.add_program(program).add_material(Material::new("M", [pass]));
+
+    let camera = Camera::default();
+    let mut context = Context::new(&camera, [1, 1], Clock::default());
+    context.world = Mat4::from_translation(Vec3::X * 5.0);
+    let uniforms = library.link_for_mesh("M", MeshSetup::new(&[])).unwrap()[0].uniforms(&context).unwrap();
+    ["own", "gl_ModelViewMatrix"].map(|name| uniforms.get(name).unwrap())
+}
+
+#[test]
+fn a_row_major_program_has_all_its_own_automatic_matrices_transposed_and_no_built_in_one() {
+    for (name, shift) in [("world_matrix", 5.0), ("texture_worldviewproj_matrix", 5.0), ("texture_matrix", 0.25)] {
+        for (column_major, place_of_shift) in [(true, 12), (false, 3)] {
+            let [own, built_in] = mesh_matrices(Automatic::named(name, None).unwrap(), column_major);
+            assert_eq!((own[place_of_shift], built_in[12]), (shift, 5.0), "{name}, {column_major}");
+        }
+    }
+}
+
+#[test]
+fn a_unit_far_past_the_last_has_no_transform() {
+    let [own, _] = mesh_matrices(Automatic::named("texture_matrix", Some(1e30)).unwrap(), true);
+    assert_eq!(own, Mat4::IDENTITY.to_cols_array().map(f64::from));
 }

@@ -2,7 +2,7 @@ use std::fs;
 use std::sync::LazyLock;
 
 use framewright::{Backend, Chain, Format, Graph, Pipeline, Promotion, Renderer, Stages, Texture, TextureDesc};
-use framewright_compositor::model::{Code, ProgramDef};
+use framewright_compositor::model::ProgramDef;
 use framewright_compositor::{Library, Problem, Severity, Strictness};
 use framewright_gl::Gl;
 use framewright_shader::{Compiler, Source};
@@ -73,7 +73,7 @@ pub fn errors(library: &Library) -> Vec<Problem> {
 
 #[track_caller]
 pub fn refusal(library: &Library, compositor: &str) -> String {
-    library.instantiate(compositor).err().expect("it should be refused").to_string()
+    library.instantiate(compositor).expect_err("it should be refused").to_string()
 }
 
 #[track_caller]
@@ -202,8 +202,8 @@ pub const THROUGH_TEST_MATERIAL: &str = "compositor Test : Filter { set $materia
 /// Adds the material `Lookup`, which samples its one unit at `place`, a GLSL expression of `uv`.
 pub fn add_lookup(library: &mut Library, sampler: &str, place: &str, unit: &str) {
     let source = Source::new("lookup.frag", include_str!("media/lookup.glsl"));
-    let code = Code::Glsl(source.define("SAMPLER", sampler).define("WHERE", place));
+    let source = source.define("SAMPLER", sampler).define("WHERE", place);
     let pass = format!("vertex_program_ref Quad {{}}; fragment_program_ref Lookup {{}}; texture_unit {{ {unit} }}");
     library.load_text("lookup.material", &lines(&format!("material Lookup {{ technique {{ pass {{ {pass} }} }} }}")));
-    library.add_program(ProgramDef::new("Lookup", Stages::FRAGMENT, code));
+    library.add_program(ProgramDef::new("Lookup", Stages::FRAGMENT, source));
 }

@@ -6,7 +6,7 @@
 
 use framewright::{Address, Blend, Compare, Format, PersistentTexture, Sampler, Stages, TextureDesc};
 use framewright_compositor::Library;
-use framewright_compositor::model::{Code, Content, Material, MaterialPass, ProgramDef, TextureUnit};
+use framewright_compositor::model::{Content, Material, MaterialPass, ProgramDef, TextureUnit};
 use framewright_shader::Source;
 use framewright_shader::automatic::Automatic;
 use glam::{Vec2, Vec3};
@@ -25,7 +25,7 @@ const FLAT: &str = "Framewright/FlatNormals";
 /// use them too.
 pub fn install(library: &mut Library) {
     let program = |name: &str, stage, (file, text), automatics: &[(&str, &str)]| {
-        let program = ProgramDef::new(name, stage, Code::Glsl(Source::new(file, text)));
+        let program = ProgramDef::new(name, stage, Source::new(file, text));
         automatics.iter().fold(program, |program, &(uniform, value)| {
             program.automatic(uniform, Automatic::named(value, None).expect("the name is one of our own"))
         })

@@ -142,7 +142,7 @@ impl<'a, M: Mesh> View<'a, M> {
         let mut context = self.context(&self.camera, size, object, pass);
         context.lights = &lights;
         for repeat in 0..pass.linked.iteration().count {
-            context.pass = [step.number, repeat];
+            (context.pass_number, context.pass_iteration) = (step.number, repeat);
             let mut draw = self.draw(graph, (object, pass), state, &context, &sampled)?;
             if let Some(slice) = self.slice.filter(|_| pass.depth == DepthOutput::PerFragment) {
                 slice.uniforms().try_for_each(|(name, value)| draw.uniforms.set(name, value))?;

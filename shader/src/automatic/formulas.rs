@@ -81,8 +81,8 @@ pub(super) const PLAIN: Table<Plain> = &[
     ("surface_emissive_colour", |at, _| at.surface.emissive),
     ("surface_shininess", |at, _| one(at.surface.shininess)),
     ("surface_alpha_rejection_value", |at, _| one(at.surface.alpha_reference)),
-    ("pass_number", |at, _| one(at.pass[0])),
-    ("pass_iteration_number", |at, _| one(at.pass[1])),
+    ("pass_number", |at, _| one(at.pass_number)),
+    ("pass_iteration_number", |at, _| one(at.pass_iteration)),
 ];
 
 pub(super) fn custom(at: &Context<'_>, index: f32) -> Vec4 {

@@ -11,6 +11,8 @@ use glam::{Mat4, Vec3, Vec4};
 pub use table::Automatics;
 pub use world::{Camera, Context, Light, LightKind, Surface, UnitState};
 
+use crate::error::unknown_name;
+
 const NO_LIGHT: Light = Light::point(Vec3::ZERO, Vec3::ZERO);
 
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +26,7 @@ enum Wave {
 
 #[derive(Clone, Copy, Debug)]
 enum Formula {
-    Matrix { of: formulas::Matrix, inverts: bool, transposes: bool },
+    Matrix { of: formulas::Matrix, inverts: bool },
     Constant(f32),
     Plain(formulas::Plain),
     OfUnit(formulas::Plain),
@@ -40,6 +42,7 @@ pub struct Automatic {
     formula: Formula,
     argument: f32,
     is_array: bool,
+    transposes: bool,
 }
 
 fn find<F: Copy>(table: &[(&str, F)], name: &str) -> Option<F> {
@@ -51,7 +54,8 @@ fn strip<'a>(name: &'a str, prefix: &str) -> (&'a str, bool) {
 }
 
 impl Automatic {
-    /// The value called `name`, in any letter case. The argument is a factor, a period, an index or a count.
+    /// The value that Ogre calls `name`, such as `worldviewproj_matrix`, in any letter case.
+    /// The argument is a factor, a period, an index or a count.
     pub fn named(name: &str, argument: Option<f32>) -> Result<Self> {
         let lower = name.to_ascii_lowercase();
         let (single, is_array) = lower.strip_suffix("_array").map_or((&*lower, false), |single| (single, true));
@@ -69,7 +73,7 @@ impl Automatic {
                 .map(|range| Formula::Cycle { range, wave })
         };
         let found = None
-            .or(find(formulas::MATRICES, rest).map(|of| (Formula::Matrix { of, inverts, transposes }, 0.0)))
+            .or(find(formulas::MATRICES, rest).map(|of| (Formula::Matrix { of, inverts }, 0.0)))
             .or(find(formulas::CONSTANTS, &lower).map(|value| (Formula::Constant(value), 0.0)))
             .or(find(formulas::PLAIN, &lower).map(|formula| (Formula::Plain(formula), 1.0)))
             .or(find(formulas::OF_UNITS, &lower).map(|formula| (Formula::OfUnit(formula), 0.0)))
@@ -78,15 +82,16 @@ impl Automatic {
             .or(find(formulas::LIGHT_MATRICES, single).map(|formula| (Formula::LightMatrix(formula), 0.0)))
             .or((lower == "texture_matrix").then_some((Formula::TextureMatrix, 0.0)))
             .or(waves.iter().find_map(cycle).map(|formula| (formula, 0.0)));
-        let (formula, default) = found.ok_or_else(|| Error::unknown_name("automatic value", name, Self::names()))?;
+        let (formula, default) = found.ok_or_else(|| unknown_name("automatic value", name, Self::names()))?;
         let argument = argument.unwrap_or(default);
         if matches!(formula, Formula::Cycle { .. }) && argument == 0.0 {
             return Err(Error::new(ErrorKind::Invalid, format!("\"{name}\" needs a period in seconds")));
         }
-        Ok(Self { formula, argument, is_array })
+        Ok(Self { formula, argument, is_array, transposes })
     }
 
     /// The value that a parameter table binds a uniform to.
+    #[doc(hidden)]
     pub fn of(bound: &AutomaticUniform) -> Result<Self> {
         let (name, argument) =
             bound.value.split_once(' ').map_or((&*bound.value, None), |(name, rest)| (name, Some(rest)));
@@ -97,7 +102,7 @@ impl Automatic {
     }
 
     /// The names, without the prefixes and suffixes that vary them.
-    pub fn names() -> impl Iterator<Item = &'static str> {
+    fn names() -> impl Iterator<Item = &'static str> {
         fn of<F>(table: &'static [(&'static str, F)]) -> impl Iterator<Item = &'static str> {
             table.iter().map(|(name, _)| *name)
         }
@@ -112,24 +117,27 @@ impl Automatic {
 
     /// The same, but with a transform's rows and columns exchanged.
     #[must_use]
+    #[doc(hidden)]
     pub fn transposed(mut self) -> Self {
-        if let Formula::Matrix { transposes, .. } = &mut self.formula {
-            *transposes = !*transposes;
-        }
+        self.transposes ^=
+            matches!(self.formula, Formula::Matrix { .. } | Formula::LightMatrix(_) | Formula::TextureMatrix);
         self
     }
 
     /// The texture unit that it depends on, if any.
+    #[doc(hidden)]
     pub fn unit(&self) -> Option<usize> {
         matches!(self.formula, Formula::TextureMatrix | Formula::OfUnit(_)).then_some(self.argument as usize)
     }
 
     /// The texture unit whose transform this is, if it is one.
+    #[doc(hidden)]
     pub fn transformed_unit(&self) -> Option<usize> {
         matches!(self.formula, Formula::TextureMatrix).then_some(self.argument as usize)
     }
 
     /// The value as a GLSL expression, if it depends on nothing but the context's three transforms.
+    #[doc(hidden)]
     pub fn to_glsl(&self, context: &Context<'_>) -> Option<String> {
         match self.formula {
             Formula::Constant(value) => Some(format!("vec4({value:?}, 0.0, 0.0, 0.0)")),
@@ -151,11 +159,9 @@ impl Automatic {
         let column = |vector| Mat4::from_cols(vector, Vec4::ZERO, Vec4::ZERO, Vec4::ZERO);
         let light =
             || context.lights.get(if self.is_array { index } else { self.argument as usize }).unwrap_or(&NO_LIGHT);
-        match self.formula {
-            Formula::Matrix { of, inverts, transposes } => {
-                let matrix = if inverts { of(context).inverse() } else { of(context) };
-                if transposes { matrix.transpose() } else { matrix }
-            }
+        let value = match self.formula {
+            Formula::Matrix { of, inverts: true } => of(context).inverse(),
+            Formula::Matrix { of, inverts: false } => of(context),
             Formula::Constant(value) => column(Vec4::X * value),
             Formula::Plain(formula) | Formula::OfUnit(formula) => column(formula(context, self.argument)),
             Formula::Light(formula) => column(formula(context, light())),
@@ -174,7 +180,8 @@ impl Automatic {
                     Wave::Packed => Vec4::new(time, time.sin(), time.cos(), time.tan()),
                 })
             }
-        }
+        };
+        if self.transposes { value.transpose() } else { value }
     }
 }
 

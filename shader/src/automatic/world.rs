@@ -1,5 +1,6 @@
 //! What automatic values are computed from.
 
+use framewright::{Clock, TextureDesc};
 use glam::{Mat4, Vec3, Vec4};
 
 /// A viewer.
@@ -168,6 +169,7 @@ impl Default for Surface {
 
 /// A texture unit, as automatic values see it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct UnitState {
     /// Its texture's width, height and depth, and how many mip levels follow the first.
     pub size: Vec4,
@@ -175,12 +177,27 @@ pub struct UnitState {
     pub matrix: Mat4,
 }
 
+impl UnitState {
+    /// A unit that holds such a texture, with no transform.
+    pub fn of(texture: TextureDesc) -> Self {
+        let size = [texture.width, texture.height, texture.depth, texture.mips.saturating_sub(1).into()];
+        Self { size: size.map(|number| number as f32).into(), ..Self::default() }
+    }
+}
+
+impl Default for UnitState {
+    /// An empty unit.
+    fn default() -> Self {
+        Self { size: Vec4::ONE, matrix: Mat4::IDENTITY }
+    }
+}
+
 /// All that automatic values are computed from. Make one, and set what else is known.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Context<'a> {
     /// The time.
-    pub clock: framewright::Clock,
+    pub clock: Clock,
     /// The viewport's width and height.
     pub viewport: [u32; 2],
     /// From object space to world space.
@@ -205,13 +222,15 @@ pub struct Context<'a> {
     pub units: &'a [UnitState],
     /// The object's own values. Those past the end are zero.
     pub custom: &'a [Vec4],
-    /// The pass's place in its technique, and how often it has been drawn already.
-    pub pass: [u32; 2],
+    /// The pass's place in its technique.
+    pub pass_number: u32,
+    /// How often the pass has been drawn already.
+    pub pass_iteration: u32,
 }
 
 impl<'a> Context<'a> {
     /// An object at the origin, as `camera` sees it, with no light.
-    pub fn new(camera: &'a Camera, viewport: [u32; 2], clock: framewright::Clock) -> Self {
+    pub fn new(camera: &'a Camera, viewport: [u32; 2], clock: Clock) -> Self {
         Self {
             clock,
             viewport,
@@ -226,7 +245,8 @@ impl<'a> Context<'a> {
             surface: Surface::default(),
             units: &[],
             custom: &[],
-            pass: [0; 2],
+            pass_number: 0,
+            pass_iteration: 0,
         }
     }
 

@@ -8,7 +8,7 @@ use rspirv::spirv::{Decoration, Dim, Op, StorageClass, Word};
 use super::uniforms::BLOCK_NAME;
 use crate::error::{ErrorKind, Result};
 use crate::module::{Module, Variable, word};
-use crate::rewrite::names::unescape;
+use crate::names::unescape;
 use crate::syntax::{Declaration, Unit};
 
 pub(crate) fn bindings(units: &[Unit], modules: &mut [Module], interface: &mut Interface) -> Result<()> {

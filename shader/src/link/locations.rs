@@ -5,8 +5,8 @@ use rspirv::spirv::{Decoration, StorageClass, Word};
 
 use crate::error::{ErrorKind, Result, ShaderError};
 use crate::module::{Module, Variable};
+use crate::names::unescape;
 use crate::rewrite::Links;
-use crate::rewrite::names::unescape;
 use crate::syntax::Unit;
 use crate::types::Type;
 
@@ -39,7 +39,7 @@ pub(crate) fn locations(
         };
         let (output, given) = outputs.swap_remove(index);
         if !given.has_shape_of(&wanted) {
-            let [given, wanted] = [given, wanted].map(|ty| unescape(&ty.glsl(&|definition| definition.name.clone())));
+            let [given, wanted] = [given, wanted].map(|ty| unescape(&ty.glsl()));
             let why = format!("is {wanted}, which does not match the vertex shader's {given}");
             let help = format!("the output is at {}", vertex_unit.origin_of(&output.name).position());
             return Err(fragment.error(&input, ErrorKind::Link, &why).help(help));

@@ -4,8 +4,8 @@ use framewright::program::{Interface, Uniform};
 use rspirv::spirv::{Decoration, Word};
 
 use crate::module::Module;
+use crate::names::unescape;
 use crate::rewrite::UniformBlock;
-use crate::rewrite::names::unescape;
 use crate::types::Type;
 
 pub(super) const BLOCK_NAME: &str = "fw_uniforms";

@@ -5,7 +5,7 @@ use rspirv::dr::{Block, Function, Instruction, Operand};
 use rspirv::spirv::{Op, StorageClass, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::module::{Module, word};
+use crate::module::{Module, fresh_id, word};
 
 /// GLSL has to spell out each element's zero.
 const MOST_BYTES: u64 = 4096;
@@ -30,9 +30,9 @@ pub(crate) fn zeroes(module: &mut Module) {
         let (Some(header), Some(first)) = (&mut ir.header, ir.functions[index].blocks.first_mut()) else { continue };
         let stores = unset.into_iter().map(|(variable, ty)| {
             let zero = *constants.entry(ty).or_insert_with(|| {
-                ir.types_global_values.push(Instruction::new(Op::ConstantNull, Some(ty), Some(header.bound), vec![]));
-                header.bound += 1;
-                header.bound - 1
+                let id = fresh_id(header);
+                ir.types_global_values.push(Instruction::new(Op::ConstantNull, Some(ty), Some(id), vec![]));
+                id
             });
             Instruction::new(Op::Store, None, None, [variable, zero].map(Operand::IdRef).into())
         });

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 
 use framewright::program::Stages;
 
-use super::fit::Fitter;
-use super::name::Combination;
-use super::sections::Document;
-use super::{Recipe, library, listed, unknown};
+use crate::combination::Combination;
+use crate::compose::{Document, Fitter, fault, listed, unknown};
 use crate::error::{ErrorKind, Result, ShaderError};
-use crate::source::Source;
+use crate::library;
+use crate::source::{Recipe, Source};
 
 const EXTENSIONS: [(&str, Stages); 4] =
     [("vert", Stages::VERTEX), ("frag", Stages::FRAGMENT), ("comp", Stages::COMPUTE), ("glsl", NODE)];
@@ -195,6 +194,6 @@ impl Catalog {
         };
         let at = skeleton.sockets.first().map_or(&skeleton.start, |socket| &socket.at);
         let fitting = listed(nodes().take(MOST_SUGGESTED).filter(fits));
-        super::fault(at, message).help(format!("of the .glsl files, this skeleton takes {fitting}"))
+        fault(at, message).help(format!("of the .glsl files, this skeleton takes {fitting}"))
     }
 }

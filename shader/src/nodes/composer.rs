@@ -9,9 +9,9 @@ use framewright::program::{Bundle, Stages};
 use rustc_hash::FxHashMap;
 
 use super::catalog::{Catalog, extension};
-use super::name::{self, Combination};
-use super::{compose, listed, print};
+use crate::combination::{self, Combination};
 use crate::compiler::{Compiler, Shaders};
+use crate::compose::{compose, listed, print};
 use crate::error::{ErrorKind, Result, ShaderError};
 use crate::preprocess::DiskReads;
 use crate::source::Source;
@@ -131,12 +131,12 @@ impl Composer {
         if let Some(composed) = self.stages.get(name) {
             return Ok(composed);
         }
-        let combination = name::parse_stage(name)?;
+        let combination = combination::parse_stage(name)?;
         self.stages.get_or_build(name, &combination.to_string(), || {
             let (stage, source) = self.choose(&combination, Stages::all())?;
             self.compiler.check(stage, &source)?;
             let (name, mut reads) = (combination.to_string(), DiskReads::default());
-            let glsl = print::print(&name, &compose(&source, self.compiler.search(), &mut reads)?);
+            let glsl = print(&name, &compose(&source, self.compiler.search(), &mut reads)?);
             let files = source.files().into_iter().map(Path::to_owned).chain(reads.files());
             let files = Vec::from_iter(BTreeSet::from_iter(files));
             Ok(Composed(Arc::new(Parts { name, stage, source, glsl, files })))
@@ -145,7 +145,7 @@ impl Composer {
 
     /// The source of one `stage`, neither checked nor cached, for a caller that has defines to add first.
     pub fn source_for(&self, stage: Stages, name: &str) -> Result<Source, ShaderError> {
-        Ok(self.choose(&name::parse_stage(name)?, stage)?.1)
+        Ok(self.choose(&combination::parse_stage(name)?, stage)?.1)
     }
 
     /// A whole program: `"SimpleTrans<Skin> + Surface<Fog>"`, a compute shader, or a fragment shader as for
@@ -154,8 +154,8 @@ impl Composer {
         if let Some(program) = self.programs.get(name) {
             return Ok(program);
         }
-        let stages = name::parse_program(name)?;
-        self.programs.get_or_build(name, &name::spell(&stages), || {
+        let stages = combination::parse_program(name)?;
+        self.programs.get_or_build(name, &combination::spell(&stages), || {
             if let [vertex, fragment] = &stages[..] {
                 let (vertex, fragment) =
                     (self.choose(vertex, Stages::VERTEX)?, self.choose(fragment, Stages::FRAGMENT)?);
@@ -177,6 +177,7 @@ impl Composer {
 
     /// Compiles `node` by itself in each socket that it fits, until one works, and gives that combination. If none
     /// does, the error is the node's first. It is `None` if no skeleton takes the node without other nodes.
+    #[doc(hidden)]
     pub fn try_node(&self, node: &str) -> Result<Option<Composed>, ShaderError> {
         let mut first = None;
         for (skeleton, name) in self.catalog.places_for(node)? {
@@ -193,7 +194,7 @@ impl Composer {
 
     /// The names that a pattern stands for. A node with `?` after it is optional, so `"Mesh<Skin?, Morph?>"` gives four.
     pub fn combinations(pattern: &str) -> Result<Vec<String>, ShaderError> {
-        name::expand(pattern)
+        combination::expand(pattern)
     }
 
     /// Every program that has been built so far, to ship in place of the compiler. Its names list them.

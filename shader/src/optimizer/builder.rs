@@ -1,6 +1,7 @@
 //! Compiles each kernel once: on the caller's thread if it can wait, and on one of our own if not.
 
-use std::path::PathBuf;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, OnceLock, Weak};
@@ -9,14 +10,14 @@ use std::thread::{self, JoinHandle};
 use framewright::program::Stages;
 use framewright::rewrite::Urgency;
 use framewright::{Error, ErrorKind, Pipeline, Result};
+use lru::LruCache;
 
 use super::disk;
 use super::fuse::{Assembly, Lanes};
 use crate::compiler::on_large_stack;
-use crate::recent::Recent;
 use crate::{Compiler, Source};
 
-const MOST_KERNELS: usize = 256;
+const MOST_KERNELS: NonZero<usize> = NonZero::new(256).unwrap();
 
 /// All that shapes one kernel's code.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,7 +34,7 @@ impl Recipe {
         Self { stage, source, assembly: Assembly::default(), lanes: Lanes::One }
     }
 
-    fn build(&self, folder: Option<&PathBuf>) -> Result<Pipeline> {
+    fn build(&self, folder: Option<&Path>) -> Result<Pipeline> {
         let fail = |message: String| Error::new(ErrorKind::Shader, message);
         let members = on_large_stack(|| Ok(self.assembly.glsl(self.lanes)));
         let members = members.map_err(|error| fail(error.to_string()))?.map_err(fail)?;
@@ -68,7 +69,7 @@ struct Slot {
 
 impl Slot {
     fn build(&self) -> &Result<Pipeline> {
-        self.built.get_or_init(|| self.recipe.build(self.folder.as_ref()))
+        self.built.get_or_init(|| self.recipe.build(self.folder.as_deref()))
     }
 }
 
@@ -84,18 +85,23 @@ impl From<Error> for Stop {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Builder {
     /// Where kernels are kept between runs.
     pub folder: Option<PathBuf>,
-    slots: Recent<Recipe, Arc<Slot>, MOST_KERNELS>,
+    slots: LruCache<Recipe, Arc<Slot>>,
     worker: Option<(Sender<Weak<Slot>>, JoinHandle<()>)>,
     ended: Arc<AtomicU64>,
 }
 
+impl Default for Builder {
+    fn default() -> Self {
+        Self { folder: None, slots: LruCache::new(MOST_KERNELS), worker: None, ended: Arc::default() }
+    }
+}
+
 impl Builder {
     pub fn get(&mut self, recipe: Recipe, urgency: Urgency) -> Result<Pipeline, Stop> {
-        let slot = self.slots.get_or_make(recipe, |recipe| {
+        let slot = self.slots.get_or_insert_with_key(recipe, |recipe| {
             let (is_queued, built) = Default::default();
             Arc::new(Slot { recipe: recipe.clone(), folder: self.folder.clone(), is_queued, built })
         });
@@ -114,7 +120,7 @@ impl Builder {
                 };
                 (queue, thread::spawn(work))
             });
-            queue.send(Arc::downgrade(&slot)).map_err(|_| Error::new(ErrorKind::Shader, "the compiler has stopped"))?;
+            queue.send(Arc::downgrade(slot)).map_err(|_| Error::new(ErrorKind::Shader, "the compiler has stopped"))?;
         }
         Err(Stop::Building)
     }
@@ -127,7 +133,7 @@ impl Builder {
 impl Drop for Builder {
     /// The compilers are C++ with global state, which must not be in use when the process ends.
     fn drop(&mut self) {
-        self.slots = Recent::default();
+        self.slots.clear();
         if let Some((queue, thread)) = self.worker.take() {
             drop(queue);
             let _ = thread.join();

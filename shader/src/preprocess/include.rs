@@ -98,6 +98,6 @@ impl SearchPath {
             [] => "the source is not a file, and the compiler has no include folders".to_owned(),
             _ => format!("looked in {}", folders.join(", ")),
         };
-        Err(header.at.error(ErrorKind::Include, format!("cannot find include {:?}", header.text)).help(help))
+        Err(header.at.error(ErrorKind::AbsentInclude, format!("cannot find include {:?}", header.text)).help(help))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::malformed;
+use super::{MAX_TOKEN_BYTES, malformed};
 use crate::error::{ErrorKind, Result};
 use crate::token::{Origin, Token, is_at, split_commas};
 
@@ -11,7 +11,6 @@ use crate::token::{Origin, Token, is_at, split_commas};
 const MAX_WORK: usize = 1_000_000;
 const MAX_ARGUMENT_DEPTH: usize = 64;
 const MAX_PARAMETERS: usize = 256;
-const MAX_PASTED_BYTES: usize = 1024;
 
 struct Macro {
     parameters: Option<Vec<Rc<str>>>,
@@ -172,8 +171,8 @@ impl Macros {
                 && let Some(left) = output.pop()
             {
                 let pasted = format!("{}{}", left.text, piece.remove(0).text);
-                if pasted.len() > MAX_PASTED_BYTES {
-                    let message = format!("## makes a token of over {MAX_PASTED_BYTES} characters");
+                if pasted.len() > MAX_TOKEN_BYTES {
+                    let message = format!("## makes a token of over {MAX_TOKEN_BYTES} characters");
                     return Err(call.at.error(ErrorKind::Limit, message));
                 }
                 self.spend(pasted.len(), call)?;

@@ -10,13 +10,15 @@ pub(crate) use include::{DiskReads, SearchPath};
 use macros::Macros;
 
 use crate::error::{ErrorKind, Result, ShaderError};
-use crate::source::{Source, check_size};
+use crate::source::{MAX_BYTES, Source, check_size};
 use crate::token::{Kind, Origin, Token, is_at, lex};
 
 const MAX_INCLUDE_DEPTH: usize = 32;
 const MAX_INCLUDES: usize = 1024;
-const MAX_INCLUDED_BYTES: usize = 8 * Source::MAX_BYTES;
+const MAX_INCLUDED_BYTES: usize = 8 * MAX_BYTES;
 pub(crate) const MAX_TOKENS: usize = 250_000;
+/// glslang takes no longer one, and macros could repeat it until memory runs out.
+const MAX_TOKEN_BYTES: usize = 1024;
 
 const DESKTOP_VERSIONS: &[i64] = &[110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460];
 const ES_VERSIONS: &[i64] = &[100, 300, 310, 320];
@@ -104,7 +106,7 @@ impl Preprocessor<'_> {
         if !(head.len() == 1 || is_at(&head, 1, "(")) {
             return Err(start.error(ErrorKind::Preprocess, format!("{name:?} is not a macro name")));
         }
-        self.macros.define(&lex(&start)?.concat(), &start)
+        self.macros.define(&lines(&start)?.concat(), &start)
     }
 
     fn file(&mut self, start: &Origin, path: Option<PathBuf>) -> Result<()> {
@@ -117,7 +119,7 @@ impl Preprocessor<'_> {
         }
         self.open_files.push(OpenFile { name, path, identity });
         let mut branches = Vec::new();
-        for line in lex(start)? {
+        for line in lines(start)? {
             let active = branches.last().is_none_or(|branch: &Branch| branch.active);
             match &line[..] {
                 [hash, name, rest @ ..] if hash.is("#") => {
@@ -267,7 +269,7 @@ impl Preprocessor<'_> {
             let message = format!("{:?} includes itself", header.text);
             return Err(header
                 .at
-                .error(ErrorKind::Include, message)
+                .error(ErrorKind::IncludeCycle, message)
                 .help(format!("the cycle is {}", names.join(" -> "))));
         }
 
@@ -283,6 +285,14 @@ impl Preprocessor<'_> {
             return self.file(&start, path);
         };
         Err(header.at.error(ErrorKind::Limit, excess))
+    }
+}
+
+fn lines(start: &Origin) -> Result<Vec<Vec<Token>>> {
+    let lines = lex(start)?;
+    match lines.iter().flatten().find(|token| token.kind != Kind::Header && token.text.len() > MAX_TOKEN_BYTES) {
+        Some(long) => Err(long.at.error(ErrorKind::Limit, format!("a token has over {MAX_TOKEN_BYTES} characters"))),
+        None => Ok(lines),
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use framewright::program::Stages;
 
-use super::names::escape;
 use crate::error::{ErrorKind, Result};
+use crate::names::escape;
 use crate::syntax::statements;
 use crate::token::{Token, is_at};
 

@@ -1,6 +1,6 @@
 //! Turns a vertex shader's inputs into computed values.
 
-use super::names::unescape;
+use crate::names::unescape;
 use crate::source::Input;
 use crate::syntax::{Item, Unit};
 

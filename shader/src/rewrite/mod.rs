@@ -1,14 +1,13 @@
 //! Rewrites GLSL of any age as the GLSL that Vulkan takes.
 
-mod attach;
 mod built_ins;
 mod inputs;
+mod legacy;
 mod limits;
-pub(crate) mod names;
+mod lookups;
 mod uniforms;
 mod varyings;
 
-pub(crate) use attach::with_attached;
 use framewright::program::Stages;
 pub(crate) use inputs::supply_inputs;
 pub(crate) use limits::check_expressions;
@@ -16,6 +15,7 @@ pub(crate) use uniforms::{MAX_BLOCK_BYTES, UniformBlock, gather_uniforms};
 pub(crate) use varyings::{Links, match_varyings};
 
 use crate::error::{ErrorKind, Result};
+use crate::names;
 use crate::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
 use crate::source::{ClipDepth, Source};
 use crate::syntax::{self, Declaration, INTERPOLATION, Item, Unit};
@@ -31,12 +31,12 @@ pub(crate) fn modernise(source: Preprocessed, stage: Stages, clip_depth: ClipDep
     }
     let end = tokens.last().map_or(start.clone(), |token| token.at.clone());
 
-    let mut tokens = names::modernise(without_precision(tokens), stage)?;
+    let mut tokens = legacy::modernise(without_precision(tokens), stage)?;
     let mut prelude = Vec::new();
-    if let Some(at) = names::lower_1d_samplers(&mut tokens) {
+    if let Some(at) = lookups::lower_1d_samplers(&mut tokens) {
         prelude.extend(library(include_str!("../glsl/sampler_1d.glsl"), stage, &at)?);
     }
-    if let Some(at) = names::lower_shadow_lookups(&mut tokens) {
+    if let Some(at) = lookups::lower_shadow_lookups(&mut tokens) {
         prelude.extend(library(include_str!("../glsl/shadow.glsl"), stage, &at)?);
     }
     let tokens = built_ins::without_redeclarations(&tokens);

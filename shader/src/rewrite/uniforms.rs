@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::names::unescape;
 use crate::compile;
 use crate::error::{ErrorKind, Result};
+use crate::names::unescape;
 use crate::syntax::{self, Item, Unit};
 use crate::token::{Origin, is_at};
 use crate::types::{Struct, Type};
@@ -137,13 +137,13 @@ impl UniformBlock {
 
         let mut text = String::new();
         for definition in &self.structs {
-            let members = definition.members.iter().map(|(name, ty)| format!("{} {name};", ty.glsl(&struct_name)));
+            let members = definition.members.iter().map(|(name, ty)| format!("{} {name};", ty.glsl_with(&struct_name)));
             text += &format!("struct {} {{ {} }};", struct_name(definition), members.collect::<String>());
         }
         let mut tokens = unit.start.generate(&(text + "layout(std140, column_major) uniform fw_uniforms {"));
         for (index, member) in self.members.iter().enumerate() {
             let name = if own.contains(&*member.name) { member.name.clone() } else { format!("fw_other_{index}") };
-            tokens.extend(member.at.generate(&format!("{} {name};", member.ty.glsl(&struct_name))));
+            tokens.extend(member.at.generate(&format!("{} {name};", member.ty.glsl_with(&struct_name))));
         }
         tokens.extend(unit.start.generate("};"));
 

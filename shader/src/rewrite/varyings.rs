@@ -1,7 +1,7 @@
 //! Decides which vertex output feeds each fragment input.
 
-use super::names::unescape;
 use crate::error::Diagnostic;
+use crate::names::unescape;
 use crate::syntax::{self, Declaration, INTERPOLATION, Item, Unit};
 
 /// The names of each vertex output and the fragment input that it feeds.
@@ -10,9 +10,9 @@ pub(crate) struct Links(pub Vec<(String, String)>);
 
 struct Varying {
     declaration: Declaration,
-    location: Option<i64>,
+    location: Option<u32>,
     /// Its location, or else its place among the stage's varyings.
-    slot: Option<i64>,
+    slot: Option<u32>,
     is_built_in: bool,
 }
 
@@ -24,10 +24,7 @@ impl Varying {
         let varyings = declarations.map(|declaration| {
             let name = unescape(&declaration.name.text);
             let is_built_in = name.starts_with("gl_");
-            let location = match declaration.layout_entry("location") {
-                Some([_, _, number]) => number.integer(),
-                _ => None,
-            };
+            let location = declaration.layout_number("location");
             let place = if is_built_in {
                 name.strip_prefix("gl_TexCoord").and_then(|slot| slot.parse().ok())
             } else {

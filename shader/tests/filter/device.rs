@@ -34,13 +34,6 @@ pub struct Device<B: Backend> {
 }
 
 impl<B: Backend> Device<B> {
-    pub fn new(mut renderer: Renderer<B>) -> Self {
-        renderer.set_rewriter(Optimizer::new());
-        renderer.options().waits_for_kernels = true;
-        renderer.options().debugging.poison = true;
-        Self { renderer }
-    }
-
     pub fn facts(&self) -> &DeviceFacts {
         self.renderer.facts()
     }

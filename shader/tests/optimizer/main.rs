@@ -2,6 +2,8 @@
 
 mod building;
 mod decisions;
+#[path = "../drivers/mod.rs"]
+mod drivers;
 mod edges;
 mod formats;
 mod random;
@@ -39,28 +41,19 @@ on_each_back_end! {
 }
 
 fn vulkan() -> Rig<Vulkan> {
-    // A machine that has a GPU may lack the validation layer.
-    let validates = std::env::var_os("FRAMEWRIGHT_NO_VALIDATION").is_none();
-    Rig::new(Vulkan::headless(&framewright_vulkan::Settings::new().validate(validates)).unwrap())
+    Rig::new(drivers::vulkan())
 }
 
 fn gl() -> Rig<Gl> {
-    Rig::new(Gl::headless(&framewright_gl::Settings::new().validate(true)).unwrap())
+    Rig::new(drivers::gl())
 }
 
-/// Mesa reads the override once, so this test runs itself again in a process of its own.
 #[test]
 fn mesa_opengl_3_3_fuses_by_drawing() {
-    const OVERRIDE: &str = "MESA_GL_VERSION_OVERRIDE";
-    if std::env::var_os(OVERRIDE).is_none() {
-        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
-        let output = child.args(["--exact", "mesa_opengl_3_3_fuses_by_drawing"]).env(OVERRIDE, "3.3").output().unwrap();
-        let printed = String::from_utf8_lossy(&output.stdout);
-        return assert!(output.status.success() && printed.contains("1 passed"), "{printed}");
-    }
-    let rig = &mut gl();
-    assert!(!rig.renderer.facts().compute);
-    formats::an_intermediate_is_rounded_clamped_and_cut_as_its_format_would(rig);
-    edges::a_reader_meets_the_extremes_of_an_intermediate(rig);
-    building::a_live_frame_runs_as_written_until_its_kernel_is_ready(rig);
+    drivers::on_gl_3_3("mesa_opengl_3_3_fuses_by_drawing", |renderer| {
+        let rig = &mut Rig::new(renderer);
+        formats::an_intermediate_is_rounded_clamped_and_cut_as_its_format_would(rig);
+        edges::a_reader_meets_the_extremes_of_an_intermediate(rig);
+        building::a_live_frame_runs_as_written_until_its_kernel_is_ready(rig);
+    });
 }

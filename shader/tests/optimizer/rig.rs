@@ -7,7 +7,7 @@ use framewright::{
     Backend, Format, Graph, Optimize, PersistentTexture, Pipeline, Promotion, Renderer, Report, Sampler, Texture,
     TextureDesc,
 };
-use framewright_shader::{Compiler, Optimizer, Source};
+use framewright_shader::{Compiler, Source};
 
 pub static COMPILER: LazyLock<Compiler> = LazyLock::new(Compiler::new);
 
@@ -81,10 +81,7 @@ pub struct Rig<B: Backend> {
 }
 
 impl<B: Backend> Rig<B> {
-    pub fn new(mut renderer: Renderer<B>) -> Self {
-        renderer.set_rewriter(Optimizer::new());
-        renderer.options().waits_for_kernels = true;
-        renderer.options().debugging.poison = true;
+    pub fn new(renderer: Renderer<B>) -> Self {
         // The discard keeps this pass out of the kernels that are tested, so their targets are really stored.
         let fetch = shader("color = texelFetch(source, ivec2(gl_FragCoord.xy), 0); if (gain < 0.0) discard;");
         Self { renderer, fetch }

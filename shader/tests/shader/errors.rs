@@ -1,3 +1,4 @@
+use framewright::Stages;
 use framewright_shader::{Compiler, ErrorKind, Source};
 
 use crate::support::*;
@@ -38,7 +39,7 @@ fn each_fault_is_reported_at_its_own_token() {
         ("#@if 1\nvoid main() {}", Preprocess, "#endif"),
         ("#@error too old\n", Preprocess, "too old"),
         ("#version @999\n", Preprocess, "version"),
-        ("#include @\"absent\"\n", Include, "absent"),
+        ("#include @\"absent\"\n", AbsentInclude, "absent"),
         ("layout(@push_constant) uniform P { float a; }; void main() {}", Unsupported, "push_constant"),
         ("uniform sampler2D @s[2]; void main() {}", Unsupported, "array"),
         ("uniform @B { float a; } b[2]; void main() {}", Unsupported, "array"),
@@ -57,4 +58,18 @@ fn each_fault_is_reported_at_its_own_token() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+}
+
+#[test]
+fn a_check_takes_exactly_one_stage() {
+    for stages in [Stages::empty(), Stages::VERTEX | Stages::FRAGMENT] {
+        let error = Compiler::new().check(stages, &Source::new("a.glsl", "void main() {}")).unwrap_err();
+        assert!(error.to_string().contains("exactly one stage"), "{error}");
+    }
+}
+
+#[test]
+fn endless_qualifiers_are_not_copied_for_each_of_many_variables() {
+    let text = format!("{} float {}a; void main() {{}}", "const ".repeat(16_000), "a, ".repeat(50_000));
+    assert_eq!(try_fullscreen(&text).unwrap_err().kind(), ErrorKind::Compile);
 }

@@ -33,7 +33,7 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause() {
         (folder.path().join("absent.frag"), "cannot read"),
         (folder.path().to_owned(), "not a regular file"),
         (write(folder.path(), "wide.frag", b"\xff\xfev\0"), "UTF-16"),
-        (write(folder.path(), "huge.frag", vec![b' '; Source::MAX_BYTES + 1]), "limit"),
+        (write(folder.path(), "huge.frag", vec![b' '; MOST_BYTES + 1]), "limit"),
     ] {
         let message = Source::load(&path).unwrap_err().to_string();
         assert!(message.contains(cause) && message.contains(path.to_str().unwrap()), "{message}");
@@ -72,7 +72,7 @@ fn a_cycle_of_includes_is_refused_unless_it_is_guarded() {
         compiler.fullscreen(&Source::new("a.frag", "#include <a>\n#include <a>\nvoid main() {}"))
     };
     let error = compile("#include <b>").unwrap_err();
-    assert!(error.kind() == ErrorKind::Include && error.to_string().contains("a -> b -> a"), "{error}");
+    assert!(error.kind() == ErrorKind::IncludeCycle && error.to_string().contains("a -> b -> a"), "{error}");
     compile("#ifndef A\n#define A\n#include <b>\nfloat x;\n#endif").unwrap();
     compile("#pragma once\n#include <b>\nfloat x;").unwrap();
 }

@@ -47,8 +47,9 @@ fn input_that_would_grow_without_bound_is_refused() {
         format!("float x = {}1{};", "(".repeat(1000), ")".repeat(1000)),
         format!("float x; float y = x{};", "+x".repeat(50_000)),
         "struct S0 { float a; };".to_owned() + &levels(|this, last| format!("struct S{this} {{ S{last} a, b; }};")),
+        format!("#define A {}\n{}", "a".repeat(400_000), "A;".repeat(100_000)),
         "uniform mat4 x[2000000000];".to_owned(),
-        " ".repeat(Source::MAX_BYTES),
+        " ".repeat(MOST_BYTES),
     ] {
         let error = try_fullscreen(&format!("{text}\nvoid main() {{}}")).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit, "{error}");

@@ -62,7 +62,7 @@ pub struct Shelf {
 impl Shelf {
     pub fn new(resources: &[PathBuf]) -> Result<Self> {
         let (effects, mut library) = (Effects::new()?, Library::new());
-        library.add_sample_logics().load(resources).map_err(Error::from)?;
+        library.add_sample_logics().load(resources)?;
         let entry = |name: &str, summary, page| Entry { name: name.to_owned(), summary, page, id: None };
         let built_ins =
             effects.built_ins().iter().map(|effect| entry(effect.name, effect.summary, Page::of(effect.name)));

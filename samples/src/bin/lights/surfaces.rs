@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use framewright::{Format, PersistentTexture, Stages, TextureDesc};
 use framewright_compositor::Library;
-use framewright_compositor::model::{Code, Material, MaterialPass, ProgramDef};
+use framewright_compositor::model::{Material, MaterialPass, ProgramDef};
 use framewright_effects::lights::{self, Lit};
 use framewright_effects::materials::MeshMaterial;
 use framewright_shader::Source;
@@ -104,7 +104,7 @@ impl Surfaces {
         add(&mut library, "floor", slabs, shiny(Vec2::splat(108.0), 1.5, 40.0));
         add(&mut library, "stone", stone, shiny(vec2(3.0, 2.0), 0.8, 24.0));
 
-        let glow = Code::Glsl(Source::new("lamp.frag", include_str!("lamp.frag")));
+        let glow = Source::new("lamp.frag", include_str!("lamp.frag"));
         let glow = ProgramDef::new("lamp", Stages::FRAGMENT, glow).automatic("glow", Automatic::named("custom", None)?);
         let mut pass = MaterialPass::default();
         (pass.fragment, pass.lighting) = (Some("lamp".into()), false);

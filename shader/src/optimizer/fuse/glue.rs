@@ -3,7 +3,7 @@
 use super::super::study::{Shading, Site, SiteKind};
 use super::library::Library;
 use super::stored::{padded, swizzled, through};
-use super::varyings::{PLACE, glsl_type, rasterise};
+use super::varyings::{PLACE, rasterise};
 use super::{Assembly, Code, Lanes, Part, Supply};
 
 pub(super) fn texture(member: usize, input: usize) -> String {
@@ -144,7 +144,7 @@ fn draw(part: &Part, shading: &Shading, lanes: Lanes, globals: &mut String) -> R
     }
     for (index, site) in part.sites.iter().enumerate().filter(|_| lanes == Lanes::Four) {
         let (names, ty) = (site_names(part.index, index), shading.fragment.type_of(site.ty));
-        *globals += &format!("{} {}_in[4];\n", glsl_type(&ty.ok_or("a gradient has an unknown type")?), names[0]);
+        *globals += &format!("{} {}_in[4];\n", ty.ok_or("a gradient has an unknown type")?.glsl(), names[0]);
         fragment.expose(site, names);
     }
     *globals += &fragment.into_glsl()?;

@@ -1,12 +1,12 @@
 //! Turns one stage into GLSL that any stage can call: its ports become plain globals, and its names its own.
 
 use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, ImageOperands, Op, StorageClass, Word};
+use rspirv::spirv::{ImageOperands, Op, StorageClass, Word};
 use spirv_cross2::compile::glsl::{CompilerOptions, GlslVersion};
 use spirv_cross2::targets::Glsl;
 
 use super::super::study::{Site, SiteKind};
-use crate::module::{Module, word};
+use crate::module::{Module, fresh_id, word};
 
 pub(super) struct Library {
     module: Module,
@@ -34,10 +34,7 @@ impl Library {
     }
 
     fn fresh(&mut self) -> Word {
-        self.module.ir.header.as_mut().map_or(0, |header| {
-            header.bound += 1;
-            header.bound - 1
-        })
+        self.module.ir.header.as_mut().map_or(0, fresh_id)
     }
 
     /// Adds a global variable.
@@ -148,11 +145,9 @@ impl Library {
                 Some(if global.class.opcode == Op::TypePointer { word(global, 1) } else { global.result_id? })
             })
             .collect();
+        self.module.remove_binding_numbers();
         let ir = &mut self.module.ir;
-        let numbering = [Decoration::Binding, Decoration::DescriptorSet].map(Operand::Decoration);
-        ir.annotations.retain(|note| {
-            !ports.contains(&word(note, 0)) && !numbering.iter().any(|decoration| note.operands.contains(decoration))
-        });
+        ir.annotations.retain(|note| !ports.contains(&word(note, 0)));
         ir.entry_points.iter_mut().for_each(|entry| entry.operands.truncate(3));
         ir.execution_modes.clear();
     }

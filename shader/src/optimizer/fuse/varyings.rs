@@ -10,10 +10,6 @@ use crate::types::Type;
 /// Where the pixel `at` lies, from (0, 0) to (1, 1).
 pub(super) const PLACE: &str = "(vec2(at) + 0.5) * texel_size";
 
-pub(super) fn glsl_type(ty: &Type) -> String {
-    ty.glsl(&|definition| definition.name.clone())
-}
-
 /// The statements, and the vertex shader if they call it. They do only for a varying that depends on uniforms, or
 /// bends along the diagonal.
 pub(super) fn rasterise(pass: &str, shading: &Shading, fragment: &mut Library) -> (String, Option<Library>) {
@@ -40,7 +36,7 @@ pub(super) fn rasterise(pass: &str, shading: &Shading, fragment: &mut Library) -
         text.extend(index.map(|()| format!("{pass}_index = {corner};\n")));
         text += &format!("{pass}_vertex_main();\n");
         for (slot, varying) in &unknown {
-            text += &format!("{} corner{corner}_{slot} = {pass}_output{slot};\n", glsl_type(&varying.ty));
+            text += &format!("{} corner{corner}_{slot} = {pass}_output{slot};\n", varying.ty.glsl());
         }
     }
     for (slot, varying) in unknown {
@@ -67,7 +63,7 @@ fn known(outline: &Outline, ty: &Type, values: &[&Value]) -> Option<String> {
     };
     let parts = (0..count)
         .map(|index| known(outline, &part, &values.iter().map(|value| value.part(index)).collect::<Vec<_>>()));
-    Some(format!("{}({})", glsl_type(ty), parts.collect::<Option<Vec<_>>>()?.join(", ")))
+    Some(format!("{}({})", ty.glsl(), parts.collect::<Option<Vec<_>>>()?.join(", ")))
 }
 
 /// Terms of zero are left out, so that a driver can share what depends on one axis alone among a thread's pixels.

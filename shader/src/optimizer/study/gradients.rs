@@ -157,11 +157,10 @@ impl Finder<'_> {
             }
         }
         let mut sources = Sources::new();
-        let variables = self.module.variables().into_iter();
-        for texture in variables.filter(|variable| variable.class == rspirv::spirv::StorageClass::UniformConstant) {
-            let mut reached = vec![texture.id];
+        for texture in self.module.textures() {
+            let mut reached = vec![texture];
             while let Some(id) = reached.pop() {
-                if sources.entry(id).or_default().insert(texture.id) {
+                if sources.entry(id).or_default().insert(texture) {
                     reached.extend(flows.get(&id).into_iter().flatten());
                 }
             }

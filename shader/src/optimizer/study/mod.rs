@@ -5,17 +5,17 @@ mod reads;
 mod shading;
 mod specialize;
 
+use std::num::NonZero;
 use std::sync::Arc;
 
 use framewright::rewrite::{Input, Member, Study, Task};
 use framewright::{Cull, Fill, RasterState, TextureDesc};
 pub(super) use gradients::{Site, SiteKind};
+use lru::LruCache;
 pub(super) use shading::{Drawn, Shading};
 
-use crate::recent::Recent;
-
-const MOST_SHADINGS: usize = 256;
-const MOST_FINDINGS: usize = 512;
+const MOST_SHADINGS: NonZero<usize> = NonZero::new(256).unwrap();
+const MOST_FINDINGS: NonZero<usize> = NonZero::new(512).unwrap();
 
 /// What a member does at one size, with one set of textures.
 #[derive(Default)]
@@ -31,10 +31,15 @@ pub(super) struct Findings {
 type Setting = (Drawn, [u32; 2], Vec<Option<Input>>);
 type Found<T> = Result<Arc<T>, String>;
 
-#[derive(Default)]
 pub(super) struct Studies {
-    shadings: Recent<Drawn, Found<Shading>, MOST_SHADINGS>,
-    findings: Recent<Setting, Found<Findings>, MOST_FINDINGS>,
+    shadings: LruCache<Drawn, Found<Shading>>,
+    findings: LruCache<Setting, Found<Findings>>,
+}
+
+impl Default for Studies {
+    fn default() -> Self {
+        Self { shadings: LruCache::new(MOST_SHADINGS), findings: LruCache::new(MOST_FINDINGS) }
+    }
 }
 
 impl Studies {
@@ -42,7 +47,7 @@ impl Studies {
         let Task::Draw(pipeline) = &member.task else { return Ok(Arc::new(without_shader(member))) };
         let drawn = Drawn { program: pipeline.program().clone(), topology: pipeline.state().topology };
         check_state(pipeline.state())?;
-        let shading = self.shadings.get_or_make(drawn.clone(), |drawn| Shading::of(drawn).map(Arc::new))?;
+        let shading = self.shadings.get_or_insert_ref(&drawn, || Shading::of(&drawn).map(Arc::new)).clone()?;
         let (cull, shows_front) = (pipeline.state().cull, shading.outline.winding == pipeline.state().front);
         if cull != Cull::None && shows_front != (cull == Cull::Back) {
             return Err("is culled by its winding".into());
@@ -53,9 +58,8 @@ impl Studies {
         }
         let mut inputs = member.inputs.clone();
         inputs.iter_mut().flatten().for_each(|input| input.writer = None);
-        self.findings.get_or_make((drawn, size(member.target), inputs), |(_, size, inputs)| {
-            reads::study(shading, *size, inputs).map(Arc::new)
-        })
+        let study = |(_, size, inputs): &Setting| reads::study(shading, *size, inputs).map(Arc::new);
+        self.findings.get_or_insert_with_key((drawn, size(member.target), inputs), study).clone()
     }
 }
 

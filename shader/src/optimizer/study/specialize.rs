@@ -4,19 +4,15 @@
 use std::collections::{HashMap, HashSet};
 
 use rspirv::dr::{self, Function, Instruction, Operand};
-use rspirv::spirv::{Op, StorageClass, Word};
+use rspirv::spirv::{Op, Word};
 
 use super::gradients::derivative;
-use crate::module::{Module, word};
+use crate::module::{Module, fresh_id, word};
 
 const MOST_COPIES: usize = 256;
 
 pub(super) fn specialize(module: Module) -> Option<Module> {
-    let variables = module.variables().into_iter();
-    let textures: HashSet<_> = variables
-        .filter(|variable| variable.class == StorageClass::UniformConstant)
-        .map(|texture| texture.id)
-        .collect();
+    let textures: HashSet<_> = module.textures().collect();
     let (entry, mut ir) = (module.entry_point()?, module.ir);
     let originals: HashMap<_, _> =
         ir.functions.drain(..).map(|function| (function.def_id().unwrap_or(0), function)).collect();
@@ -64,11 +60,8 @@ fn needing_neighbours(functions: &HashMap<Word, Function>) -> HashSet<Word> {
 
 /// `function` under new ids, without the parameters for which `textures` has a variable.
 fn copy(ir: &mut dr::Module, function: &Function, textures: &[Option<Word>]) -> Option<Function> {
-    let bound = &mut ir.header.as_mut()?.bound;
-    let mut fresh = || {
-        *bound += 1;
-        *bound - 1
-    };
+    let header = ir.header.as_mut()?;
+    let mut fresh = || fresh_id(header);
     let mut ids: HashMap<_, _> = function.all_inst_iter().filter_map(|line| Some((line.result_id?, fresh()))).collect();
     let mut copy = function.clone();
     copy.parameters.clear();

@@ -1,9 +1,10 @@
 use std::fs;
 
-use framewright_shader::nodes::{Composer, MOST_NODES};
-use framewright_shader::{ErrorKind, Source};
+use framewright_shader::ErrorKind;
+use framewright_shader::nodes::Composer;
 
 use super::{BUSY, COUNT, GAIN, PAINT, composer};
+use crate::support::MOST_BYTES;
 
 #[track_caller]
 fn assert_refused(files: &[(&str, &str)], name: &str, place: &str, words: &[&str]) {
@@ -37,6 +38,13 @@ fn an_unknown_name_gets_what_would_have_fitted() {
     for name in ["", "<Gain>", "Paint<Gain", "Paint<Gain,>", "Paint<Gain<Gain>>", "Paint<Gain Gain>", "Paint<Gain?>"] {
         assert_refused(&[], name, "", &["cannot make sense"]);
     }
+}
+
+#[test]
+fn huge_names_are_not_compared_for_a_suggestion() {
+    let [socket, other] = ["a", "b"].map(|letter| letter.repeat(MOST_BYTES / 4));
+    let paint = PAINT.replace("DefaultCode = Grade", &format!("DefaultCode = {other}")).replace("Grade", &socket);
+    assert_refused(&[("Paint.frag", &paint)], "Paint", "Paint.frag:30", &["unknown socket"]);
 }
 
 #[test]
@@ -101,14 +109,15 @@ fn a_cycle_of_calls_or_of_includes_is_shown() {
     fs::write(folder.path().join("Loop.glsl"), GAIN.replace("uniform", "#include \"back.h\"\nuniform")).unwrap();
     fs::write(folder.path().join("back.h"), "#include \"Loop.glsl\"").unwrap();
     let error = composer(&[]).folder(&folder).unwrap().load("Paint<Loop>").unwrap_err();
-    assert!(error.kind() == ErrorKind::Include && error.to_string().contains("back.h -> "), "{error}");
+    assert!(error.kind() == ErrorKind::IncludeCycle && error.to_string().contains("back.h -> "), "{error}");
 }
 
 #[test]
 fn input_at_a_limit_works_and_past_it_is_refused() {
+    const MOST_NODES: usize = 64;
     let of = |count: usize| format!("Paint<{}>", vec!["Gain"; count].join(","));
     composer(&[]).load(&of(MOST_NODES)).unwrap();
-    let huge = GAIN.to_owned() + &" ".repeat(Source::MAX_BYTES);
+    let huge = GAIN.to_owned() + &" ".repeat(MOST_BYTES);
     let crowded = GAIN.to_owned() + &"///{{SourceCode\n///}}\n".repeat(2000);
     let refusals = [
         composer(&[]).load(&of(MOST_NODES + 1)).err(),

@@ -1,14 +1,14 @@
 //! Finds each node its socket.
 
-use super::name::Mention;
 use super::ports::{Port, Ports, with_semantic};
 use super::sections::{Document, Socket};
 use super::{fault, listed, unknown};
+use crate::combination::Mention;
 use crate::error::Result;
 use crate::token::Origin;
 
 /// Hands out a skeleton's sockets to nodes, from left to right.
-pub(super) struct Fitter<'a> {
+pub(crate) struct Fitter<'a> {
     skeleton: &'a Document<'a>,
     /// For each socket, the outputs of the nodes that sit in it so far.
     written: Vec<Vec<Port>>,

@@ -2,17 +2,18 @@
 
 use std::collections::HashSet;
 
+use crate::compose::compose;
 use crate::error::Result;
-use crate::nodes;
 use crate::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
 use crate::source::Source;
 use crate::syntax::{function_name, statements};
+use crate::token::Token;
 
 /// The attached sources come first. Linked shader objects each declare the globals that they share, so a declaration
 /// that an earlier source has made is dropped.
 pub(crate) fn with_attached(source: &Source, search: &SearchPath, reads: &mut DiskReads) -> Result<Preprocessed> {
     let mut joined = match source.recipe {
-        Some(_) => nodes::compose(source, search, reads)?.without_headings(),
+        Some(_) => compose(source, search, reads)?.without_headings(),
         None => preprocess(source, search, reads)?,
     };
     if source.attached.is_empty() {
@@ -28,8 +29,7 @@ pub(crate) fn with_attached(source: &Source, search: &SearchPath, reads: &mut Di
     parts.push(std::mem::take(&mut joined.tokens));
     let mut declared = HashSet::new();
     for part in &parts {
-        let words =
-            |statement: &[crate::token::Token]| statement.iter().map(|token| token.text.clone()).collect::<Vec<_>>();
+        let words = |statement: &[Token]| statement.iter().map(|token| token.text.clone()).collect::<Vec<_>>();
         let is_new = |statement: &&[_]| function_name(statement).is_some() || !declared.contains(&words(statement));
         joined.tokens.extend(statements(part).filter(is_new).flatten().cloned());
         declared.extend(statements(part).map(words));

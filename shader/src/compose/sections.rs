@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::ports::Ports;
-use super::table::Row;
+use super::rows::Row;
 use super::words::Words;
-use super::{MOST_SECTIONS, MOST_SOCKETS, check_count, fault, listed, unknown};
+use super::{check_count, fault, listed, unknown};
 use crate::error::Result;
 use crate::source::{Source, check_size};
 use crate::token::Origin;
 
+const MOST_SECTIONS: usize = 1024;
+const MOST_SOCKETS: usize = 64;
 const OPENING: &str = "///{{";
 const CLOSING: &str = "///}}";
 /// With a socket's index, the word that keeps its place among the tokens.
@@ -44,7 +46,7 @@ struct Section<'a> {
     is_in_comment: [bool; 2],
 }
 
-pub(super) struct Socket {
+pub(crate) struct Socket {
     pub name: String,
     pub ports: Ports,
     pub at: Origin,
@@ -59,14 +61,14 @@ impl Socket {
 }
 
 /// A skeleton or a node.
-pub(super) struct Document<'a> {
+pub(crate) struct Document<'a> {
     source: &'a Source,
     lines: Vec<&'a str>,
     sections: Vec<Section<'a>>,
     pub start: Origin,
     pub sockets: Vec<Socket>,
     pub slot: Option<(Origin, Ports)>,
-    pub table: Vec<Row>,
+    pub(super) table: Vec<Row>,
 }
 
 impl<'a> Document<'a> {

@@ -1,13 +1,16 @@
 //! The inputs and outputs of sockets and slots, and which types may meet.
 
 use super::words::Words;
-use super::{MOST_PORTS, check_count, fault};
+use super::{check_count, fault};
 use crate::error::Result;
 use crate::token::{Kind, Origin};
 
+/// Inputs, or outputs, of one socket or slot.
+const MOST_PORTS: usize = 64;
+
 /// A GLSL type, in one spelling.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct TypeName(String);
+pub(crate) struct TypeName(String);
 
 impl TypeName {
     /// `sizes` are those of an array, as `[2]`.
@@ -46,7 +49,7 @@ impl TypeName {
 
 /// One line such as `vec4 color : COLOR0;`.
 #[derive(Clone)]
-pub(super) struct Port {
+pub(crate) struct Port {
     pub ty: TypeName,
     pub name: Option<String>,
     /// In upper case.
@@ -55,7 +58,7 @@ pub(super) struct Port {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Ports {
+pub(crate) struct Ports {
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
 }
@@ -65,7 +68,7 @@ pub(super) fn with_semantic<'a>(ports: &'a [Port], semantic: &str) -> Option<&'a
 }
 
 impl Ports {
-    pub fn parse(mut words: Words) -> Result<Self> {
+    pub(super) fn parse(mut words: Words) -> Result<Self> {
         let mut ports = Self::default();
         while !words.is_empty() {
             let list = match () {

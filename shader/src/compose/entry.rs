@@ -6,7 +6,7 @@ use super::sections::Document;
 use crate::error::Result;
 use crate::rewrite::without_precision;
 use crate::syntax::{function_name, statements};
-use crate::token::{Origin, Token, closing, is_at, split_commas};
+use crate::token::{Origin, Token, bracket_length, closing, is_at, split_commas};
 
 pub(super) struct Entry {
     pub name: Token,
@@ -36,10 +36,7 @@ impl Parameter {
         let (qualifiers, rest) = tokens.split_at(tokens.iter().position(|token| !token.is_any(QUALIFIERS))?);
         let has = |word| qualifiers.iter().any(|token| token.is(word));
         let (base, rest) = rest.split_first()?;
-        let mut inner = 0;
-        while is_at(rest, inner, "[") {
-            inner = closing(rest, inner)? + 1;
-        }
+        let inner = bracket_length(rest)?;
         let sizes: String = rest.iter().skip(inner + 1).chain(&rest[..inner]).map(|token| &*token.text).collect();
         Some(Self {
             ty: TypeName::new(&base.text, &sizes),

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::compose::Composition;
-use crate::rewrite::names::unescape;
+use super::join::Composition;
+use crate::names::unescape;
 use crate::token::{Kind, Token};
 
 const INDENT: &str = "    ";
 
 /// Only the tokens count, so files that differ in comments, tabs or line ends print alike.
-pub(super) fn print(name: &str, Composition(stage): &Composition) -> String {
+pub(crate) fn print(name: &str, Composition(stage): &Composition) -> String {
     let profile = if [300, 310, 320].contains(&stage.version) { " es" } else { "" };
     // A skeleton that states no version may use the forms of any.
     let version = match stage.version {

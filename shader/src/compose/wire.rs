@@ -5,7 +5,7 @@ use super::fault;
 use super::ports::{Port, TypeName, with_semantic};
 use super::sections::Socket;
 use crate::error::Result;
-use crate::rewrite::names::qualify;
+use crate::names::qualify;
 use crate::token::{Origin, Token};
 
 /// A node in its socket.

@@ -2,19 +2,23 @@
 
 use std::fmt;
 
-use super::{MOST_COMBINATIONS, MOST_NAME_BYTES, MOST_NODES};
 use crate::error::{ErrorKind, Result, ShaderError};
+
+const MOST_NODES: usize = 64;
+const MOST_NAME_BYTES: usize = 8192;
+/// Programs that one pattern may stand for.
+const MOST_COMBINATIONS: usize = 4096;
 
 /// A skeleton and its nodes.
 #[derive(Clone, Debug)]
-pub(super) struct Combination {
+pub(crate) struct Combination {
     pub skeleton: String,
     pub nodes: Vec<Mention>,
 }
 
 /// One node in a combination.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Mention {
+pub(crate) struct Mention {
     pub node: String,
     pub socket: Option<String>,
     alias: Option<String>,
@@ -99,7 +103,7 @@ fn parse_pattern(text: &str) -> Result<Vec<Combination>> {
 }
 
 /// The one or two stages of a program.
-pub(super) fn parse_program(text: &str) -> Result<Vec<Combination>> {
+pub(crate) fn parse_program(text: &str) -> Result<Vec<Combination>> {
     let stages = parse_pattern(text)?;
     if stages.iter().flat_map(|stage| &stage.nodes).any(|mention| mention.is_optional) {
         return Err(malformed(text, "\"?\" stands for several shaders, so it serves only to list or bundle them"));
@@ -107,17 +111,17 @@ pub(super) fn parse_program(text: &str) -> Result<Vec<Combination>> {
     Ok(stages)
 }
 
-pub(super) fn parse_stage(text: &str) -> Result<Combination> {
+pub(crate) fn parse_stage(text: &str) -> Result<Combination> {
     let stages = <[_; 1]>::try_from(parse_program(text)?);
     stages.map(|[stage]| stage).map_err(|_| malformed(text, "it names two stages, where one is wanted"))
 }
 
-pub(super) fn spell(stages: &[Combination]) -> String {
+pub(crate) fn spell(stages: &[Combination]) -> String {
     stages.iter().map(Combination::to_string).collect::<Vec<_>>().join(" + ")
 }
 
 /// The name of each program that has or lacks each optional node.
-pub(super) fn expand(pattern: &str) -> Result<Vec<String>> {
+pub(crate) fn expand(pattern: &str) -> Result<Vec<String>> {
     let stages = parse_pattern(pattern)?;
     let optional = stages.iter().flat_map(|stage| &stage.nodes).filter(|mention| mention.is_optional).count();
     if optional > MOST_COMBINATIONS.ilog2() as usize {

@@ -6,7 +6,7 @@ macro_rules! files {
     };
 }
 
-pub(super) const FILES: &[(&str, &str)] = files![
+pub(crate) const FILES: &[(&str, &str)] = files![
     "SimpleTrans.vert",
     "Skin.glsl",
     "Morph.glsl",
@@ -29,4 +29,4 @@ pub(super) const FILES: &[(&str, &str)] = files![
     "ToBt709Full.glsl",
 ];
 
-pub(super) const INCLUDES: &[(&str, &str)] = files!["framewright/yuv.glsl", "framewright/normals.glsl"];
+pub(crate) const INCLUDES: &[(&str, &str)] = files!["framewright/yuv.glsl", "framewright/normals.glsl"];

@@ -4,18 +4,19 @@ use std::collections::HashMap;
 
 use super::entry::Entry;
 use super::fit::Fitter;
-use super::name::Mention;
 use super::private::{self, Joined, Renames, Role};
 use super::sections::{Document, SOCKET_MARK, Socket};
 use super::wire::{Call, Wiring};
-use super::{fault, library, table};
+use super::{fault, table};
+use crate::combination::Mention;
 use crate::error::{ErrorKind, Result};
+use crate::library;
+use crate::names::qualify;
 use crate::preprocess::{DiskReads, MAX_TOKENS, Preprocessed, SearchPath, preprocess};
 use crate::rewrite::check_expressions;
-use crate::rewrite::names::qualify;
 use crate::source::Source;
 use crate::syntax::{function_name, statements};
-use crate::token::{Kind, Origin, Token, lex};
+use crate::token::{Kind, Origin, Token};
 
 /// A composed stage. Among its tokens, those of the kind `Header` are headings for the reader.
 pub(crate) struct Composition(pub(super) Preprocessed);
@@ -185,8 +186,7 @@ impl<'a> Gathered<'a> {
         let mut wiring = Wiring::new(socket);
         calls.iter().try_for_each(|call| wiring.call(call))?;
         // An output is a new variable, unless the skeleton has one of that name and its default code would use that.
-        let default_code =
-            lex(&Origin::start_of("", skeleton.default_code(socket).into())).unwrap_or_default().concat();
+        let default_code = socket.at.generate(&skeleton.default_code(socket));
         let exists = |name: &str| {
             !has_local(&default_code, name) && (has_local(function, name) || self.joined.is_writable(name))
         };
