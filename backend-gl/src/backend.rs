@@ -132,6 +132,10 @@ impl Device for Gl {
         self.run_transfer(transfer)
     }
 
+    fn shows_labels(&self) -> bool {
+        self.labels.is_on
+    }
+
     fn begin_label(&mut self, name: &str) {
         self.labels.push(&self.api, name);
     }

@@ -83,7 +83,7 @@ extern "system" fn collect(
 /// Gives names to debuggers, or does nothing.
 #[derive(Clone, Copy)]
 pub(crate) struct Labels {
-    is_on: bool,
+    pub is_on: bool,
 }
 
 impl Labels {

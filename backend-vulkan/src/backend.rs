@@ -19,10 +19,11 @@ use crate::debug::with_c_name;
 use crate::frame::{Frames, Target};
 use crate::gpu::{DeviceQueue, Gpu};
 use crate::import::{BufferImport, Imports, TextureImport};
-use crate::native::{self, Context, RawTexture};
+use crate::native::{self, Context};
 use crate::pipeline::Pipeline;
 use crate::resources::{self, Resources};
 use crate::sampler::Samplers;
+use crate::texture::RawTexture;
 use crate::{facts, rendering, transfer};
 
 /// What the open command buffer is known to have, so that it is not set again.
@@ -211,12 +212,14 @@ impl Device for Vulkan {
         self.frames.abandon();
     }
 
+    #[inline]
     fn barriers(&mut self, memory: Option<MemoryBarrier>, barriers: &[Barrier]) {
         let batcher = &mut self.frames.batcher;
         let site = Site { commands: batcher.commands(), queue: batcher.queue, has_waited: batcher.has_waited() };
         self.barriers.record(&self.gpu, &self.resources, site, memory, barriers);
     }
 
+    #[inline]
     fn begin_rendering(&mut self, pass: &Rendering<'_>) -> Result<()> {
         self.viewport = (pass.area, pass.area);
         rendering::begin(&self.gpu, &mut self.resources, self.frames.batcher.commands(), pass)?;
@@ -224,6 +227,7 @@ impl Device for Vulkan {
         Ok(())
     }
 
+    #[inline]
     fn end_rendering(&mut self) {
         self.is_rendering = false;
         // SAFETY: core has opened a render pass in this command buffer.
@@ -234,6 +238,7 @@ impl Device for Vulkan {
         self.viewport = (viewport, scissor);
     }
 
+    #[inline]
     fn bind_pipeline(&mut self, id: PipelineId) {
         if std::mem::replace(&mut self.known.pipeline, id) != id {
             let (handle, bindings) = (self.pipelines[id].raw(), &self.pipelines[id].bindings);
@@ -242,6 +247,7 @@ impl Device for Vulkan {
         }
     }
 
+    #[inline]
     fn bind_resources(&mut self, resources: &[Bound], uniforms: &[u8]) -> Result<()> {
         let sources = Sources {
             gpu: &self.gpu,
@@ -252,10 +258,12 @@ impl Device for Vulkan {
         self.pipelines[self.known.pipeline].bindings.push(self.frames.batcher.commands(), sources, resources, uniforms)
     }
 
+    #[inline]
     fn bind_geometry(&mut self, vertices: &[Slice], indices: Option<(Slice, IndexFormat)>) {
         rendering::bind_geometry(&self.gpu, &self.resources, self.frames.batcher.commands(), vertices, indices);
     }
 
+    #[inline]
     fn launch(&mut self, launch: &Launch) {
         let commands = match launch {
             Launch::Dispatch(_) | Launch::DispatchIndirect(_) => self.frames.batcher.commands(),
@@ -266,11 +274,17 @@ impl Device for Vulkan {
         rendering::launch(&self.gpu, &self.resources, commands, launch);
     }
 
+    #[inline]
     fn transfer(&mut self, transfer: &Transfer<'_>) -> Result<()> {
         let commands = self.frames.batcher.commands();
         transfer::record(&self.gpu, &self.resources, &mut self.frames.current.uploads, commands, transfer)
     }
 
+    fn shows_labels(&self) -> bool {
+        self.gpu.debug_utils.is_some()
+    }
+
+    #[inline]
     fn begin_label(&mut self, name: &str) {
         if let Some(utils) = &self.gpu.debug_utils {
             with_c_name(name, |name| {
@@ -281,6 +295,7 @@ impl Device for Vulkan {
         }
     }
 
+    #[inline]
     fn end_label(&mut self) {
         if let Some(utils) = &self.gpu.debug_utils {
             // SAFETY: core has opened a region in this command buffer.
@@ -356,10 +371,12 @@ impl Backend for Vulkan {
         self.frames.begin(&self.gpu, target, setup)
     }
 
+    #[inline]
     fn raw_texture(&mut self, view: View) -> Result<RawTexture> {
-        RawTexture::new(&self.gpu, &mut self.resources.textures[view.texture], view)
+        RawTexture::of(&self.gpu, &mut self.resources.textures[view.texture], view)
     }
 
+    #[inline]
     fn raw_buffer(&mut self, buffer: BufferId) -> vk::Buffer {
         self.resources.buffers[buffer].raw
     }

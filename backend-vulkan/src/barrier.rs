@@ -247,10 +247,17 @@ fn emit(
     buffers: &[vk::BufferMemoryBarrier2<'_>],
     images: &[vk::ImageMemoryBarrier2<'_>],
 ) {
-    let info = vk::DependencyInfo::default()
-        .memory_barriers(memory)
-        .buffer_memory_barriers(buffers)
-        .image_memory_barriers(images);
+    // Drivers that copy the command allocate for each array that is not null, even an empty one.
+    let mut info = vk::DependencyInfo::default();
+    if !memory.is_empty() {
+        info = info.memory_barriers(memory);
+    }
+    if !buffers.is_empty() {
+        info = info.buffer_memory_barriers(buffers);
+    }
+    if !images.is_empty() {
+        info = info.image_memory_barriers(images);
+    }
     // SAFETY: the command buffer is recording outside a render pass, and the stages are ones that its queue has.
     unsafe { gpu.device.cmd_pipeline_barrier2(commands, &info) }
 }

@@ -9,10 +9,11 @@ use framewright::{Channels, Error, ErrorKind, Result};
 
 use crate::error::ensure;
 use crate::gpu::{Gpu, Owned};
-use crate::resources::{Resources, ViewShape};
+use crate::resources::Resources;
 use crate::ring::Ring;
 use crate::sampler::Samplers;
 use crate::state::shader_stages;
+use crate::texture::ViewShape;
 
 /// One descriptor, with room for what is bound to it.
 #[derive(Default)]

@@ -13,8 +13,9 @@ use rustc_hash::FxHashMap;
 use crate::allocator::Location;
 use crate::error::ensure;
 use crate::gpu::Gpu;
-use crate::resources::{Buffer, Resources, Texture};
+use crate::resources::{Buffer, Resources};
 use crate::storage::{Place, create_buffer, create_image};
+use crate::texture::Texture;
 
 /// What keeps a raw handle valid, when that is our job and not the host's.
 #[derive(Clone)]

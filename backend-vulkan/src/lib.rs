@@ -41,6 +41,7 @@ mod settings;
 mod spirv;
 mod state;
 mod storage;
+mod texture;
 mod timing;
 mod transfer;
 #[cfg(feature = "window")]
@@ -55,8 +56,9 @@ pub use frame::Target;
 pub use gpu::DeviceQueue;
 pub use guest::HostDevice;
 pub use import::{BufferImport, TextureImport};
-pub use native::{Context, RawTexture};
+pub use native::Context;
 pub use requirements::{Requirements, requirements};
 pub use settings::Settings;
+pub use texture::RawTexture;
 #[cfg(feature = "window")]
 pub use window::Swapchain;

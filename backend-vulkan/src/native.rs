@@ -3,15 +3,14 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ash::vk;
-use framewright::backend::{Backend, Job, NativeSetup, View};
-use framewright::{Channels, Layout, Queue, Result, Shape, TargetFormats, Usage};
+use framewright::backend::{Backend, Job, NativeSetup};
+use framewright::{Queue, Result, TargetFormats};
 use smallvec::SmallVec;
 
 use crate::commands::{self, CommandPools};
-use crate::format::{depth_stencil_formats, extent, format_to_vk, rect, sample_count};
+use crate::format::{depth_stencil_formats, format_to_vk, rect, sample_count};
 use crate::gpu::Gpu;
 use crate::rendering::set_viewport;
-use crate::resources::{Texture, ViewShape};
 
 /// What a native pass records with.
 ///
@@ -53,54 +52,6 @@ impl Context {
     /// The area of the render pass that is open, if one is.
     pub fn render_area(&self) -> Option<vk::Rect2D> {
         self.setup?.rendering.map(|(_, area)| rect(area))
-    }
-}
-
-/// A texture as a native pass sees it. The handles are valid for the commands of this frame.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct RawTexture {
-    /// The image.
-    pub image: vk::Image,
-    /// A view of the declared part, or null if the image is only ever copied. Shaders see depth without stencil.
-    pub view: vk::ImageView,
-    /// The layout that the part is in, and must be left in.
-    pub layout: vk::ImageLayout,
-    /// Its format.
-    pub format: vk::Format,
-    /// The size of the part's first mip level.
-    pub extent: vk::Extent3D,
-    /// The declared part.
-    pub range: vk::ImageSubresourceRange,
-}
-
-impl RawTexture {
-    pub(crate) fn new(gpu: &Arc<Gpu>, texture: &mut Texture, View { range, layout, .. }: View) -> Result<Self> {
-        let is_whole = u32::from(range.layers) == texture.desc.layers;
-        let kind = match texture.desc.shape {
-            Shape::Volume => vk::ImageViewType::TYPE_3D,
-            Shape::Cube if is_whole && layout != Layout::Attachment => vk::ImageViewType::CUBE,
-            Shape::Array if is_whole => vk::ImageViewType::TYPE_2D_ARRAY,
-            _ if range.layers > 1 => vk::ImageViewType::TYPE_2D_ARRAY,
-            _ => vk::ImageViewType::TYPE_2D,
-        };
-        let with_stencil = layout == Layout::Attachment || !texture.usage.contains(Usage::SAMPLED);
-        let view = match texture.usage.intersects(Usage::TEXTURE - Usage::COPY) {
-            true => texture.view(
-                gpu,
-                range,
-                ViewShape { kind, channels: Channels::Stored, is_storage: false, with_stencil },
-            )?,
-            false => vk::ImageView::null(),
-        };
-        Ok(Self {
-            image: texture.raw,
-            view,
-            layout: texture.layout(layout),
-            format: format_to_vk(texture.desc.format),
-            extent: extent(texture.desc.extent(range.mip)),
-            range: texture.range(range),
-        })
     }
 }
 

@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 
 use crate::format::{clear_color, clear_depth, flags_where, rect};
 use crate::gpu::Gpu;
-use crate::resources::{Resources, ViewShape};
+use crate::resources::Resources;
+use crate::texture::ViewShape;
 
 #[inline]
 pub(crate) fn begin(

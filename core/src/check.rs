@@ -133,7 +133,13 @@ pub(crate) fn check_groups(groups: [u32; 3], facts: &DeviceFacts) -> Result<()> 
     Ok(())
 }
 
+#[inline]
 pub(crate) fn check_texture_copy(from: Texture, to: Texture) -> Result<()> {
+    let are_twins = from.whole == to.whole && from.reference.range == to.reference.range;
+    if are_twins && from.whole.samples == 1 { Ok(()) } else { check_unlike_copy(from, to) }
+}
+
+fn check_unlike_copy(from: Texture, to: Texture) -> Result<()> {
     let (from, to) = (from.desc(), to.desc());
     ensure!(from.samples == 1 && to.samples == 1, Invalid, "a multisampled texture cannot be copied; resolve it");
     ensure!(from.format == to.format, Invalid, "a copy cannot turn {:?} into {:?}; a blit can", from.format, to.format);

@@ -67,6 +67,14 @@ pub struct Barrier<R = ResourceId> {
     pub handover: Option<Handover>,
 }
 
+impl<R> Barrier<R> {
+    #[inline]
+    pub(crate) fn on(&self, resource: ResourceId) -> Barrier {
+        let &Self { range, before, after, from, to, handover, .. } = self;
+        Barrier { resource, range, before, after, from, to, handover }
+    }
+}
+
 /// A barrier on all memory. It covers writes that went through another resource at the same address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct MemoryBarrier {

@@ -99,6 +99,10 @@ pub trait Device {
     /// Copies, outside any render pass.
     fn transfer(&mut self, transfer: &Transfer<'_>) -> Result<()>;
 
+    /// Whether labels reach anyone. If not, most calls of the next two are left out.
+    fn shows_labels(&self) -> bool {
+        true
+    }
     /// Opens a named region for debuggers. A region lies wholly inside a render pass or wholly around it.
     fn begin_label(&mut self, _name: &str) {}
     /// Closes the region.

@@ -153,7 +153,7 @@ impl<K: kind::Draws, X> Pass<'_, '_, K, X> {
     /// The formats of the attachments declared so far, for building pipelines before the frame is recorded.
     pub fn formats(&self) -> TargetFormats {
         let structure = &self.graph.declared.structure;
-        structure.passes.last().map_or(TargetFormats::NONE, |pass| structure.target_of(pass).0)
+        structure.passes.last().map_or(TargetFormats::NONE, |pass| structure.target_of(pass).formats)
     }
 }
 

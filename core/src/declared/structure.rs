@@ -46,7 +46,7 @@ indexed_by!(ResourceIndex, resources, Resource);
 indexed_by!(PassIndex, passes, Pass);
 
 /// A run of items in one of the flat vectors.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     pub start: u32,
     pub end: u32,
@@ -66,7 +66,7 @@ impl Span {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Resource {
     pub desc: ResourceDesc,
     /// `None` for a transient.
@@ -100,7 +100,7 @@ impl Resource {
 }
 
 /// An imported or persistent resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct External {
     pub usage: Usage,
     pub entry: State,
@@ -111,7 +111,7 @@ pub(crate) struct External {
 }
 
 /// What a use does to what the subresources hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Contents {
     Read,
     /// Reads and writes.
@@ -132,7 +132,7 @@ impl Contents {
 }
 
 /// A use's place in a render pass. `value` is an index into `Payload::clears`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Plain,
     Color { load: Load<()>, value: u32 },
@@ -146,7 +146,7 @@ impl Role {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Use {
     pub resource: ResourceIndex,
     pub version: Version,
@@ -164,7 +164,7 @@ impl Use {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PassKind {
     Raster,
     Compute,
@@ -172,7 +172,7 @@ pub(crate) enum PassKind {
 }
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(crate) struct PassFlags: u8 {
         const SIDE_EFFECT = 1;
         const ASYNC = 1 << 1;
@@ -189,7 +189,7 @@ bitflags::bitflags! {
 
 /// What a pass does. A bare number is an index into the frame's list of such things.
 /// A transfer reads its first use and writes its last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Body {
     Empty,
     Encode(u32),
@@ -219,7 +219,7 @@ pub(crate) enum Body {
     Download(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pass {
     pub kind: PassKind,
     pub flags: PassFlags,
@@ -240,7 +240,14 @@ impl Pass {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The formats and size of a pass's attachments.
+#[derive(Clone, Copy)]
+pub(crate) struct Target {
+    pub formats: TargetFormats,
+    pub size: [u32; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum KernelSource {
     /// An index into `Payload::kernels`.
     Declared(u32),
@@ -249,7 +256,7 @@ pub(crate) enum KernelSource {
 }
 
 /// One full-screen draw or one dispatch, with no closure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Kernel {
     pub pipeline: IdentityKey,
     pub source: KernelSource,
@@ -257,7 +264,7 @@ pub(crate) struct Kernel {
     pub bindings: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct KernelBinding {
     /// Counted from the pass's first use.
     pub use_offset: u32,
@@ -267,7 +274,7 @@ pub(crate) struct KernelBinding {
 }
 
 /// Whether passes run as compute where they can, and on whose word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Promotes {
     ByHost,
     ByProbe,
@@ -284,7 +291,7 @@ impl Promotes {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PlanSettings {
     pub optimize: Optimize,
     pub debugging: Debugging,
@@ -294,7 +301,7 @@ pub(crate) struct PlanSettings {
     pub records_in_parallel: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Structure {
     pub settings: PlanSettings,
     pub passes: Vec<Pass>,
@@ -305,6 +312,17 @@ pub(crate) struct Structure {
 }
 
 impl Structure {
+    /// A switched effect changes the counts, and a resize the first few resources, so those are compared first.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let Self { settings, passes, resources, uses, kernels, bindings } = self;
+        (passes.len(), uses.len(), settings) == (other.passes.len(), other.uses.len(), &other.settings)
+            && *resources == other.resources
+            && *kernels == other.kernels
+            && *passes == other.passes
+            && *uses == other.uses
+            && *bindings == other.bindings
+    }
+
     pub fn clear(&mut self) {
         self.passes.clear();
         self.resources.clear();
@@ -336,9 +354,7 @@ impl Structure {
         ResourceIndex::new(self.resources.len() - 1)
     }
 
-    /// The formats and size of a pass's attachments.
-    #[inline]
-    pub fn target_of(&self, pass: &Pass) -> (TargetFormats, [u32; 2]) {
+    pub fn target_of(&self, pass: &Pass) -> Target {
         let (mut formats, mut size) = (TargetFormats::NONE, [0; 2]);
         if pass.kind == PassKind::Raster {
             for usage in self.uses_of(pass).iter().filter(|usage| usage.role.is_attachment()) {
@@ -349,7 +365,7 @@ impl Structure {
                 }
             }
         }
-        (formats, size)
+        Target { formats, size }
     }
 
     /// Whether the back end records this pass apart from the others, and replays it.

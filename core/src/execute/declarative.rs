@@ -59,7 +59,7 @@ pub(super) fn run_kernel(
         }
     }));
 
-    let id = recorder.pipelines.get(pipeline, site.formats, site.pass.convention(), device)?;
+    let id = recorder.pipelines.get(pipeline, site.target.formats, site.pass.convention(), device)?;
     device.bind_pipeline(id);
     device.bind_resources(&scratch.bound, uniforms)?;
     if site.pass.kind == PassKind::Compute {

@@ -33,7 +33,7 @@ pub struct Native<'a, B: Backend> {
     context: &'a B::Context,
     site: &'a Site<'a>,
     raws: &'a [Raw<B>],
-    last_found: Cell<usize>,
+    next_use: Cell<usize>,
     /// Kept so that the frame fails even if the closure swallows the error.
     mistake: Cell<Option<crate::Error>>,
 }
@@ -46,7 +46,7 @@ impl<'a, B: Backend> Native<'a, B> {
         raws: &'a [Raw<B>],
         body: impl FnOnce(&Self) -> Result<()>,
     ) -> Result<()> {
-        let native = Self { context, site, raws, last_found: Cell::new(0), mistake: Cell::new(None) };
+        let native = Self { context, site, raws, next_use: Cell::new(0), mistake: Cell::new(None) };
         body(&native)?;
         native.mistake.take().map_or(Ok(()), Err)
     }
@@ -67,7 +67,7 @@ impl<'a, B: Backend> Native<'a, B> {
 
     /// The formats of the pass's attachments.
     pub fn formats(&self) -> TargetFormats {
-        self.site.formats
+        self.site.target.formats
     }
 
     /// The pass's viewport, with `y` counted from row 0, as the GPU API wants it.
@@ -77,10 +77,17 @@ impl<'a, B: Backend> Native<'a, B> {
 
     #[inline]
     fn find(&self, handle: Reference) -> Result<&Raw<B>> {
-        let found = self.site.find(handle, Access::empty(), self.last_found.get(), |declared, asked| declared == asked);
-        let index = found.inspect_err(|error| self.mistake.set(Some(error.clone())))?;
-        self.last_found.set(index);
+        let found = self.site.find(handle, Access::empty(), self.next_use.get(), |_, _| false);
+        let index = found.ok_or_else(|| self.refuse(handle))?;
+        self.next_use.set(index + 1);
         Ok(&self.raws[index])
+    }
+
+    #[cold]
+    fn refuse(&self, handle: Reference) -> crate::Error {
+        let error = self.site.undeclared(handle, Access::empty());
+        self.mistake.set(Some(error.clone()));
+        error
     }
 }
 

@@ -20,9 +20,10 @@ pub(super) fn record<B: Backend, H>(
     let mut sites = Shelf::new_in(arena);
     raws.clear();
     for step in &plan.steps {
-        for pass in plan.passes_of(step).iter().map(|&pass| &plan.graph[pass]) {
+        for &index in plan.passes_of(step) {
+            let pass = &plan.graph[index];
             if let Body::Parallel(body) = pass.body {
-                let (site, first_raw) = (Site::new(frame, pass), raws.len());
+                let (site, first_raw) = (Site::new(frame, index), raws.len());
                 Raw::resolve(&site, backend, raws).map_err(|error| frame.names.blame_pass(error, pass.origin))?;
                 sites.push((site, step.queue, body, first_raw..raws.len(), Ok(())));
             }

@@ -58,8 +58,8 @@ pub(super) fn begin(
     device.begin_rendering(&Rendering {
         colors: &colors,
         depth: depth_attachment,
-        formats: first.formats,
-        size: first.size,
+        formats: first.target.formats,
+        size: first.target.size,
         area,
         replays,
     })

@@ -1,16 +1,16 @@
 //! One pass, with its resources resolved.
 
 use crate::backend::{NativeSetup, ResourceId, Slice, View};
-use crate::declared::{Names, Pass, PassFlags, PassKind, Structure, Use};
-use crate::pipeline::TargetFormats;
+use crate::declared::{Names, Pass, PassFlags, PassIndex, PassKind, Structure, Target, Use};
 use crate::resource::{Access, Convention, FrameTag, Queue, Rect, Reference, Subresources, foreign_handle};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind};
 
 /// A frame whose resources all exist.
 #[derive(Clone, Copy)]
 pub(crate) struct Resolved<'a> {
     pub tag: FrameTag,
     pub graph: &'a Structure,
+    pub targets: &'a [Target],
     pub names: &'a Names,
     /// For each resource.
     pub ids: &'a [ResourceId],
@@ -21,15 +21,14 @@ pub(crate) struct Site<'a> {
     pub frame: &'a Resolved<'a>,
     pub pass: &'a Pass,
     pub uses: &'a [Use],
-    pub formats: TargetFormats,
-    pub size: [u32; 2],
+    pub target: &'a Target,
 }
 
 impl<'a> Site<'a> {
     #[inline]
-    pub fn new(frame: &'a Resolved<'a>, pass: &'a Pass) -> Self {
-        let (formats, size) = frame.graph.target_of(pass);
-        Self { frame, pass, uses: frame.graph.uses_of(pass), formats, size }
+    pub fn new(frame: &'a Resolved<'a>, index: PassIndex) -> Self {
+        let pass = &frame.graph[index];
+        Self { frame, pass, uses: frame.graph.uses_of(pass), target: &frame.targets[index.get()] }
     }
 
     #[inline]
@@ -40,7 +39,7 @@ impl<'a> Site<'a> {
     /// The pass's viewport, from the top left.
     #[inline]
     pub fn area(&self) -> Rect {
-        self.pass.area.unwrap_or(Rect::new(0, 0, self.size[0], self.size[1]))
+        self.pass.area.unwrap_or(Rect::new(0, 0, self.target.size[0], self.target.size[1]))
     }
 
     /// A rectangle of the attachments, with `y` counted from row 0.
@@ -48,7 +47,7 @@ impl<'a> Site<'a> {
     pub fn stored(&self, rect: Rect) -> Rect {
         match self.pass.convention() {
             Convention::TopDown => rect,
-            Convention::BottomUp => Rect { y: self.size[1] - rect.y - rect.height, ..rect },
+            Convention::BottomUp => Rect { y: self.target.size[1] - rect.y - rect.height, ..rect },
         }
     }
 
@@ -59,7 +58,7 @@ impl<'a> Site<'a> {
 
     #[inline]
     pub fn native_setup(&self, queue: Queue) -> NativeSetup {
-        let rendering = self.opens_rendering().then(|| (self.formats, self.stored(self.area())));
+        let rendering = self.opens_rendering().then(|| (self.target.formats, self.stored(self.area())));
         NativeSetup { convention: self.pass.convention(), queue, rendering }
     }
 
@@ -77,34 +76,35 @@ impl<'a> Site<'a> {
     }
 
     /// The use that declares a handle for `access`. Bodies tend to go through their uses in order, so the search
-    /// starts at `hint`.
-    #[inline]
+    /// starts at `hint`, which is best one past the last find.
+    #[inline(always)]
     pub fn find(
         &self,
         handle: Reference,
         access: Access,
         hint: usize,
         covers: impl Fn(Subresources, Subresources) -> bool,
-    ) -> Result<usize> {
-        if handle.frame != self.frame.tag {
-            return Err(foreign_handle());
-        }
-        let mut index = hint;
-        for _ in 0..self.uses.len() {
-            let usage = &self.uses[index];
-            if self.frame.graph[usage.resource].origin == handle.resource
-                && covers(usage.range, handle.range)
+    ) -> Option<usize> {
+        let declares = |usage: &Use| {
+            self.frame.graph[usage.resource].origin == handle.resource
+                && (usage.range == handle.range || covers(usage.range, handle.range))
                 && usage.access.contains(access)
-            {
-                return Ok(index);
-            }
-            index = if index + 1 == self.uses.len() { 0 } else { index + 1 };
+        };
+        if handle.frame != self.frame.tag {
+            None
+        } else if self.uses.get(hint).is_some_and(declares) {
+            Some(hint)
+        } else {
+            (hint..self.uses.len()).chain(0..hint).find(|&index| declares(&self.uses[index]))
         }
-        Err(self.undeclared(handle, access))
     }
 
+    /// Why `find` found nothing.
     #[cold]
-    fn undeclared(&self, handle: Reference, access: Access) -> Error {
+    pub fn undeclared(&self, handle: Reference, access: Access) -> Error {
+        if handle.frame != self.frame.tag {
+            return foreign_handle();
+        }
         let message = match access.is_empty() {
             true => "the pass did not declare this handle".to_owned(),
             false => format!("the pass did not declare it for {access:?}"),

@@ -69,6 +69,11 @@ impl Clock {
         }
     }
 
+    #[inline]
+    pub fn times_passes(&self) -> bool {
+        self.mode == Timing::Passes
+    }
+
     pub fn mark_frame(&self, is_end: bool, device: &mut impl Device) {
         if self.mode != Timing::Off {
             device.write_timestamp(is_end.into());
@@ -77,7 +82,7 @@ impl Clock {
 
     #[inline]
     pub fn begin_pass(&mut self, name: &str, device: &mut impl Device) {
-        if self.mode == Timing::Passes {
+        if self.times_passes() {
             let start = self.open.names.len();
             self.open.names.push_str(name);
             self.open.passes.push(Span::new(start..self.open.names.len()));
@@ -87,7 +92,7 @@ impl Clock {
 
     #[inline]
     pub fn end_pass(&self, device: &mut impl Device) {
-        if self.mode == Timing::Passes {
+        if self.times_passes() {
             device.write_timestamp(2 * self.open.passes.len() as u32 + 1);
         }
     }

@@ -3,7 +3,7 @@
 use super::site::{Resolved, Site};
 use super::{Closures, Encoder, Native, Raw, Recorder, declarative, parallel, rendering};
 use crate::Result;
-use crate::backend::{Backend, Barrier, FrameId, MemoryBarrier, ResourceId};
+use crate::backend::{Backend, FrameId, MemoryBarrier, ResourceId};
 use crate::declared::{Body, Declared, PassIndex, Span};
 use crate::plan::Plan;
 use crate::resource::{FrameTag, Queue};
@@ -29,7 +29,7 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
         threads: usize,
     ) -> Result<()> {
         let plan = self.plan;
-        let frame = Resolved { tag, graph: &plan.graph, names: &self.declared.names, ids };
+        let frame = Resolved { tag, graph: &plan.graph, targets: &plan.targets, names: &self.declared.names, ids };
         if plan.graph.settings.records_in_parallel {
             parallel::record(plan, &frame, &mut self.closures, threads, self.backend, self.raws)?;
         }
@@ -37,19 +37,23 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
         if opening.is_some() {
             self.backend.barriers(opening, &[]);
         }
+        let barriers = &mut self.recorder.scratch.barriers;
+        barriers.clear();
+        barriers.extend(plan.sync.barriers.iter().map(|barrier| barrier.on(ids[barrier.resource.get()])));
+        let is_watched = self.backend.shows_labels() || self.recorder.clock.times_passes();
         let mut queue = Queue::Main;
         for (step, sync) in plan.steps.iter().zip(&plan.sync.steps) {
-            let is_idle = step.passes.is_empty() && sync.barriers.is_empty() && !sync.signals;
-            if step.queue != queue && !(is_idle && step.queue == Queue::Compute) {
+            let is_idle = || step.passes.is_empty() && sync.barriers.is_empty() && !sync.signals;
+            if step.queue != queue && !(is_idle() && step.queue == Queue::Compute) {
                 queue = step.queue;
                 self.backend.select_queue(queue)?;
             }
             if let Some(signal) = sync.wait {
                 self.backend.await_signal(signal)?;
             }
-            self.barriers(sync.memory, sync.barriers, ids);
-            self.run_step(&frame, plan.passes_of(step), queue)?;
-            self.barriers(None, sync.releases, ids);
+            self.barriers(sync.memory, sync.barriers);
+            self.run_step(&frame, plan.passes_of(step), queue, is_watched)?;
+            self.barriers(None, sync.releases);
             if sync.signals {
                 self.backend.signal()?;
             }
@@ -59,36 +63,24 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
     }
 
     #[inline]
-    fn barriers(&mut self, memory: Option<MemoryBarrier>, planned: Span, ids: &[ResourceId]) {
+    fn barriers(&mut self, memory: Option<MemoryBarrier>, planned: Span) {
         if memory.is_some() || !planned.is_empty() {
-            let barriers = &mut self.recorder.scratch.barriers;
-            barriers.clear();
-            barriers.extend(self.plan.sync.barriers[planned.range()].iter().map(
-                |&Barrier { resource, range, before, after, from, to, handover }| Barrier {
-                    resource: ids[resource.get()],
-                    range,
-                    before,
-                    after,
-                    from,
-                    to,
-                    handover,
-                },
-            ));
-            self.backend.barriers(memory, barriers);
+            self.backend.barriers(memory, &self.recorder.scratch.barriers[planned.range()]);
         }
     }
 
     #[inline]
-    fn run_step(&mut self, frame: &Resolved<'_>, passes: &[PassIndex], queue: Queue) -> Result<()> {
+    fn run_step(&mut self, frame: &Resolved<'_>, passes: &[PassIndex], queue: Queue, is_watched: bool) -> Result<()> {
         let (Some(&first), Some(&last)) = (passes.first(), passes.last()) else { return Ok(()) };
-        let site = Site::new(frame, &frame.graph[first]);
+        let site = Site::new(frame, first);
         let blame = |error| frame.names.blame_pass(error, site.pass.origin);
         // A render pass of replays can hold neither labels nor timestamps.
         let is_one_region = passes.len() == 1 || frame.graph.replays(site.pass);
-        let name = site.name();
-        self.recorder.clock.begin_pass(name, self.backend);
-        if is_one_region {
-            self.backend.begin_label(name);
+        if is_watched {
+            self.recorder.clock.begin_pass(site.name(), self.backend);
+            if is_one_region {
+                self.backend.begin_label(site.name());
+            }
         }
         let outcome = if site.opens_rendering() {
             let (stores, clears) = (&self.plan.culling.stores, &self.declared.payload.clears);
@@ -104,16 +96,18 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
         } else {
             self.run_body(&site, queue)
         };
-        if is_one_region {
-            self.backend.end_label();
+        if is_watched {
+            if is_one_region {
+                self.backend.end_label();
+            }
+            self.recorder.clock.end_pass(self.backend);
         }
-        self.recorder.clock.end_pass(self.backend);
         outcome
     }
 
     fn run_merged(&mut self, frame: &Resolved<'_>, passes: &[PassIndex], is_one_region: bool) -> Result<()> {
         for (position, &pass) in passes.iter().enumerate() {
-            let site = Site::new(frame, &frame.graph[pass]);
+            let site = Site::new(frame, pass);
             if is_one_region {
                 self.run_body(&site, Queue::Main)?;
                 continue;

@@ -82,7 +82,7 @@ impl Pipeline {
 }
 
 /// The formats of a raster pass's attachments: all that a pipeline must know about its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct TargetFormats {
     colors: [Format; Self::MOST_COLORS],
     color_count: u8,
@@ -90,13 +90,17 @@ pub struct TargetFormats {
     samples: u8,
 }
 
-/// Two words, since each pass looks its pipeline up by this.
+impl PartialEq for TargetFormats {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.words() == other.words()
+    }
+}
+
 impl Hash for TargetFormats {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let depth = self.depth.map_or(u8::MAX, |format| format as u8);
-        state.write_u64(u64::from_ne_bytes(self.colors.map(|format| format as u8)));
-        state.write_u32(u32::from_ne_bytes([self.color_count, depth, self.samples, 0]));
+        self.words().hash(state);
     }
 }
 
@@ -120,6 +124,14 @@ impl TargetFormats {
     /// The samples in each texel.
     pub fn samples(&self) -> u8 {
         self.samples
+    }
+
+    /// Quick to hash and compare, since each pass looks its pipeline up by them.
+    #[inline]
+    fn words(&self) -> (u64, u32) {
+        let depth = self.depth.map_or(u8::MAX, |format| format as u8);
+        let colors = u64::from_ne_bytes(self.colors.map(|format| format as u8));
+        (colors, u32::from_ne_bytes([self.color_count, depth, self.samples, 0]))
     }
 
     #[inline]

@@ -1,7 +1,5 @@
 //! Plans, kept by the structure that they were made for.
 
-use std::hash::BuildHasher;
-
 use super::{Plan, PlanInputs, plan};
 use crate::Result;
 use crate::backend::FrameId;
@@ -15,7 +13,6 @@ const MOST_IDLE_FRAMES: u64 = 600;
 
 struct Entry {
     structure: Structure,
-    hash: u64,
     /// The structure names pipelines by address, and these keep others from getting the same one.
     pipelines: Vec<Watch>,
     last_used: FrameId,
@@ -39,18 +36,17 @@ impl PlanCache {
         if std::mem::replace(&mut self.progress, progress) != progress {
             self.entries.retain(|entry| !entry.plan.lowered.is_provisional);
         }
-        // Most frames repeat the one before, and comparing is cheaper than hashing.
-        if self.entries.last().is_none_or(|entry| entry.structure != *structure) {
-            let hash = rustc_hash::FxBuildHasher.hash_one(structure);
-            let entry = match self.entries.iter().position(|entry| entry.hash == hash && entry.structure == *structure)
-            {
+        // Most frames repeat the one before, and most others differ early on, so comparing is cheaper than hashing.
+        let found = self.entries.iter().rposition(|entry| entry.structure.is_same(structure));
+        if found.is_none_or(|index| index + 1 < self.entries.len()) {
+            let entry = match found {
                 Some(index) => self.entries.remove(index),
                 None => {
                     let plan = plan(inputs)?;
                     self.plans_made += 1;
                     let pipelines =
                         declared.payload.kernels.iter().map(|data| data.pipeline.identity().watch()).collect();
-                    Entry { structure: structure.clone(), hash, pipelines, last_used: frame, plan }
+                    Entry { structure: structure.clone(), pipelines, last_used: frame, plan }
                 }
             };
             self.entries.push(entry);

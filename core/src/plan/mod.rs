@@ -26,7 +26,7 @@ pub(crate) use place::Placement;
 pub(crate) use synchronize::{StepSync, Synchronization};
 
 use crate::backend::{DeviceFacts, MemoryNeed, ResourceSpec};
-use crate::declared::{Declared, Names, Pass, PassIndex, ResourceIndex, Structure};
+use crate::declared::{Declared, Names, Pass, PassIndex, ResourceIndex, Structure, Target};
 use crate::pipeline::{Pipeline, TargetFormats};
 use crate::resource::Identity;
 use crate::rewrite::Rewriter;
@@ -35,6 +35,8 @@ use crate::{Error, Result};
 pub(crate) struct Plan {
     /// The frame after rewriting. All indices below are into this.
     pub graph: Structure,
+    /// For each pass.
+    pub targets: Vec<Target>,
     pub lowered: Lowered,
     pub culling: Culling,
     pub order: Vec<PassIndex>,
@@ -88,7 +90,8 @@ pub(crate) fn plan(inputs: PlanInputs<'_>) -> Result<Plan> {
     let lifetimes = Lifetimes::of(&graph, &order, &steps);
     let placement = place::place(&graph, &lifetimes, facts, &mut |spec| driver.memory_need(spec), blame)?;
     let sync = synchronize::synchronize(&graph, &order, &steps, &placement);
-    Ok(Plan { graph, lowered, culling, order, steps, lifetimes, placement, sync })
+    let targets = graph.passes.iter().map(|pass| graph.target_of(pass)).collect();
+    Ok(Plan { graph, targets, lowered, culling, order, steps, lifetimes, placement, sync })
 }
 
 impl Plan {

@@ -221,7 +221,7 @@ fn check_attachments(graph: &Structure, pass: &Pass, facts: &DeviceFacts, blame:
 }
 
 fn mark_partial_writes(graph: &mut Structure, pass: &Pass) {
-    if pass.area.is_some_and(|area| [area.width, area.height] != graph.target_of(pass).1) {
+    if pass.area.is_some_and(|area| [area.width, area.height] != graph.target_of(pass).size) {
         for usage in &mut graph.uses[pass.uses.range()] {
             if usage.role != Role::Plain && usage.contents == Contents::Replace {
                 usage.contents = Contents::Patch;
@@ -301,7 +301,7 @@ fn check_kernel(
             "\"{name}\" takes vertex buffers, which a full-screen pass has none of"
         );
         match uses.iter().any(|usage| usage.access == Access::DEPTH_TEST) {
-            true => check_depth_is_kept(pipeline, graph.target_of(pass).0.depth()),
+            true => check_depth_is_kept(pipeline, graph.target_of(pass).formats.depth()),
             false => Ok(()),
         }
     };

@@ -129,6 +129,7 @@ impl Access {
         self.intersects(Self::WRITES)
     }
 
+    #[inline]
     pub(crate) fn usage(self) -> Usage {
         const NEEDS: [(Access, Usage); 9] = [
             (Access::SAMPLES, Usage::SAMPLED),

@@ -20,7 +20,6 @@ type Key = (IdentityKey, TargetFormats, Convention);
 #[derive(Default)]
 pub(crate) struct Pipelines {
     built: FxHashMap<Key, (PipelineId, Watch)>,
-    last: Option<(Key, PipelineId)>,
     /// Those that the driver is still building.
     begun: Vec<(Key, PipelineId, Watch)>,
     /// Those that it could not finish.
@@ -40,18 +39,16 @@ impl Pipelines {
         device: &mut dyn Device,
     ) -> Result<PipelineId> {
         let key = (pipeline.key(), target, convention);
-        if let Some((_, id)) = self.last.filter(|(last, _)| *last == key) {
-            return Ok(id);
+        match self.built.get(&key) {
+            Some(&(id, _)) => Ok(id),
+            None => self.create(pipeline, key, device),
         }
-        let id = match self.built.get(&key) {
-            Some((id, _)) => *id,
-            None => {
-                let id = build(pipeline, target, convention, device, |device, spec| device.create_pipeline(spec))?;
-                self.built.insert(key, (id, pipeline.identity().watch()));
-                id
-            }
-        };
-        self.last = Some((key, id));
+    }
+
+    #[cold]
+    fn create(&mut self, pipeline: &Pipeline, key: Key, device: &mut dyn Device) -> Result<PipelineId> {
+        let id = build(pipeline, key.1, key.2, device, |device, spec| device.create_pipeline(spec))?;
+        self.built.insert(key, (id, pipeline.identity().watch()));
         Ok(id)
     }
 
@@ -113,7 +110,6 @@ impl Pipelines {
     }
 
     pub fn sweep(&mut self, graveyard: &mut Graveyard, drops_all: bool) {
-        self.last = None;
         self.failed.retain(|_, (_, watch)| !drops_all && watch.is_alive());
         self.begun.extract_if(.., |_| drops_all).for_each(|(_, id, _)| graveyard.bury(Object::Pipeline(id)));
         self.claims.retain(|key, claims| {

@@ -8,7 +8,7 @@ use super::Recorder;
 use super::site::Site;
 use crate::backend::{Bound, Device, Launch, Slice, View};
 use crate::check;
-use crate::declared::{Contents, PassKind, Role};
+use crate::declared::{Contents, PassKind, Role, Use};
 use crate::error::ensure;
 use crate::pipeline::{IndexFormat, Pipeline, UniformValue, Uniforms, set_uniform};
 use crate::program::BindingKind;
@@ -30,7 +30,7 @@ pub struct Encoder<'e> {
     indices: Option<(Slice, IndexFormat)>,
     has_new_resources: bool,
     has_new_geometry: bool,
-    last_found: usize,
+    next_use: usize,
     status: Result<()>,
 }
 
@@ -51,7 +51,7 @@ impl<'e> Encoder<'e> {
             indices: None,
             has_new_resources: true,
             has_new_geometry: true,
-            last_found: 0,
+            next_use: 0,
             status: Ok(()),
         };
         body(&mut encoder);
@@ -81,9 +81,9 @@ impl<'e> Encoder<'e> {
                     .iter()
                     .any(|usage| matches!(usage.role, Role::Depth { .. }) && usage.contents == Contents::Read)
             {
-                check::check_depth_is_kept(pipeline, site.formats.depth())?;
+                check::check_depth_is_kept(pipeline, site.target.formats.depth())?;
             }
-            let id = this.recorder.pipelines.get(pipeline, site.formats, site.pass.convention(), this.device)?;
+            let id = this.recorder.pipelines.get(pipeline, site.target.formats, site.pass.convention(), this.device)?;
             this.device.bind_pipeline(id);
             let scratch = &mut this.recorder.scratch;
             scratch.uniforms.clone_from(&program.interface().defaults);
@@ -165,7 +165,7 @@ impl<'e> Encoder<'e> {
     /// Sets the viewport, within the attachments, and the scissor, within the pass's own viewport.
     pub fn viewport(&mut self, viewport: Rect, scissor: Rect) -> &mut Self {
         self.attempt(|this| {
-            let (site, [width, height]) = (this.site, this.site.size);
+            let (site, [width, height]) = (this.site, this.site.target.size);
             let fits = !viewport.is_empty()
                 && Rect::new(0, 0, width, height).contains(viewport)
                 && site.area().contains(scissor);
@@ -248,15 +248,21 @@ impl<'e> Encoder<'e> {
     }
 
     #[inline]
+    fn find(&mut self, handle: Reference, access: Access) -> Result<&'e Use> {
+        let found = self.site.find(handle, access, self.next_use, Subresources::contains);
+        let index = found.ok_or_else(|| self.site.undeclared(handle, access))?;
+        self.next_use = index + 1;
+        Ok(&self.site.uses[index])
+    }
+
+    #[inline]
     fn view(&mut self, texture: Texture, access: Access) -> Result<View> {
-        self.last_found = self.site.find(texture.reference, access, self.last_found, Subresources::contains)?;
-        Ok(self.site.view(&self.site.uses[self.last_found], texture.reference.range))
+        Ok(self.site.view(self.find(texture.reference, access)?, texture.reference.range))
     }
 
     fn slice(&mut self, buffer: Buffer, access: Access) -> Result<Slice> {
         buffer.check_bounds()?;
-        self.last_found = self.site.find(buffer.reference, access, self.last_found, Subresources::contains)?;
-        Ok(self.site.slice(&self.site.uses[self.last_found], &(buffer.offset..buffer.offset + buffer.bytes)))
+        Ok(self.site.slice(self.find(buffer.reference, access)?, &(buffer.offset..buffer.offset + buffer.bytes)))
     }
 
     fn words(&mut self, buffer: Buffer, access: Access) -> Result<Slice> {

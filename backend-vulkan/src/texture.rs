@@ -1,0 +1,189 @@
+//! An image, with the views that are cached for it.
+
+use std::sync::Arc;
+
+use ash::vk;
+use framewright::backend::View;
+use framewright::{Channels, Layout, Result, Shape, Subresources, TextureDesc, Usage};
+
+use crate::format::{aspects, extent, format_to_vk, image_usage};
+use crate::gpu::{Gpu, Owned};
+use crate::storage::Stored;
+
+/// How a view shows part of a texture.
+#[derive(Clone, Copy)]
+pub(crate) struct ViewShape {
+    pub kind: vk::ImageViewType,
+    pub channels: Channels,
+    /// Shaders see only depth, while an attachment has stencil too.
+    pub with_stencil: bool,
+    /// A storage image sees sRGB texels as they are encoded.
+    pub is_storage: bool,
+}
+
+impl ViewShape {
+    pub const ATTACHMENT: Self =
+        Self { kind: vk::ImageViewType::TYPE_2D, channels: Channels::Stored, with_stencil: true, is_storage: false };
+
+    pub const fn for_shaders(kind: vk::ImageViewType, channels: Channels) -> Self {
+        Self { kind, channels, with_stencil: false, is_storage: false }
+    }
+}
+
+pub(crate) struct Texture {
+    pub raw: vk::Image,
+    pub desc: TextureDesc,
+    pub usage: Usage,
+    pub aspects: vk::ImageAspectFlags,
+    /// Sorted by key.
+    views: Vec<(u64, Owned<vk::ImageView>)>,
+    /// What native passes were given last: for other uses, and as an attachment.
+    lent: [Option<(Subresources, RawTexture)>; 2],
+    /// `None` for an import.
+    pub stored: Option<Stored<vk::Image>>,
+}
+
+impl Texture {
+    pub fn borrowed(raw: vk::Image, desc: TextureDesc, usage: Usage) -> Self {
+        Self { raw, desc, usage, aspects: aspects(desc.format), views: Vec::new(), lent: [None; 2], stored: None }
+    }
+
+    pub fn view_count(&self) -> usize {
+        self.views.len()
+    }
+
+    #[inline]
+    pub fn layout(&self, layout: Layout) -> vk::ImageLayout {
+        let is_depth_target = self.aspects != vk::ImageAspectFlags::COLOR && self.usage.contains(Usage::ATTACHMENT);
+        match layout {
+            Layout::Undefined => vk::ImageLayout::UNDEFINED,
+            Layout::Attachment if is_depth_target => vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+            Layout::Attachment => vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL,
+            Layout::ReadOnly if is_depth_target => vk::ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL,
+            Layout::ReadOnly => vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+            Layout::CopySource => vk::ImageLayout::TRANSFER_SRC_OPTIMAL,
+            Layout::CopyDestination => vk::ImageLayout::TRANSFER_DST_OPTIMAL,
+            Layout::Present => vk::ImageLayout::PRESENT_SRC_KHR,
+            _ => vk::ImageLayout::GENERAL,
+        }
+    }
+
+    #[inline]
+    pub fn range(&self, range: Subresources) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange {
+            aspect_mask: self.aspects,
+            base_mip_level: range.mip.into(),
+            level_count: range.mips.into(),
+            base_array_layer: range.layer.into(),
+            layer_count: range.layers.into(),
+        }
+    }
+
+    #[inline]
+    pub fn view(&mut self, gpu: &Arc<Gpu>, range: Subresources, mut shape: ViewShape) -> Result<vk::ImageView> {
+        shape.with_stencil &= self.aspects.contains(vk::ImageAspectFlags::STENCIL);
+        shape.is_storage &= self.desc.format.stored_as() != self.desc.format;
+        let key = u64::from(range.mip)
+            | u64::from(range.mips) << 8
+            | u64::from(range.layer) << 16
+            | u64::from(range.layers) << 32
+            | (shape.kind.as_raw() as u64) << 48
+            | (shape.channels as u64) << 52
+            | u64::from(shape.with_stencil) << 60
+            | u64::from(shape.is_storage) << 61;
+        match self.views.binary_search_by_key(&key, |&(key, _)| key) {
+            Ok(index) => Ok(self.views[index].1.raw),
+            Err(index) => {
+                self.views.insert(index, (key, self.create_view(gpu, range, shape)?));
+                Ok(self.views[index].1.raw)
+            }
+        }
+    }
+
+    #[cold]
+    fn create_view(&self, gpu: &Arc<Gpu>, range: Subresources, shape: ViewShape) -> Result<Owned<vk::ImageView>> {
+        use vk::ComponentSwizzle as From;
+        let [r, g, b, a] = match shape.channels {
+            Channels::Opaque => [From::R, From::G, From::B, From::ONE],
+            Channels::Luminance => [From::R, From::R, From::R, From::ONE],
+            Channels::LuminanceAlpha => [From::R, From::R, From::R, From::G],
+            Channels::Alpha => [From::ZERO, From::ZERO, From::ZERO, From::R],
+            _ => [From::IDENTITY; 4],
+        };
+        let mut range = self.range(range);
+        if !shape.with_stencil {
+            range.aspect_mask &= !vk::ImageAspectFlags::STENCIL;
+        }
+        let format = if shape.is_storage { self.desc.format.stored_as() } else { self.desc.format };
+        let mut info = vk::ImageViewCreateInfo::default()
+            .image(self.raw)
+            .view_type(shape.kind)
+            .format(format_to_vk(format))
+            .components(vk::ComponentMapping { r, g, b, a })
+            .subresource_range(range);
+        // An sRGB view cannot inherit its image's storage usage.
+        let mut usage = vk::ImageViewUsageCreateInfo::default().usage(image_usage(self.usage - Usage::STORAGE, format));
+        if format.stored_as() != format && self.usage.contains(Usage::STORAGE) {
+            info = info.push_next(&mut usage);
+        }
+        // SAFETY: the image is alive, and core has checked the range and shape against it.
+        gpu.own(unsafe { gpu.device.create_image_view(&info, None) }, "make an image view")
+    }
+}
+
+/// A texture as a native pass sees it. The handles are valid for the commands of this frame.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RawTexture {
+    /// The image.
+    pub image: vk::Image,
+    /// A view of the declared part, or null if the image is only ever copied. Shaders see depth without stencil.
+    pub view: vk::ImageView,
+    /// The layout that the part is in, and must be left in.
+    pub layout: vk::ImageLayout,
+    /// Its format.
+    pub format: vk::Format,
+    /// The size of the part's first mip level.
+    pub extent: vk::Extent3D,
+    /// The declared part.
+    pub range: vk::ImageSubresourceRange,
+}
+
+impl RawTexture {
+    #[inline]
+    pub(crate) fn of(gpu: &Arc<Gpu>, texture: &mut Texture, view: View) -> Result<Self> {
+        let side = usize::from(view.layout == Layout::Attachment);
+        match texture.lent[side] {
+            Some((range, raw)) if range == view.range => Ok(Self { layout: texture.layout(view.layout), ..raw }),
+            _ => Self::new(gpu, texture, view).inspect(|&raw| texture.lent[side] = Some((view.range, raw))),
+        }
+    }
+
+    fn new(gpu: &Arc<Gpu>, texture: &mut Texture, View { range, layout, .. }: View) -> Result<Self> {
+        let is_whole = u32::from(range.layers) == texture.desc.layers;
+        let kind = match texture.desc.shape {
+            Shape::Volume => vk::ImageViewType::TYPE_3D,
+            Shape::Cube if is_whole && layout != Layout::Attachment => vk::ImageViewType::CUBE,
+            Shape::Array if is_whole => vk::ImageViewType::TYPE_2D_ARRAY,
+            _ if range.layers > 1 => vk::ImageViewType::TYPE_2D_ARRAY,
+            _ => vk::ImageViewType::TYPE_2D,
+        };
+        let with_stencil = layout == Layout::Attachment || !texture.usage.contains(Usage::SAMPLED);
+        let view = match texture.usage.intersects(Usage::TEXTURE - Usage::COPY) {
+            true => texture.view(
+                gpu,
+                range,
+                ViewShape { kind, channels: Channels::Stored, is_storage: false, with_stencil },
+            )?,
+            false => vk::ImageView::null(),
+        };
+        Ok(Self {
+            image: texture.raw,
+            view,
+            layout: texture.layout(layout),
+            format: format_to_vk(texture.desc.format),
+            extent: extent(texture.desc.extent(range.mip)),
+            range: texture.range(range),
+        })
+    }
+}
