@@ -365,6 +365,7 @@ impl Backend for Vulkan {
 
     fn begin_frame(&mut self, target: Target, setup: FrameSetup) -> Result<()> {
         self.known = Known::default();
+        self.barriers.memo.rewind();
         if self.samplers.len() > Samplers::CROWDED {
             self.frames.discard(std::mem::take(&mut self.samplers));
         }

@@ -5,6 +5,7 @@ use framewright::backend::{Barrier, Handover, MemoryBarrier, ResourceId};
 use framewright::{Access, Layout, Queue};
 
 use crate::gpu::Gpu;
+use crate::memo::Memo;
 use crate::resources::Resources;
 
 /// One side of a dependency.
@@ -122,11 +123,29 @@ pub(crate) struct Site {
 pub(crate) struct Barriers {
     images: Vec<vk::ImageMemoryBarrier2<'static>>,
     buffers: Vec<vk::BufferMemoryBarrier2<'static>>,
+    pub memo: Memo,
 }
 
 impl Barriers {
     #[inline]
     pub fn record(
+        &mut self,
+        gpu: &Gpu,
+        resources: &Resources,
+        site: Site,
+        memory: Option<MemoryBarrier>,
+        barriers: &[Barrier],
+    ) {
+        if memory.is_none()
+            && !barriers.is_empty()
+            && let Some(images) = self.memo.recall(barriers, site.queue, site.has_waited)
+        {
+            return emit(gpu, site.commands, &[], &[], images);
+        }
+        self.translate(gpu, resources, site, memory, barriers);
+    }
+
+    fn translate(
         &mut self,
         gpu: &Gpu,
         resources: &Resources,
@@ -220,6 +239,12 @@ impl Barriers {
         }
         if shows_host {
             show_host(gpu, site.commands, Access::ANY_WRITE);
+        }
+        if memory.is_none()
+            && self.images.len() == barriers.len()
+            && barriers.iter().all(|barrier| barrier.handover.is_none())
+        {
+            self.memo.note(barriers, site.queue, site.has_waited, &self.images);
         }
     }
 }

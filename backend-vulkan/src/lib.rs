@@ -30,6 +30,7 @@ mod guest;
 mod headless;
 mod import;
 mod instance;
+mod memo;
 mod native;
 mod pipeline;
 mod rendering;

@@ -11,7 +11,7 @@ use crate::gpu::{Gpu, Owned};
 use crate::storage::Stored;
 
 /// How a view shows part of a texture.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct ViewShape {
     pub kind: vk::ImageViewType,
     pub channels: Channels,
@@ -37,7 +37,9 @@ pub(crate) struct Texture {
     pub aspects: vk::ImageAspectFlags,
     /// Sorted by key.
     views: Vec<(u64, Owned<vk::ImageView>)>,
-    /// What native passes were given last: for other uses, and as an attachment.
+    /// The views that were asked for last: by shaders, and as an attachment.
+    recent: [Option<((Subresources, ViewShape), vk::ImageView)>; 2],
+    /// Likewise, what native passes were given.
     lent: [Option<(Subresources, RawTexture)>; 2],
     /// `None` for an import.
     pub stored: Option<Stored<vk::Image>>,
@@ -45,7 +47,16 @@ pub(crate) struct Texture {
 
 impl Texture {
     pub fn borrowed(raw: vk::Image, desc: TextureDesc, usage: Usage) -> Self {
-        Self { raw, desc, usage, aspects: aspects(desc.format), views: Vec::new(), lent: [None; 2], stored: None }
+        Self {
+            raw,
+            desc,
+            usage,
+            aspects: aspects(desc.format),
+            views: Vec::new(),
+            recent: [None; 2],
+            lent: [None; 2],
+            stored: None,
+        }
     }
 
     pub fn view_count(&self) -> usize {
@@ -80,7 +91,15 @@ impl Texture {
     }
 
     #[inline]
-    pub fn view(&mut self, gpu: &Arc<Gpu>, range: Subresources, mut shape: ViewShape) -> Result<vk::ImageView> {
+    pub fn view(&mut self, gpu: &Arc<Gpu>, range: Subresources, shape: ViewShape) -> Result<vk::ImageView> {
+        let side = usize::from(shape.with_stencil);
+        match self.recent[side] {
+            Some((asked, view)) if asked == (range, shape) => Ok(view),
+            _ => self.find_view(gpu, range, shape).inspect(|&view| self.recent[side] = Some(((range, shape), view))),
+        }
+    }
+
+    fn find_view(&mut self, gpu: &Arc<Gpu>, range: Subresources, mut shape: ViewShape) -> Result<vk::ImageView> {
         shape.with_stencil &= self.aspects.contains(vk::ImageAspectFlags::STENCIL);
         shape.is_storage &= self.desc.format.stored_as() != self.desc.format;
         let key = u64::from(range.mip)

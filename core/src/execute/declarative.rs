@@ -49,15 +49,16 @@ pub(super) fn run_kernel(
     };
     scratch.bound.clear();
     let bindings = pipeline.program().interface().bindings.iter().zip(&graph.bindings[kernel.bindings.range()]);
-    scratch.bound.extend(bindings.map(|(binding, bound)| {
-        let Some(bound) = bound else { return Bound::Nothing };
-        let usage = &site.uses[bound.use_offset as usize];
-        match binding.kind {
-            BindingKind::Sampled { .. } => Bound::Sampled(site.view(usage, usage.range), bound.sampler),
-            BindingKind::StorageImage { .. } => Bound::Image(site.view(usage, usage.range)),
-            _ => Bound::Buffer(site.slice(usage, &payload.slices[bound.slice as usize])),
-        }
-    }));
+    for (binding, bound) in bindings {
+        scratch.bound.push(bound.as_ref().map_or(Bound::Nothing, |bound| {
+            let usage = &site.uses[bound.use_offset as usize];
+            match binding.kind {
+                BindingKind::Sampled { .. } => Bound::Sampled(site.view(usage, usage.range), bound.sampler),
+                BindingKind::StorageImage { .. } => Bound::Image(site.view(usage, usage.range)),
+                _ => Bound::Buffer(site.slice(usage, &payload.slices[bound.slice as usize])),
+            }
+        }));
+    }
 
     let id = recorder.pipelines.get(pipeline, site.target.formats, site.pass.convention(), device)?;
     device.bind_pipeline(id);

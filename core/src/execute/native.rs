@@ -52,7 +52,7 @@ impl<'a, B: Backend> Native<'a, B> {
     }
 
     /// A texture that the pass declared, with just these mip levels and layers. Any version of the handle will do.
-    #[inline]
+    #[inline(always)]
     pub fn texture(&self, texture: Texture) -> Result<B::RawTexture> {
         let Raw::Texture(raw) = self.find(texture.reference)? else { unreachable!("a texture handle names a texture") };
         Ok(*raw)
@@ -75,7 +75,7 @@ impl<'a, B: Backend> Native<'a, B> {
         self.site.stored(self.site.area())
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, handle: Reference) -> Result<&Raw<B>> {
         let found = self.site.find(handle, Access::empty(), self.next_use.get(), |_, _| false);
         let index = found.ok_or_else(|| self.refuse(handle))?;
