@@ -72,10 +72,13 @@ impl Error {
     #[cold]
     pub fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const MOST_LISTED: usize = 12;
+        const MOST_COMPARED: usize = 128;
         let known: Vec<&str> = known.into_iter().collect();
-        let wanted = name.to_lowercase();
+        // Comparing takes time in proportion to both lengths.
+        let start = |text: &str| text[..text.floor_char_boundary(MOST_COMPARED)].to_lowercase();
+        let wanted = start(name);
         let likeness = |candidate: &str| {
-            let candidate = candidate.to_lowercase();
+            let candidate = start(candidate);
             let is_part = wanted.len() > 2 && candidate.contains(&wanted);
             strsim::normalized_damerau_levenshtein(&wanted, &candidate) + if is_part { 0.5 } else { 0.0 }
         };

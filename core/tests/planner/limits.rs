@@ -65,3 +65,11 @@ fn a_chain_that_doubles_its_passes_with_each_effect_is_cut_short() {
         _ = chain.apply(frame, source, screen);
     });
 }
+
+/// Comparing all of both names would take hours.
+#[test]
+fn a_huge_name_still_gets_its_suggestion() {
+    let [wanted, near, far] = ["a", "ab", "c"].map(|piece| piece.repeat(1 << 20));
+    let error = Error::unknown_name("effect", &wanted, [&*far, &*near]).to_string();
+    assert!(error.ends_with("abab\"?"));
+}
