@@ -18,3 +18,6 @@ pub(crate) const MOST_TEXTURE_BYTES: u64 = 1 << 30;
 pub(crate) const MOST_UNITS: usize = 64;
 /// Quads and dispatches in all the techniques of one compositor, with each pass of their materials and each repeat.
 pub(crate) const MOST_DRAWS: u64 = 65_536;
+
+/// Times that one pass is drawn in a row.
+pub(crate) const MOST_ITERATIONS: u32 = 1024;

@@ -13,7 +13,7 @@ use super::stage::StageSource;
 use super::textures::LinkedUnit;
 use super::uniforms::{self, Bound};
 use super::{LinkedMaterial, Linker, candidates};
-use crate::limits::MOST_UNITS;
+use crate::limits::{MOST_ITERATIONS, MOST_UNITS};
 use crate::model::{Iteration, Material, MaterialPass, Normals, TextureUnit};
 use crate::problem::{Name, Problem, Result};
 use crate::problems::note;
@@ -150,6 +150,11 @@ impl Linker<'_> {
             return Err(material
                 .place
                 .error(format!("a pass of \"{material}\" has more than {MOST_UNITS} texture units")));
+        }
+        if pass.iteration.count > MOST_ITERATIONS {
+            return Err(material
+                .place
+                .error(format!("a pass of \"{material}\" is drawn more than {MOST_ITERATIONS} times in a row")));
         }
         let stages = self.stages(pass, material, purpose)?;
         let shaders = match &stages[..] {

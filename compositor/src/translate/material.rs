@@ -7,11 +7,11 @@ use super::arguments::{Arguments, Choices, choose};
 use super::drafts::{PassDraft, StateDraft};
 use super::render_state::{self, COMPARES};
 use super::{Keywords, Translator, name_of, program};
+use crate::limits::MOST_ITERATIONS;
 use crate::model::{Content, Iteration, Material, MaterialPass, MaterialTechnique, ProgramRef};
 use crate::problem::{Name, Result};
 use crate::script::Object;
 
-const MOST_ITERATIONS: u32 = 1024;
 const LIGHT_KINDS: Choices<LightKind> =
     &[("point", LightKind::Point), ("directional", LightKind::Directional), ("spot", LightKind::Spot)];
 

@@ -193,3 +193,15 @@ fn a_unit_far_past_the_last_has_no_transform() {
     let [own, _] = mesh_matrices(Automatic::named("texture_matrix", Some(1e30)).unwrap(), true);
     assert_eq!(own, Mat4::IDENTITY.to_cols_array().map(f64::from));
 }
+
+#[test]
+fn a_material_built_in_rust_is_held_to_the_limit_on_iterations() {
+    let link = |count| {
+        let (mut pass, mut library) = (MaterialPass::showing(TextureUnit::new()), Library::new());
+        pass.iteration.count = count;
+        library.add_material(Material::new("M", [pass]));
+        library.link_for_mesh("M", MeshSetup::new(&[])).map(drop).map_err(|error| error.to_string())
+    };
+    assert_eq!(link(1024), Ok(()));
+    assert!(link(1025).unwrap_err().contains("more than 1024 times"));
+}
