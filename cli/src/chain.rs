@@ -1,12 +1,10 @@
 //! Builds the chain that the options describe.
 
-use std::any::Any;
-
 use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
 use framewright::limits::MOST_EFFECTS;
-use framewright::{Chain, Effect, PersistentTexture};
-use framewright_effects::{Cube, NodeEffect, ShaderEffect, Watch};
+use framewright::{Chain, PersistentTexture};
+use framewright_effects::{Cube, Watch};
 
 use crate::arguments::{ChainOptions, NamedFile};
 use crate::path::has_extension;
@@ -54,13 +52,13 @@ impl CheckedChain {
                 chain.set_texture(name, &placeholder)
             };
             if !is_taken {
-                let missing = chain.effects().flat_map(|(_, effect)| missing_textures(effect));
+                let missing = chain.effects().flat_map(|(_, effect)| effect.missing_textures());
                 let hint = missing.map(|name| format!("; \"{name}\" still needs one")).next().unwrap_or_default();
                 bail!("no effect in the chain takes a texture called \"{name}\"{hint}");
             }
         }
         for (_, effect) in chain.effects() {
-            if let Some(name) = missing_textures(effect).next() {
+            if let Some(name) = effect.missing_textures().first() {
                 bail!("effect \"{}\" needs a texture \"{name}\": add --texture {name}=FILE", effect.name());
             }
         }
@@ -77,11 +75,4 @@ impl CheckedChain {
         }
         Ok(&mut self.chain)
     }
-}
-
-fn missing_textures(effect: &dyn Effect) -> impl Iterator<Item = &str> {
-    let effect = effect as &dyn Any;
-    let of_shader = effect.downcast_ref().into_iter().flat_map(ShaderEffect::missing_textures);
-    let of_shader = of_shader.chain(effect.downcast_ref().into_iter().flat_map(NodeEffect::missing_textures));
-    of_shader.chain(effect.downcast_ref().into_iter().flat_map(framewright_compositor::Instance::missing_textures))
 }

@@ -41,8 +41,8 @@ pub fn run(folders: &Folders) -> Result<()> {
     console::print(&text)
 }
 
-fn needs<'a>(textures: impl Iterator<Item = &'a str>) -> String {
-    textures.collect::<BTreeSet<_>>().iter().map(|name| format!(", needs --texture {name}=FILE")).collect()
+fn needs(textures: Vec<&str>) -> String {
+    BTreeSet::from_iter(textures).iter().map(|name| format!(", needs --texture {name}=FILE")).collect()
 }
 
 fn describe(text: &mut String, name: &str, summary: &str, parameters: &[Parameter]) -> Result<()> {

@@ -38,11 +38,6 @@ impl NodeEffect {
         Ok(effect)
     }
 
-    /// The samplers that the shader reads and that have no texture yet. Drawing fails while there are any.
-    pub fn missing_textures(&self) -> impl Iterator<Item = &str> {
-        self.shader.missing_textures().filter(|&name| Some(name) != self.picture_name())
-    }
-
     fn picture_name(&self) -> Option<&str> {
         self.picture.map(|index| &*self.shader.program().interface().bindings[index].name)
     }
@@ -93,6 +88,10 @@ impl Effect for NodeEffect {
         self.shader.set(parameter, values)?;
         self.automatics.release(parameter);
         Ok(())
+    }
+
+    fn missing_textures(&self) -> Vec<&str> {
+        self.shader.empty_samplers().filter(|&name| Some(name) != self.picture_name()).collect()
     }
 
     fn set_texture(&mut self, name: &str, texture: &PersistentTexture) -> bool {

@@ -72,8 +72,7 @@ impl ShaderEffect {
         &self.warnings
     }
 
-    /// The samplers that the shader reads and that have no texture yet. Drawing fails while there are any.
-    pub fn missing_textures(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn empty_samplers(&self) -> impl Iterator<Item = &str> {
         self.further_samplers().filter(|(_, texture)| texture.is_none()).map(|(name, _)| name)
     }
 
@@ -93,7 +92,7 @@ impl ShaderEffect {
         target: Texture,
     ) -> Texture {
         let given = |name: &str| textures.iter().find(|given| given.0 == name).map(|given| given.1);
-        if let Some(name) = self.missing_textures().find(|name| given(name).is_none()) {
+        if let Some(name) = self.empty_samplers().find(|name| given(name).is_none()) {
             let message = format!("effect \"{}\" has no texture for its sampler \"{name}\"", self.name);
             graph.fail(Error::new(ErrorKind::Binding, message));
             return target;
@@ -176,6 +175,10 @@ impl Effect for ShaderEffect {
         }
         self.parameters[index].set(values)?;
         self.uniforms.set(parameter, values)
+    }
+
+    fn missing_textures(&self) -> Vec<&str> {
+        self.empty_samplers().collect()
     }
 
     fn set_texture(&mut self, name: &str, texture: &PersistentTexture) -> bool {

@@ -134,21 +134,6 @@ impl Instance {
         &self.problems
     }
 
-    /// The textures that its materials name, and that neither a file nor the host has supplied. Drawing fails while
-    /// there are any.
-    pub fn missing_textures(&self) -> impl Iterator<Item = &str> {
-        let draws = self.active.technique.draws.iter();
-        let sampled = draws.flat_map(|draw| {
-            let own =
-                draw.pass.bound.slots.iter().filter(|slot| draw.inputs.get(slot.unit).is_some_and(Option::is_none));
-            own.map(|slot| &draw.pass.units[slot.unit])
-        });
-        let absent = sampled
-            .flat_map(|unit| unit.frames())
-            .filter(|(_, file)| file.as_ref().is_err_and(|problem| problem.severity() == Severity::Absent));
-        absent.map(|(name, _)| &**name).filter(|name| self.supplied(name).is_none())
-    }
-
     /// Changes to the best technique for `scheme`. With another technique, it starts with no history.
     pub fn set_scheme(&mut self, scheme: Option<&str>) -> Result<(), Error> {
         self.usable = usable(&Name::from(&*self.name), &self.techniques, scheme)?;
@@ -268,6 +253,19 @@ impl Effect for Instance {
         self.overrides.retain(|(name, _)| name != parameter);
         self.overrides.push((parameter.to_owned(), values.to_vec()));
         Ok(())
+    }
+
+    fn missing_textures(&self) -> Vec<&str> {
+        let draws = self.active.technique.draws.iter();
+        let sampled = draws.flat_map(|draw| {
+            let own =
+                draw.pass.bound.slots.iter().filter(|slot| draw.inputs.get(slot.unit).is_some_and(Option::is_none));
+            own.map(|slot| &draw.pass.units[slot.unit])
+        });
+        let absent = sampled
+            .flat_map(|unit| unit.frames())
+            .filter(|(_, file)| file.as_ref().is_err_and(|problem| problem.severity() == Severity::Absent));
+        absent.map(|(name, _)| &**name).filter(|name| self.supplied(name).is_none()).collect()
     }
 
     fn set_texture(&mut self, name: &str, texture: &PersistentTexture) -> bool {

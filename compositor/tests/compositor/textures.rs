@@ -108,7 +108,7 @@ fn only_a_regular_file_is_opened_as_a_texture() {
 
 fn the_host_supplies_what_no_file_does<B: Backend>(renderer: &mut Renderer<B>) {
     let (library, _folder) = looking_up(&[], "sampler2D", "uv", "texture Generated");
-    assert_eq!(library.instantiate("Test").unwrap().missing_textures().collect::<Vec<_>>(), ["Generated"]);
+    assert_eq!(framewright::Effect::missing_textures(&library.instantiate("Test").unwrap()), ["Generated"]);
     let (mut chain, busy) = (chain_of(&library, &["Test"]), Picture::busy(1));
     let failed = try_render(renderer, |graph| apply_in(graph, &mut chain, &busy));
     assert_says(failed.unwrap_err(), "no resource folder holds the texture \"Generated\"");

@@ -49,6 +49,11 @@ pub trait Effect: Any + Send {
         false
     }
 
+    /// The textures that it needs, and has not been given. Drawing fails while there are any.
+    fn missing_textures(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
     /// Forgets earlier frames. The chain calls it when the effect is switched on.
     fn reset(&mut self) {}
 }

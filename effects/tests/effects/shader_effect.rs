@@ -16,7 +16,7 @@ fn plain_texture() -> PersistentTexture {
 
 fn a_further_sampler_needs_a_texture<B: Backend>(renderer: &mut Renderer<B>, effects: &Effects) {
     let (mut chain, source) = (effects.chain(), Picture::busy(9, 7));
-    assert!(stamp(effects).missing_textures().eq(["stamp"]));
+    assert_eq!(stamp(effects).missing_textures(), ["stamp"]);
     chain.push(stamp(effects));
     let mut frame = renderer.frame();
     let (input, target) = (source.upload(&mut frame), frame.texture("target", source.desc()));

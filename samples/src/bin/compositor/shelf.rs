@@ -102,7 +102,7 @@ impl Shelf {
     fn create(&self, Entry { name, page, .. }: &Entry) -> Result<Box<dyn Effect>> {
         if *page == Page::Ogre {
             let instance = self.library.instantiate(name)?;
-            if let Some(texture) = instance.missing_textures().next() {
+            if let Some(texture) = instance.missing_textures().first() {
                 bail!("\"{name}\" needs a texture \"{texture}\", which is in none of the folders");
             }
             return Ok(instance.into());
