@@ -5,20 +5,21 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use framewright::{Backend, Format, PersistentTexture, Renderer, TextureDesc};
-use framewright_benches::cpu::{Api, Chain, Programs, Work, contenders, null::Null};
+use framewright_benches::cpu::workload::{Link, Workload};
+use framewright_benches::cpu::{Api, Lineup};
+use framewright_benches::null::Null;
 use framewright_gl::Gl;
 use framewright_samples::deferred::Deferred;
 use framewright_vulkan::Vulkan;
 
 fn chains(criterion: &mut Criterion) {
-    let mut entries = contenders(Api::Null, &Programs::compile().unwrap()).unwrap();
-    for work in Work::ALL {
-        let mut group = criterion.benchmark_group(format!("null/{work:?}"));
+    for link in Link::ALL {
+        let mut group = criterion.benchmark_group(format!("null/{link:?}"));
         for passes in [10, 100, 1_000, 10_000] {
             group.throughput(Throughput::Elements(passes as u64));
-            for entry in &mut entries {
+            for mut entry in Lineup::new(Api::Null, &Workload::chain(link, passes).unwrap(), "").unwrap().entries {
                 group.bench_function(BenchmarkId::new(&entry.name, passes), |bencher| {
-                    bencher.iter(|| entry.contender.frame(Chain { work, passes }).unwrap());
+                    bencher.iter(|| entry.frame().unwrap())
                 });
             }
         }

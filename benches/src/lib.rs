@@ -2,3 +2,5 @@
 
 pub mod cpu;
 pub mod heap;
+pub mod null;
+pub mod statistics;

@@ -1,10 +1,11 @@
 //! A frame whose plan is cached allocates nothing, and frames that keep changing pile nothing up.
 
 use framewright::{Backend, Format, PersistentTexture, Renderer, TextureDesc};
-use framewright_benches::cpu::null::Null;
-use framewright_benches::cpu::ours::Form;
-use framewright_benches::cpu::{Api, Chain, Contender, Programs, Role, Work, contenders};
+use framewright_benches::cpu::ours::{Form, Ours, Planning};
+use framewright_benches::cpu::workload::{Link, Turn, Workload};
+use framewright_benches::cpu::{Api, Contender, Lineup, Role};
 use framewright_benches::heap::{Counting, allocations_in};
+use framewright_benches::null::Null;
 use framewright_gl::Gl;
 use framewright_samples::deferred::Deferred;
 use framewright_vulkan::Vulkan;
@@ -15,24 +16,19 @@ const FRAMES: usize = 20;
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-fn run_frames(contender: &mut dyn Contender, chain: Chain) {
-    for _ in 0..FRAMES {
-        contender.frame(chain).unwrap();
-        contender.finish().unwrap();
+/// Frames with a new plan do allocate, which shows that the count works.
+fn check_chain(api: Api, link: Link) {
+    for mut entry in Lineup::new(api, &Workload::chain(link, 15).unwrap(), "").unwrap().entries {
+        let mut run_frames = || (0..FRAMES).for_each(|_| entry.frame().unwrap());
+        run_frames();
+        let count = allocations_in(run_frames);
+        assert_eq!(count > 0, entry.role == Role::NewPlan, "{} allocates {count} times in {link:?}", entry.name);
+        entry.check().unwrap();
     }
 }
 
-/// Frames with a new plan do allocate, which shows that the count works.
 fn check_chains(api: Api) {
-    for mut entry in contenders(api, &Programs::compile().unwrap()).unwrap() {
-        for chain in Work::ALL.map(|work| Chain { work, passes: 15 }) {
-            // These also free the last check's read-back.
-            run_frames(entry.contender.as_mut(), chain);
-            let count = allocations_in(|| run_frames(entry.contender.as_mut(), chain));
-            assert_eq!(count > 0, entry.role == Role::NewPlan, "{} allocates {count} times in {chain:?}", entry.name);
-            entry.check(chain).unwrap();
-        }
-    }
+    Link::ALL.into_iter().for_each(|link| check_chain(api, link));
 }
 
 fn check_deferred<B: Backend>(mut renderer: Renderer<B>) {
@@ -70,16 +66,20 @@ fn a_cached_chain_is_right_and_makes_no_heap_allocation_on_gl() {
 
 #[test]
 fn a_repeated_chain_asks_the_back_end_for_no_object_even_with_a_new_plan() {
-    let programs = Programs::compile().unwrap();
-    for form in Form::ALL {
-        for mut ours in [Null::contender(&programs, form), Null::contender(&programs, form).replanning()] {
-            for chain in Work::ALL.map(|work| Chain { work, passes: 100 }) {
-                ours.frame(chain).unwrap();
-                let made = ours.renderer().backend().objects_made();
-                run_frames(&mut ours, chain);
-                assert!(made > 0);
-                assert_eq!(ours.renderer().backend().objects_made(), made, "{form:?}, {chain:?}");
-            }
+    for link in Link::ALL {
+        let workload = Workload::chain(link, 100).unwrap();
+        for (form, planning) in
+            Form::ALL.into_iter().flat_map(|form| [(form, Planning::Cached), (form, Planning::Anew)])
+        {
+            let mut ours = Ours::on_null(&workload, form, planning);
+            ours.submit(Turn::Setup).unwrap();
+            let made = (0..FRAMES).map(|number| {
+                ours.submit(Turn::of_frame(number)).unwrap();
+                ours.renderer().backend().objects_made()
+            });
+            let made = Vec::from_iter(made);
+            assert!(made[0] > 0);
+            assert_eq!(made, [made[0]; FRAMES], "{form:?}, {link:?}");
         }
     }
 }
@@ -99,7 +99,7 @@ fn the_cached_deferred_frame_allocates_nothing_on_gl() {
     check_deferred(Gl::headless(&framewright_gl::Settings::new()).unwrap());
 }
 
-#[cfg(feature = "soak")]
+#[cfg(feature = "effects")]
 #[test]
 fn a_short_soak_stays_flat_on_both_back_ends() {
     for api in ["vulkan", "gl"] {

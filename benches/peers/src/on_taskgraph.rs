@@ -1,31 +1,32 @@
 //! vulkano-taskgraph, rebuilt in each frame or compiled once.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use framewright_benches::cpu::vulkan::{Commands, Descriptors, Picture};
-use framewright_benches::cpu::{Chain, Contender, Link, Programs, SEED, SIDE, Slot, Work};
-use vulkano::buffer::{Buffer, BufferCreateInfo, BufferUsage};
+use framewright::{Layout, Load};
+use framewright_benches::cpu::Contender;
+use framewright_benches::cpu::vulkan::{self, BUFFER_USAGE, Bound, Commands, Descriptors, Gpu, image_info};
+use framewright_benches::cpu::workload::{Access, BufferAccess, Step, Turn, Workload};
+use vulkano::buffer::{Buffer, BufferCreateInfo};
+use vulkano::command_buffer::allocator::StandardCommandBufferAllocatorCreateInfo;
 use vulkano::device::{Device, DeviceCreateInfo, DeviceFeatures, Queue, QueueCreateInfo};
-use vulkano::format::Format;
-use vulkano::image::view::ImageView;
-use vulkano::image::{Image, ImageCreateInfo, ImageUsage};
+use vulkano::image::{Image, ImageCreateInfo};
 use vulkano::instance::Instance;
-use vulkano::memory::allocator::{AllocationCreateInfo, DeviceLayout, MemoryTypeFilter};
+use vulkano::memory::allocator::DeviceLayout;
 use vulkano::{VulkanLibrary, VulkanObject};
-use vulkano_taskgraph::command_buffer::{ClearColorImageInfo, CopyImageToBufferInfo, RecordingCommandBuffer};
+use vulkano_taskgraph::command_buffer::RecordingCommandBuffer;
 use vulkano_taskgraph::graph::{CompileInfo, ExecutableTaskGraph, ResourceMap, TaskGraph};
-use vulkano_taskgraph::resource::{AccessTypes, Flight, HostAccessType, ImageLayoutType, Resources};
+use vulkano_taskgraph::resource::{AccessTypes, Flight, ImageLayoutType, Resources};
 use vulkano_taskgraph::{Id, QueueFamilyType, Task, TaskContext, TaskResult};
-
-const OPTIMAL: ImageLayoutType = ImageLayoutType::Optimal;
 
 pub struct OnTaskGraph {
     world: World,
-    compiled: Option<(Chain, ExecutableTaskGraph<World>)>,
+    /// By turn. If the graph is rebuilt, the first is the last turn's.
+    compiled: [Option<ExecutableTaskGraph<World>>; 5],
     rebuilds: bool,
-    images: Vec<Id<Image>>,
-    _views: Vec<Arc<ImageView>>,
+    turns: Vec<Vec<Node>>,
+    resource_count: u32,
     flight: Id<Flight>,
     resources: Arc<Resources>,
     queue: Arc<Queue>,
@@ -33,12 +34,18 @@ pub struct OnTaskGraph {
 
 struct World {
     code: Commands,
-    pictures: [Picture; 4],
+    bound: RefCell<Bound>,
 }
 
-struct Pass(Work, Link);
+/// What a step declares.
+struct Node {
+    images: Vec<(Id<Image>, AccessTypes, ImageLayoutType)>,
+    buffers: Vec<(Id<Buffer>, AccessTypes)>,
+}
 
-impl Task for Pass {
+struct Record(Turn, usize);
+
+impl Task for Record {
     type World = World;
 
     unsafe fn execute(
@@ -47,78 +54,87 @@ impl Task for Pass {
         _: &mut TaskContext<'_>,
         world: &World,
     ) -> TaskResult {
-        let Self(work, link) = *self;
-        let pictures = [link.from, link.to].map(|slot| world.pictures[slot as usize]);
-        // SAFETY: the graph has put both images in the layouts of the task's accesses.
-        unsafe { world.code.record(commands.as_raw().handle(), work, link, pictures) };
+        // SAFETY: the graph has met the step's claims, and records a turn into one command buffer.
+        unsafe { world.code.record(commands.as_raw().handle(), &mut world.bound.borrow_mut(), self.0, self.1) };
         Ok(())
     }
 }
 
-fn start_device() -> Result<(Arc<Queue>, ash::Device)> {
+fn start_device() -> Result<(Arc<Queue>, Gpu)> {
     let instance = Instance::new(VulkanLibrary::new()?, Default::default())?;
     let physical = instance.enumerate_physical_devices()?.next().context("there is no device")?;
-    let enabled_features =
-        DeviceFeatures { dynamic_rendering: true, maintenance4: true, synchronization2: true, ..Default::default() };
+    let enabled_features = DeviceFeatures {
+        dynamic_rendering: true,
+        maintenance4: true,
+        shader_storage_image_extended_formats: true,
+        synchronization2: true,
+        ..Default::default()
+    };
     let queue_create_infos = vec![QueueCreateInfo::default()];
     let (device, mut queues) =
         Device::new(physical, DeviceCreateInfo { enabled_features, queue_create_infos, ..Default::default() })?;
-    // SAFETY: the device is this instance's.
-    let raw = unsafe { ash::Device::load(&instance.fns().v1_0, device.handle()) };
-    Ok((queues.next().context("there is no queue")?, raw))
+    let functions = instance.fns();
+    let raw = ash::Instance::from_parts_1_3(
+        instance.handle(),
+        functions.v1_0.clone(),
+        functions.v1_1.clone(),
+        functions.v1_3.clone(),
+    );
+    // SAFETY: the device is this instance's and has the features, and the contender keeps its queue.
+    let gpu = unsafe {
+        Gpu::new(&raw, device.physical_device().handle(), &ash::Device::load(&functions.v1_0, device.handle()))
+    };
+    Ok((queues.next().context("there is no queue")?, gpu))
 }
 
 impl OnTaskGraph {
-    pub fn new(programs: &Programs, rebuilds: bool) -> Result<Self> {
-        let (queue, raw) = start_device()?;
+    pub fn new(workload: &Workload, rebuilds: bool) -> Result<Self> {
+        let (queue, gpu) = start_device()?;
         let resources = Resources::new(queue.device(), &Default::default());
-        let flight = resources.create_flight(2)?;
-        let usage = ImageUsage::STORAGE
-            | ImageUsage::SAMPLED
-            | ImageUsage::COLOR_ATTACHMENT
-            | ImageUsage::TRANSFER_SRC
-            | ImageUsage::TRANSFER_DST;
-        let info =
-            ImageCreateInfo { format: Format::R8G8B8A8_UNORM, extent: [SIDE, SIDE, 1], usage, ..Default::default() };
-        let (mut pictures, mut images, mut views) = ([Picture::default(); 4], Vec::new(), Vec::new());
-        for picture in &mut pictures {
-            let id = resources.create_image(info.clone(), AllocationCreateInfo::default())?;
-            let view = ImageView::new_default(resources.image(id)?.image().clone())?;
-            *picture = Picture { image: view.image().handle(), view: view.handle() };
-            images.push(id);
-            views.push(view);
-        }
-        let image = images[Slot::Source as usize];
-        let clear_value = [f32::from(SEED) / 255.0, 0.0, 0.0, 1.0].into();
-        // SAFETY: the task declares its one access. The device has the features, and outlives the code.
-        let code = unsafe {
-            let clear = |commands: &mut RecordingCommandBuffer<'_>, _: &mut TaskContext<'_>| {
-                commands.clear_color_image(&ClearColorImageInfo { image, clear_value, ..Default::default() })?;
-                Ok(())
+        let (mut images, mut buffers, mut raw) = (Vec::new(), Vec::new(), vulkan::Resources::default());
+        for info in workload.script.images.iter().map(|(image, usage)| image_info(image.desc, *usage)) {
+            let info = ImageCreateInfo {
+                format: info.format.try_into().map_err(|()| anyhow!("vulkano lacks {:?}", info.format))?,
+                extent: [info.extent.width, info.extent.height, 1],
+                array_layers: info.array_layers,
+                mip_levels: info.mip_levels,
+                usage: info.usage.into(),
+                ..Default::default()
             };
-            let accesses = [(image, AccessTypes::CLEAR_TRANSFER_WRITE, OPTIMAL)];
-            vulkano_taskgraph::execute(&queue, &resources, flight, clear, [], [], accesses)?;
-            Commands::new(&raw, programs, Descriptors::ReadyMade(pictures))?
-        };
-        let world = World { code, pictures };
-        let mut this = Self { world, compiled: None, rebuilds, images, _views: views, flight, resources, queue };
-        this.finish()?;
-        Ok(this)
+            let id = resources.create_image(info, Default::default())?;
+            raw.images.push(resources.image(id)?.image().handle());
+            images.push(id);
+        }
+        for buffer in &workload.outline.buffers {
+            let info = BufferCreateInfo { usage: BUFFER_USAGE.into(), ..Default::default() };
+            let layout = DeviceLayout::new_unsized::<[u32]>(buffer.words.len() as u64).context("a buffer is empty")?;
+            let id = resources.create_buffer(info, Default::default(), layout)?;
+            raw.buffers.push(resources.buffer(id)?.buffer().handle());
+            buffers.push(id);
+        }
+        // SAFETY: the resources are made as the workload says, and dropped after the code.
+        let code = unsafe { Commands::new(&gpu, workload, &raw, Descriptors::ReadyMade) }?;
+        Ok(Self {
+            world: World { code, bound: RefCell::default() },
+            compiled: Default::default(),
+            rebuilds,
+            turns: workload.script.prepare(|step| Ok(node(step, &images, &buffers)))?,
+            resource_count: (images.len() + buffers.len()) as u32,
+            flight: resources.create_flight(2)?,
+            resources,
+            queue,
+        })
     }
 
-    fn compile(&self, chain: Chain) -> Result<ExecutableTaskGraph<World>> {
-        let (read, write) = match chain.work {
-            Work::Compute => (AccessTypes::COMPUTE_SHADER_STORAGE_READ, AccessTypes::COMPUTE_SHADER_STORAGE_WRITE),
-            Work::Copy => (AccessTypes::COPY_TRANSFER_READ, AccessTypes::COPY_TRANSFER_WRITE),
-            Work::Raster => (AccessTypes::FRAGMENT_SHADER_SAMPLED_READ, AccessTypes::COLOR_ATTACHMENT_WRITE),
-        };
-        let (mut graph, mut previous) = (TaskGraph::new(&self.resources, chain.passes as u32, 4), None);
-        for link in chain.links() {
-            let node = graph
-                .create_task_node("pass", QueueFamilyType::Graphics, Pass(chain.work, link))
-                .image_access(self.images[link.from as usize], read, OPTIMAL)
-                .image_access(self.images[link.to as usize], write, OPTIMAL)
-                .build();
+    fn compile(&self, turn: Turn) -> Result<ExecutableTaskGraph<World>> {
+        let nodes = &self.turns[turn as usize];
+        let (mut graph, mut previous) =
+            (TaskGraph::new(&self.resources, nodes.len() as u32, self.resource_count), None);
+        for (step, Node { images, buffers }) in nodes.iter().enumerate() {
+            let mut builder = graph.create_task_node("pass", QueueFamilyType::Graphics, Record(turn, step));
+            images.iter().for_each(|&(id, access, layout)| _ = builder.image_access(id, access, layout));
+            buffers.iter().for_each(|&(id, access)| _ = builder.buffer_access(id, access));
+            let node = builder.build();
             if let Some(previous) = previous.replace(node) {
                 graph.add_edge(previous, node)?;
             }
@@ -129,15 +145,46 @@ impl OnTaskGraph {
     }
 }
 
+fn node(step: &Step, images: &[Id<Image>], buffers: &[Id<Buffer>]) -> Node {
+    use AccessTypes as Does;
+    let by_stage = |compute, fragment| if step.is_compute() { compute } else { fragment };
+    let image_access = |access: &Access| match access {
+        Access::Sample => by_stage(Does::COMPUTE_SHADER_SAMPLED_READ, Does::FRAGMENT_SHADER_SAMPLED_READ),
+        Access::StorageRead => Does::COMPUTE_SHADER_STORAGE_READ,
+        Access::StorageWrite => Does::COMPUTE_SHADER_STORAGE_WRITE,
+        Access::Color(Load::Keep) => Does::COLOR_ATTACHMENT_READ | Does::COLOR_ATTACHMENT_WRITE,
+        Access::Color(_) => Does::COLOR_ATTACHMENT_WRITE,
+        Access::Depth => Does::DEPTH_STENCIL_ATTACHMENT_WRITE,
+        Access::DepthTest => Does::DEPTH_STENCIL_ATTACHMENT_READ,
+        Access::CopyRead => Does::COPY_TRANSFER_READ,
+        Access::CopyWrite => Does::COPY_TRANSFER_WRITE,
+    };
+    let buffer_access = |access| match access {
+        // vkCmdUpdateBuffer runs in the clear stage, which it does not take for a buffer.
+        BufferAccess::Upload => Does::GENERAL,
+        BufferAccess::Vertices => Does::VERTEX_ATTRIBUTE_READ,
+        BufferAccess::Indices => Does::INDEX_READ,
+        BufferAccess::Uniform => by_stage(Does::COMPUTE_SHADER_UNIFORM_READ, Does::FRAGMENT_SHADER_UNIFORM_READ),
+    };
+    let images = step.images.iter().flat_map(|claim| {
+        let layout = if claim.layout == Layout::General { ImageLayoutType::General } else { ImageLayoutType::Optimal };
+        claim.accesses.iter().map(move |access| (images[claim.part.image.0], image_access(access), layout))
+    });
+    let buffers = step.buffers.iter().map(|&(id, access)| (buffers[id.0], buffer_access(access)));
+    Node { images: images.collect(), buffers: buffers.collect() }
+}
+
 impl Contender for OnTaskGraph {
-    fn frame(&mut self, chain: Chain) -> Result<()> {
-        let graph = match self.compiled.take().filter(|(compiled, _)| *compiled == chain && !self.rebuilds) {
-            Some((_, graph)) => graph,
-            None => self.compile(chain)?,
+    fn submit(&mut self, turn: Turn) -> Result<()> {
+        let place = if self.rebuilds { 0 } else { turn as usize };
+        let graph = match self.compiled[place].take().filter(|_| !self.rebuilds) {
+            Some(graph) => graph,
+            None => self.compile(turn)?,
         };
-        // SAFETY: no other graph is using the images.
+        self.world.bound.take();
+        // SAFETY: no other graph is using the resources.
         unsafe { graph.execute(ResourceMap::new(&graph)?, &self.world, || {}) }?;
-        self.compiled = Some((chain, graph));
+        self.compiled[place] = Some(graph);
         Ok(())
     }
 
@@ -147,31 +194,11 @@ impl Contender for OnTaskGraph {
     }
 
     fn result(&mut self) -> Result<Option<u8>> {
-        let buffer: Id<Buffer> = self.resources.create_buffer(
-            BufferCreateInfo { usage: BufferUsage::TRANSFER_DST, ..Default::default() },
-            AllocationCreateInfo { memory_type_filter: MemoryTypeFilter::HOST_RANDOM_ACCESS, ..Default::default() },
-            DeviceLayout::new_unsized::<[u32]>((SIDE * SIDE).into()).context("the picture is empty")?,
-        )?;
-        let (image, mut red) = (self.images[Slot::Result as usize], 0);
-        // SAFETY: each task declares its accesses, and the first has finished before the second starts.
-        unsafe {
-            let copy = |commands: &mut RecordingCommandBuffer<'_>, _: &mut TaskContext<'_>| {
-                let info = CopyImageToBufferInfo { src_image: image, dst_buffer: buffer, ..Default::default() };
-                commands.copy_image_to_buffer(&info)?;
-                Ok(())
-            };
-            let (to, from) =
-                ([(buffer, AccessTypes::COPY_TRANSFER_WRITE)], [(image, AccessTypes::COPY_TRANSFER_READ, OPTIMAL)]);
-            vulkano_taskgraph::execute(&self.queue, &self.resources, self.flight, copy, [], to, from)?;
-            self.finish()?;
-            let read = |_: &mut RecordingCommandBuffer<'_>, task: &mut TaskContext<'_>| {
-                red = task.read_buffer::<[u8]>(buffer, ..)?[0];
-                Ok(())
-            };
-            let accesses = [(buffer, HostAccessType::Read)];
-            vulkano_taskgraph::execute(&self.queue, &self.resources, self.flight, read, accesses, [], [])?;
-        }
-        self.finish()?;
-        Ok(Some(red))
+        Ok(Some(self.world.code.result()))
+    }
+
+    /// It resets a command pool, and so frees commands, only when it has used all of that pool's buffers.
+    fn period(&self) -> u32 {
+        StandardCommandBufferAllocatorCreateInfo::default().primary_buffer_count as u32
     }
 }

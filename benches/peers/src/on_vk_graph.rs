@@ -1,11 +1,13 @@
 //! vk-graph. Its own raster passes are not used, since its pool keeps only 16 alike.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use ash::vk;
-use framewright_benches::cpu::vulkan::{Commands, Descriptors, FORMAT, Picture, USAGE};
-use framewright_benches::cpu::{Chain, Contender, Programs, SEED, SIDE, Slot, Work};
+use framewright::Load;
+use framewright_benches::cpu::Contender;
+use framewright_benches::cpu::vulkan::{BUFFER_USAGE, Bound, Commands, Descriptors, Gpu, Resources, image_info};
+use framewright_benches::cpu::workload::{Access, BufferAccess, Claim, Step, Turn, Workload};
 use vk_graph::Graph;
 use vk_graph::driver::buffer::{Buffer, BufferInfo};
 use vk_graph::driver::device::Device;
@@ -17,12 +19,18 @@ use vk_graph::pool::hash::HashPool;
 
 pub struct OnVkGraph {
     fence: Option<Fence>,
-    /// Leaked, which spares each pass's `'static` closure a reference count.
-    code: &'static Commands,
-    pictures: [Picture; 4],
+    /// Shared, since a pass's closure must be `'static`.
+    code: Arc<(Commands, Mutex<Bound>)>,
+    turns: Vec<Vec<Node>>,
     images: Vec<Arc<Image>>,
+    buffers: Vec<Arc<Buffer>>,
     pool: HashPool,
-    device: Device,
+}
+
+/// What a step declares, by index.
+struct Node {
+    images: Vec<(usize, AccessType)>,
+    buffers: Vec<(usize, AccessType)>,
 }
 
 fn start_device() -> Result<Device> {
@@ -44,51 +52,79 @@ fn start_device() -> Result<Device> {
 }
 
 impl OnVkGraph {
-    pub fn new(programs: &Programs) -> Result<Self> {
-        let (device, info) = (start_device()?, ImageInfo::image_2d(SIDE, SIDE, FORMAT, USAGE));
-        let (mut pictures, mut images) = ([Picture::default(); 4], Vec::new());
-        for picture in &mut pictures {
-            let image = Image::create(&device, info)?;
-            *picture = Picture { image: image.handle, view: image.view(info.into())? };
-            images.push(Arc::new(image));
-        }
-        // SAFETY: the device has the features, and the code is used only while the images live.
-        let code = Box::leak(Box::new(unsafe { Commands::new(&device, programs, Descriptors::ReadyMade(pictures)) }?));
-        let mut this = Self { fence: None, code, pictures, images, pool: HashPool::new(&device), device };
-        let mut graph = Graph::default();
-        let source = graph.bind_resource(&this.images[Slot::Source as usize]);
-        graph.clear_color_image(source, [f32::from(SEED) / 255.0, 0.0, 0.0, 1.0]);
-        this.submit(graph)?;
-        this.finish()?;
-        Ok(this)
+    pub fn new(workload: &Workload) -> Result<Self> {
+        let device = start_device()?;
+        let images = workload.script.images.iter().map(|&(image, usage)| {
+            let vk::ImageCreateInfo { extent, array_layers, mip_levels, format, usage, .. } =
+                image_info(image.desc, usage);
+            let info = ImageInfo::image_2d_array(extent.width, extent.height, array_layers, format, usage);
+            Ok(Arc::new(Image::create(&device, info.into_builder().mip_level_count(mip_levels))?))
+        });
+        let buffers = workload.outline.buffers.iter().map(|buffer| {
+            Ok(Arc::new(Buffer::create(&device, BufferInfo::device_mem(buffer.bytes().len() as u64, BUFFER_USAGE))?))
+        });
+        let (images, buffers) = (images.collect::<Result<Vec<_>>>()?, buffers.collect::<Result<Vec<_>>>()?);
+        let raw = Resources {
+            images: images.iter().map(|image| image.handle).collect(),
+            buffers: buffers.iter().map(|buffer| buffer.handle).collect(),
+        };
+        // SAFETY: the device has the features, and the resources, which keep it, are dropped after the code.
+        let code = unsafe {
+            let gpu = Gpu::new(&device.physical.instance, device.physical.handle, &device);
+            Commands::new(&gpu, workload, &raw, Descriptors::ReadyMade)?
+        };
+        let (code, turns) = (Arc::new((code, Mutex::default())), workload.script.prepare(|step| Ok(node(step)))?);
+        Ok(Self { fence: None, code, turns, images, buffers, pool: HashPool::new(&device) })
     }
+}
 
-    fn submit(&mut self, graph: Graph) -> Result<()> {
-        self.fence = Some(graph.finalize().queue_submit(&mut self.pool, 0, 0)?);
-        Ok(())
+fn node(step: &Step) -> Node {
+    use AccessType as Does;
+    let by_stage = |compute, fragment| if step.is_compute() { compute } else { fragment };
+    let image_access = |claim: &Claim| match claim.accesses[..] {
+        [Access::Sample] => by_stage(
+            Does::ComputeShaderReadSampledImageOrUniformTexelBuffer,
+            Does::FragmentShaderReadSampledImageOrUniformTexelBuffer,
+        ),
+        [Access::StorageRead] => Does::ComputeShaderReadOther,
+        [Access::StorageWrite] => Does::ComputeShaderWrite,
+        [.., Access::Color(Load::Keep)] => Does::ColorAttachmentReadWrite,
+        [Access::Color(_)] => Does::ColorAttachmentWrite,
+        [Access::Depth] => Does::DepthStencilAttachmentReadWrite,
+        [Access::CopyRead] => Does::TransferRead,
+        [Access::CopyWrite] => Does::TransferWrite,
+        _ => Does::General,
+    };
+    let buffer_access = |access| match access {
+        BufferAccess::Upload => Does::TransferWrite,
+        BufferAccess::Vertices => Does::VertexBuffer,
+        BufferAccess::Indices => Does::IndexBuffer,
+        BufferAccess::Uniform => by_stage(Does::ComputeShaderReadUniformBuffer, Does::FragmentShaderReadUniformBuffer),
+    };
+    Node {
+        images: step.images.iter().map(|claim| (claim.part.image.0, image_access(claim))).collect(),
+        buffers: step.buffers.iter().map(|&(id, access)| (id.0, buffer_access(access))).collect(),
     }
 }
 
 impl Contender for OnVkGraph {
-    fn frame(&mut self, chain: Chain) -> Result<()> {
-        let (read, write) = match chain.work {
-            Work::Compute => (AccessType::ComputeShaderReadOther, AccessType::ComputeShaderWrite),
-            Work::Copy => (AccessType::TransferRead, AccessType::TransferWrite),
-            Work::Raster => {
-                (AccessType::FragmentShaderReadSampledImageOrUniformTexelBuffer, AccessType::ColorAttachmentWrite)
-            }
-        };
-        let (mut graph, code) = (Graph::default(), self.code);
-        let nodes = Slot::ALL.map(|slot| graph.bind_resource(&self.images[slot as usize]));
-        for link in chain.links() {
-            let pictures = [link.from, link.to].map(|slot| self.pictures[slot as usize]);
-            let pass = graph.begin_cmd().resource_access(nodes[link.from as usize], read);
-            pass.resource_access(nodes[link.to as usize], write).record_cmd(move |commands| {
-                // SAFETY: the graph has put both images in the layouts of these accesses.
-                unsafe { code.record(commands.handle, chain.work, link, pictures) }
+    fn submit(&mut self, turn: Turn) -> Result<()> {
+        let mut graph = Graph::default();
+        let images = Vec::from_iter(self.images.iter().map(|image| graph.bind_resource(image)));
+        let buffers = Vec::from_iter(self.buffers.iter().map(|buffer| graph.bind_resource(buffer)));
+        *self.code.1.lock().unwrap_or_else(PoisonError::into_inner) = Bound::default();
+        for (step, node) in self.turns[turn as usize].iter().enumerate() {
+            let (mut pass, code) = (graph.begin_cmd(), self.code.clone());
+            node.images.iter().for_each(|&(index, access)| _ = pass.set_resource_access(images[index], access));
+            node.buffers.iter().for_each(|&(index, access)| _ = pass.set_resource_access(buffers[index], access));
+            pass.record_cmd(move |commands| {
+                let mut bound = code.1.lock().unwrap_or_else(PoisonError::into_inner);
+                // SAFETY: the graph has met the step's claims, and records a turn into one command buffer.
+                unsafe { code.0.record(commands.handle, &mut bound, turn, step) }
             });
         }
-        self.submit(graph)
+        self.fence = Some(graph.finalize().queue_submit(&mut self.pool, 0, 0)?);
+        Ok(())
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -99,12 +135,6 @@ impl Contender for OnVkGraph {
     }
 
     fn result(&mut self) -> Result<Option<u8>> {
-        let info = BufferInfo::host_mem((4 * SIDE * SIDE).into(), vk::BufferUsageFlags::TRANSFER_DST);
-        let (buffer, mut graph) = (Arc::new(Buffer::create(&self.device, info)?), Graph::default());
-        let (from, to) = (graph.bind_resource(&self.images[Slot::Result as usize]), graph.bind_resource(&buffer));
-        graph.copy_image_to_buffer(from, to);
-        self.submit(graph)?;
-        self.finish()?;
-        Ok(Some(Buffer::mapped_slice(&buffer)[0]))
+        Ok(Some(self.code.0.result()))
     }
 }

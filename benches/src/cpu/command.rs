@@ -1,22 +1,42 @@
 //! The benchmark's command line.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 
-use super::table::{self, Column};
-use super::{Chain, Entry, Programs, Work, gl, measure, null, vulkan};
+use super::entry::Entry;
+use super::lineup::{Api, Lineup};
+use super::measure::{self, Span};
+use super::table::{Column, Table};
+use super::workload::{Link, Workload};
 
-/// What frames run on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Api {
-    /// A back end that does nothing, which leaves the graph's own share.
-    Null,
-    /// Vulkan.
-    Vulkan,
-    /// OpenGL 4.5.
-    Gl,
+/// About the smallest screen on which the deferred frame has all its passes.
+const DEFERRED_SIZE: [u32; 2] = [64, 36];
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Work {
+    /// A chain of dispatches.
+    Compute,
+    /// A chain of copies.
+    Copy,
+    /// A chain of draws.
+    Raster,
+    /// The passes of the sample `deferred`, with stand-in shaders.
+    Deferred,
+}
+
+impl Work {
+    fn workloads(self, lengths: &[NonZeroUsize]) -> Result<Vec<Arc<Workload>>> {
+        let link = match self {
+            Self::Compute => Link::Compute,
+            Self::Copy => Link::Copy,
+            Self::Raster => Link::Raster,
+            Self::Deferred => return Ok(vec![Workload::deferred(DEFERRED_SIZE)?]),
+        };
+        lengths.iter().map(|passes| Workload::chain(link, passes.get())).collect()
+    }
 }
 
 /// Measures the CPU time that one thread takes to declare, record and submit a frame.
@@ -24,7 +44,7 @@ pub enum Api {
 struct Arguments {
     /// What frames run on.
     api: Api,
-    /// What each pass does.
+    /// Which frames are measured.
     #[arg(long, value_delimiter = ',', default_value = "compute,copy,raster")]
     work: Vec<Work>,
     /// The lengths of the chains.
@@ -35,7 +55,7 @@ struct Arguments {
     rounds: NonZeroUsize,
     /// Where the measuring of a frame ends.
     #[arg(long, default_value = "retirement")]
-    until: measure::Span,
+    until: Span,
     /// Runs only the contenders whose names contain this.
     #[arg(long, default_value = "")]
     only: String,
@@ -44,39 +64,25 @@ struct Arguments {
     unchecked: bool,
 }
 
-/// Framewright in each of its forms, and hand-written code.
-pub fn contenders(api: Api, programs: &Programs) -> Result<Vec<Entry>> {
-    match api {
-        Api::Null => null::entries(programs),
-        Api::Vulkan => vulkan::entries(programs),
-        Api::Gl => gl::entries(programs),
-    }
-}
-
-/// Runs the benchmark as the command line says. `peers` makes further contenders on Vulkan.
-pub fn run(peers: impl FnOnce(&Programs) -> Result<Vec<Entry>>) -> Result<()> {
+/// Runs the benchmark as the command line says. `add_peers` brings further contenders on Vulkan.
+pub fn run(add_peers: impl Fn(&mut Lineup) -> Result<()>) -> Result<()> {
     let arguments = Arguments::parse();
-    let programs = Programs::compile()?;
-    let mut entries = contenders(arguments.api, &programs)?;
-    if arguments.api == Api::Vulkan {
-        entries.extend(peers(&programs)?);
-    }
-    entries.retain(|entry| entry.name.contains(&arguments.only));
-
     for &work in &arguments.work {
-        let mut columns = Vec::new();
-        for passes in arguments.passes.iter().map(|passes| passes.get()) {
-            let chain = Chain { work, passes };
-            entries.iter_mut().try_for_each(|entry| entry.warm_up(chain))?;
-            columns.push(Column {
-                passes,
-                times: measure::least_times(&mut entries, chain, arguments.rounds.get(), arguments.until)?,
-            });
+        let mut table = Table::default();
+        for workload in work.workloads(&arguments.passes)? {
+            let mut lineup = Lineup::new(arguments.api, &workload, &arguments.only)?;
+            if arguments.api == Api::Vulkan {
+                add_peers(&mut lineup)?;
+            }
+            let (passes, mut entries) = (workload.outline.passes.len(), lineup.entries);
+            let times = measure::least_times(&mut entries, arguments.rounds.get(), arguments.until)?;
+            table.columns.push(Column { passes, times });
+            table.rows = entries.iter().map(|entry| (entry.name.clone(), entry.role)).collect();
             if !arguments.unchecked {
-                entries.iter_mut().try_for_each(|entry| entry.check(chain))?;
+                entries.into_iter().try_for_each(Entry::check).with_context(|| format!("{work:?}, {passes} passes"))?;
             }
         }
-        table::print(work, &entries, &columns);
+        table.print(&format!("{work:?}"));
     }
     Ok(())
 }

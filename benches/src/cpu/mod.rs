@@ -1,16 +1,16 @@
 //! What it costs the CPU to declare, record and submit a frame.
 
-pub mod null;
 pub mod ours;
 pub mod vulkan;
+pub mod workload;
 
-mod by_hand;
-mod chain;
 mod command;
+mod entry;
 mod gl;
+mod lineup;
 mod measure;
 mod table;
 
-pub use chain::{Chain, Link, Programs, SEED, SIDE, Slot, Work};
-pub use command::{Api, contenders, run};
-pub use measure::{Contender, Entry, Role};
+pub use command::run;
+pub use entry::{Contender, Entry, Role};
+pub use lineup::{Api, Lineup};

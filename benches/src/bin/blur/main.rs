@@ -8,6 +8,7 @@ mod variants;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use framewright::{Backend, Format, Renderer, TextureDesc};
+use framewright_benches::statistics::median;
 use framewright_gl::Gl;
 use framewright_vulkan::Vulkan;
 
@@ -95,10 +96,10 @@ fn print_times<B: Backend>(rig: &mut Rig<'_, B>, variants: &[Variant], rounds: u
             times.push(rig.time(variant, &variants[1])?.as_secs_f64() * 1e6);
         }
     }
-    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
-    let median = |times: &[f64]| times[times.len() / 2];
-    for (variant, own) in variants.iter().zip(&times) {
-        println!("{:<34}{:>11.1}{:>11.1}{:>9.2}", variant.name, median(own), own[0], median(own) / median(&times[0]));
+    let copy = median(times[0].iter().copied());
+    for (variant, own) in variants.iter().zip(times) {
+        let (least, middle) = (own.iter().copied().fold(f64::INFINITY, f64::min), median(own));
+        println!("{:<34}{middle:>11.1}{least:>11.1}{:>9.2}", variant.name, middle / copy);
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use framewright::{Backend, Frame, PersistentTexture, Renderer, Timing, Usage};
+use framewright::{Backend, Frame, PersistentTexture, Promotion, Renderer, Timing, Usage};
 use framewright_shader::Optimizer;
 
 use crate::picture::Picture;
@@ -28,7 +28,7 @@ impl<'a, B: Backend> Rig<'a, B> {
         let (count, batch) = if renderer.facts().is_software { (1, 1) } else { (rotation, LAPS * rotation) };
         renderer.set_rewriter(Optimizer::new());
         renderer.options().waits_for_kernels = true;
-        renderer.options().promotion = framewright::Promotion::Probe;
+        renderer.options().promotion = Promotion::Probe;
         renderer.probe()?;
         renderer.options().timing = Timing::Frame;
         // Otherwise the runs of a batch would overlap, as the effects of a chain cannot.
@@ -48,7 +48,7 @@ impl<'a, B: Backend> Rig<'a, B> {
         frame.submit(&mut ())?;
         self.submit(variant, self.batch)?;
         self.renderer.finish()?;
-        Ok(Picture { desc: result.desc(), bytes: readback.take().context("no picture came back")?.bytes.into() })
+        Ok(Picture { desc: result.desc(), bytes: self.renderer.receive(readback)?.bytes.into() })
     }
 
     /// The GPU time of one run, averaged over a batch. `filler` keeps a GPU busy while the batch is recorded.

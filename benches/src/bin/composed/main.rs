@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use cpu_time::ProcessTime;
 use framewright::{Backend, Program, Renderer, Timing};
+use framewright_benches::statistics::median;
 use framewright_gl::Gl;
 use framewright_shader::nodes::Composer;
 use framewright_shader::{Compiler, Source};
@@ -55,11 +56,6 @@ fn main() -> Result<()> {
     compare(Gl::headless(&framewright_gl::Settings::new())?, &cases, rounds)
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
 fn time_loads(shaders: &Composer) -> Result<()> {
     const BATCH: usize = 1000;
     let names = Composer::combinations("SimpleTrans<Skin?, Morph?, Instancing?, LogDepth?>")?;
@@ -73,7 +69,7 @@ fn time_loads(shaders: &Composer) -> Result<()> {
         anyhow::Ok(start.elapsed().as_secs_f64() / count as f64)
     };
     println!("first load   {:8.2} ms", time(names.len())? * 1e3);
-    println!("cached load  {:8.1} ns", median((0..201).map(|_| time(BATCH)).collect::<Result<_>>()?) * 1e9);
+    println!("cached load  {:8.1} ns", median((0..201).map(|_| time(BATCH)).collect::<Result<Vec<_>>>()?) * 1e9);
     Ok(())
 }
 
@@ -110,7 +106,7 @@ fn compare<B: Backend>(mut renderer: Renderer<B>, cases: &[Case], rounds: u32) -
             }
             times.push(taken);
         }
-        let of = |figure: fn(&[f64; 3]) -> f64| median(times.iter().map(figure).collect());
+        let of = |figure: fn(&[f64; 3]) -> f64| median(times.iter().map(figure));
         let (by_hand, composed) = (of(|times| times[0]), of(|times| times[1]));
         let (ratio, noise) = (of(|times| times[1] / times[0]), of(|times| times[2] / times[0]));
         println!("{name:<24}{by_hand:>12.1}{composed:>13.1}{ratio:>12.3}{noise:>9.3}");

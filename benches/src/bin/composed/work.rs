@@ -1,6 +1,6 @@
 //! The same draw for a composed program and for one that is written by hand.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use framewright::VertexFormat::{Float2, Float3, Float4, Uint8x4};
 use framewright::{
     Backend, Format, Load, PersistentBuffer, PersistentTexture, Pipeline, Program, RasterState, Renderer, Sampler,
@@ -96,8 +96,7 @@ impl Work {
         let target = frame.persistent("target", &self.target);
         let readback = frame.read_back("picture", target);
         frame.submit(&mut ())?;
-        renderer.finish()?;
-        Ok(readback.take().context("no picture came back")?.bytes)
+        Ok(renderer.receive(readback)?.bytes)
     }
 }
 

@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use cpu_time::ThreadTime;
 use framewright::ErrorKind;
 use framewright::limits::MOST_PASSES;
-use framewright_benches::cpu::null::Null;
 use framewright_benches::heap::{self, Counting};
+use framewright_benches::null::Null;
 
 use shapes::{SHAPES, Shape};
 

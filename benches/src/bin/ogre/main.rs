@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use cpu_time::ThreadTime;
 use framewright::{Chain, Format, Optimize, PersistentTexture, Pipeline, Renderer, TextureDesc};
+use framewright_benches::statistics::median;
 use framewright_compositor::Library;
 use framewright_gl::{Gl, Settings};
 use framewright_shader::{Compiler, Source};
@@ -46,15 +47,11 @@ impl Arguments {
 
     fn compare(&self, what: &str, mut round: impl FnMut() -> Result<[Duration; 2]>) -> Result<()> {
         let rounds = (0..self.rounds.get()).map(|_| round()).collect::<Result<Vec<_>>>()?;
-        let [ours, ogre] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side]).collect()));
+        let [ours, ogre] =
+            [0, 1].map(|side| Duration::from_secs_f64(median(rounds.iter().map(|round| round[side].as_secs_f64()))));
         println!("{what:<28} {ours:>12.1?} {ogre:>12.1?} {:>8.3}", ours.div_duration_f64(ogre));
         Ok(())
     }
-}
-
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort();
-    times[times.len() / 2]
 }
 
 fn copies() -> Result<Chain> {
@@ -78,11 +75,11 @@ fn median_frame(renderer: &mut Renderer<Gl>, chain: &mut Chain) -> Result<Durati
         let (source, target) = (frame.persistent("source", &source), frame.persistent("target", &target));
         let _ = chain.apply(&mut frame, source, target);
         frame.submit(&mut ())?;
-        times.push(start.elapsed());
+        times.push(start.elapsed().as_secs_f64());
         renderer.finish()?;
     }
     ensure!(renderer.report().is_some_and(|report| report.passes_run > PASSES), "some passes did not run");
-    Ok(median(times))
+    Ok(Duration::from_secs_f64(median(times)))
 }
 
 fn load(folders: &[PathBuf]) -> Result<Duration> {

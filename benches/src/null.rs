@@ -7,11 +7,19 @@ use framewright::backend::{
     HeapSpec, Imported, Launch, Memory, MemoryBarrier, MemoryClass, MemoryNeed, NativeSetup, Object, PipelineId,
     PipelineSpec, Rendering, ResourceDesc, ResourceId, ResourceSpec, Sharing, Slice, Transfer, View,
 };
-use framewright::{IndexFormat, Native, Rect, Renderer, Result, Usage};
+use framewright::{IndexFormat, Rect, Renderer, Result, Usage};
 use slotmap::KeyData;
 
-use super::ours::{DrawCode, Form, Ours};
-use super::{Entry, Link, Programs, Work};
+/// How many commands of some kinds were given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Draws and dispatches.
+    pub launches: u64,
+    /// Resources bound to shaders.
+    pub bindings: usize,
+    /// Blocks of loose uniforms.
+    pub uniform_blocks: usize,
+}
 
 /// Takes every command and drops it. Each frame retires at once.
 pub struct Null {
@@ -19,6 +27,7 @@ pub struct Null {
     frame: FrameId,
     made: u32,
     destroyed: u32,
+    tally: Tally,
 }
 
 impl Null {
@@ -30,12 +39,7 @@ impl Null {
         let mut facts = DeviceFacts::new("null", Sharing::Placed, |_| support);
         (facts.limits.texture_size, facts.limits.color_attachments) = (16384, 8);
         (facts.limits.group_invocations, facts.limits.group_size) = (1024, [1024, 1024, 64]);
-        Renderer::new(Self { facts, frame: FrameId::default(), made: 0, destroyed: 0 })
-    }
-
-    /// The chain on such a renderer.
-    pub fn contender(programs: &Programs, form: Form) -> Ours<Self, NoCode> {
-        Ours::new(Self::renderer(), NoCode, programs, form).without_gpu()
+        Renderer::new(Self { facts, frame: FrameId::default(), made: 0, destroyed: 0, tally: Tally::default() })
     }
 
     /// How many heaps, resources and pipelines it was ever asked for.
@@ -43,22 +47,14 @@ impl Null {
         self.made
     }
 
+    /// The commands of the last frame.
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
     fn make<Id: From<KeyData>>(&mut self) -> Id {
         self.made += 1;
         KeyData::from_ffi(self.made.into()).into()
-    }
-}
-
-pub(super) fn entries(programs: &Programs) -> anyhow::Result<Vec<Entry>> {
-    Ours::entries(|form| Ok(Null::contender(programs, form)))
-}
-
-/// Draw code that does nothing.
-pub struct NoCode;
-
-impl DrawCode<Null> for NoCode {
-    fn record(&self, _: &Native<'_, Null>, _: Work, _: Link, from: View, to: View) {
-        sink(&(from, to));
     }
 }
 
@@ -138,6 +134,8 @@ impl Device for Null {
     }
 
     fn bind_resources(&mut self, resources: &[Bound], uniforms: &[u8]) -> Result<()> {
+        self.tally.bindings += resources.len();
+        self.tally.uniform_blocks += usize::from(!uniforms.is_empty());
         sink(&(resources, uniforms));
         Ok(())
     }
@@ -147,6 +145,7 @@ impl Device for Null {
     }
 
     fn launch(&mut self, launch: &Launch) {
+        self.tally.launches += 1;
         sink(launch);
     }
 
@@ -177,7 +176,7 @@ impl Backend for Null {
     }
 
     fn begin_frame(&mut self, (): (), setup: FrameSetup) -> Result<()> {
-        self.frame = setup.id;
+        (self.frame, self.tally) = (setup.id, Tally::default());
         Ok(())
     }
 
