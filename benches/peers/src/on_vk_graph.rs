@@ -115,8 +115,8 @@ impl Contender for OnVkGraph {
         *self.code.1.lock().unwrap_or_else(PoisonError::into_inner) = Bound::default();
         for (step, node) in self.turns[turn as usize].iter().enumerate() {
             let (mut pass, code) = (graph.begin_cmd(), self.code.clone());
-            node.images.iter().for_each(|&(index, access)| _ = pass.set_resource_access(images[index], access));
-            node.buffers.iter().for_each(|&(index, access)| _ = pass.set_resource_access(buffers[index], access));
+            node.images.iter().for_each(|&(index, access)| pass.set_resource_access(images[index], access));
+            node.buffers.iter().for_each(|&(index, access)| pass.set_resource_access(buffers[index], access));
             pass.record_cmd(move |commands| {
                 let mut bound = code.1.lock().unwrap_or_else(PoisonError::into_inner);
                 // SAFETY: the graph has met the step's claims, and records a turn into one command buffer.
