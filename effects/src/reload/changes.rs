@@ -1,7 +1,7 @@
 //! Waits for changes to a set of paths.
 //!
-//! It watches the folders that hold them, never the files: an editor that saves by renaming replaces the file, and a
-//! watch on that would end with the first save.
+//! It watches the folders on the way to them, never the files: an editor that saves by renaming replaces the file, and
+//! a watch on that would end with the first save.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -20,6 +20,8 @@ const LONGEST_SAVE: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(20);
 /// Links can run in a circle.
 const MOST_LINKS: usize = 40;
+/// On Apple's systems a watch hears all that happens below its folder, so only the nearest folder gets one.
+const MOST_FOLDERS_ABOVE: usize = if cfg!(target_vendor = "apple") { 1 } else { usize::MAX };
 
 /// In a watched folder only these count when they are written, so that a log beside them does not.
 const EXTENSIONS: &str = "cfg comp compositor cube dds exr frag glsl h jpeg jpg material os png program tga vert";
@@ -33,6 +35,8 @@ pub(super) struct Changes {
     given: BTreeSet<PathBuf>,
     /// The given paths as events spell them, and what they link to.
     real: BTreeSet<PathBuf>,
+    /// The folders and links that lead to them. Replacing one changes what a given path means.
+    way: BTreeSet<PathBuf>,
     watcher: Option<RecommendedWatcher>,
     sender: Sender<Message>,
     messages: Receiver<Message>,
@@ -41,10 +45,8 @@ pub(super) struct Changes {
 impl Changes {
     pub fn new() -> (Self, Sender<Message>) {
         let (sender, messages) = channel();
-        (
-            Self { given: BTreeSet::new(), real: BTreeSet::new(), watcher: None, sender: sender.clone(), messages },
-            sender,
-        )
+        let (given, real, way, watcher) = Default::default();
+        (Self { given, real, way, watcher, sender: sender.clone(), messages }, sender)
     }
 
     /// Adds paths, and says whether a new one has changed since `read_at`, when nothing was watching it.
@@ -59,8 +61,7 @@ impl Changes {
         Ok(new.iter().flat_map(|path| spellings(path)).any(|path| path.ancestors().take(2).any(is_newer)))
     }
 
-    /// Watches the folders as they are now, since any may have been replaced. For one that is missing, it watches the
-    /// nearest above it.
+    /// Watches the folders as they are now, since any may have been replaced.
     pub fn renew(&mut self) -> Result<()> {
         let cannot_watch = |error| Error::new(ErrorKind::Limit, format!("cannot watch files for changes: {error}"));
         let sender = self.sender.clone();
@@ -70,7 +71,11 @@ impl Changes {
         };
         let mut watcher = notify::recommended_watcher(pass_on).map_err(cannot_watch)?;
         self.real = self.given.iter().flat_map(|path| spellings(path)).collect();
-        let above = self.real.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
+        let links: BTreeSet<_> = self.given.iter().flat_map(|path| links_in(path)).collect();
+        let ends = self.real.iter().chain(&links);
+        self.way = ends.clone().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
+        let above =
+            ends.flat_map(|path| path.ancestors().skip(1).filter(|folder| folder.is_dir()).take(MOST_FOLDERS_ABOVE));
         let own = self.real.iter().map(PathBuf::as_path).filter(|path| path.is_dir());
         for folder in above.chain(own).collect::<BTreeSet<_>>() {
             match watcher.watch(folder, RecursiveMode::NonRecursive) {
@@ -109,8 +114,7 @@ impl Changes {
 
     fn matters(&self, event: &Event) -> bool {
         let moves = !matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)));
-        let leads_to_watched =
-            |path: &PathBuf| self.real.range(path.clone()..).next().is_some_and(|at| at.starts_with(path));
+        let leads_to_watched = |path: &PathBuf| self.real.contains(path) || moves && self.way.contains(path);
         let is_in_folder = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
             let is_known =
@@ -125,13 +129,23 @@ impl Changes {
 /// The path with its folders' links followed, and with its own followed too. What a link leads to counts also while
 /// it is missing, so that its return is noticed.
 fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    followed(path).filter_map(|path| in_real_folder(&path)).chain(path.canonicalize().ok())
+}
+
+/// Each link that is passed on the way to `path`, as events spell it.
+fn links_in(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    followed(path).filter_map(|path| in_real_folder(path.ancestors().find(|part| part.is_symlink())?))
+}
+
+/// The absolute path, and then what is left as its links are followed one by one.
+fn followed(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let whole = path.canonicalize().ok();
-    let in_real_folder = |path: PathBuf| {
-        let within = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
-        path.ancestors().skip(1).find_map(within)
-    };
-    std::iter::successors(Some(path), |path| behind_link(path)).take(MOST_LINKS).filter_map(in_real_folder).chain(whole)
+    std::iter::successors(Some(path), |path| behind_link(path)).take(MOST_LINKS)
+}
+
+fn in_real_folder(path: &Path) -> Option<PathBuf> {
+    let within = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    path.ancestors().skip(1).find_map(within)
 }
 
 /// The path with the last link in it replaced by its target.

@@ -95,6 +95,33 @@ fn a_folder_that_goes_is_an_error_until_it_comes_back() {
     wait_for(&mut reloader, is("back"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_far_above_that_is_swapped_shows() {
+    let folder = Folder::with(&[("a/b/c/file", "first"), ("new/b/c/file", "second")]);
+    let mut reloader = text_of(folder.path("a/b/c/file"));
+    folder.rename("a", "old");
+    folder.rename("new", "a");
+    wait_for(&mut reloader, is("second"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_that_is_pointed_elsewhere_shows() {
+    use std::os::unix::fs::symlink;
+    for path in ["links/current/b/file", "outer/b/file"] {
+        let folder = Folder::with(&[("1/b/file", "first"), ("2/b/file", "second"), ("links/other", "")]);
+        symlink("../1", folder.path("links/current")).unwrap();
+        symlink("links/current", folder.path("outer")).unwrap();
+        let mut reloader = text_of(folder.path(path));
+        symlink("../2", folder.path("links/next")).unwrap();
+        folder.rename("links/next", "links/current");
+        wait_for(&mut reloader, is("second"));
+        folder.write("2/b/file", "third");
+        wait_for(&mut reloader, is("third"));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_save_behind_a_link_shows() {
