@@ -43,7 +43,9 @@ pub fn a_blur_is_accurate_from_sigma_0_to_100(device: &mut Device<impl Backend>)
 
 pub fn a_blur_is_accurate_from_one_pixel_to_4k(device: &mut Device<impl Backend>) {
     for format in COMMON {
-        for size in [[1, 1], [2, 1], [1, 67], [67, 1], [7, 5], [32, 48], [33, 49], [129, 65], [3840, 2160]] {
+        for size in
+            [[1, 1], [2, 1], [1, 67], [67, 1], [7, 5], [32, 48], [33, 49], [8, 112], [9, 113], [129, 65], [3840, 2160]]
+        {
             device.check_blur(size, format, 3.0);
         }
         // In software, strips of the full width and height stand for the whole picture.

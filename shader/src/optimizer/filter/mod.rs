@@ -59,8 +59,7 @@ impl Route<'_> {
     fn dispatches(mut self, whole: Step) -> Result<Replacement, Stop> {
         let (radii, output) = (self.shape.radii, self.kernels.storable_target()?);
         let (whole, kernels) = (Step { output, ..whole }, &mut self.kernels);
-        let tile = Tile::choose(radii, Precision::of(&self.shape), kernels.group.members.len() > 1, kernels.facts)
-            .filter(|_| !self.is_makeshift);
+        let tile = Tile::choose(radii, Precision::of(&self.shape), kernels.facts).filter(|_| !self.is_makeshift);
         let (made, form) = if radii == [0, 0] && !self.is_makeshift {
             (vec![steps::scale(kernels, whole)?], "one dispatch of one tap".to_owned())
         } else if let Some(tile) = tile {

@@ -60,6 +60,7 @@ pub(super) fn tiled(kernels: &mut Kernels<'_>, step: Step, tile: Tile, radii: [u
     let mut source = Source::new("tiled.comp", include_str!("../glsl/tiled.comp"))
         .define("WIDTH", tile.size[0])
         .define("HEIGHT", tile.size[1])
+        .define("PITCH", tile.pitch(radii[1]))
         .define("THREADS", tile.threads)
         .define("HALVES", u32::from(tile.precision == Precision::Half));
     for (axis, radius, run) in [("X", radii[0], tile.runs[0]), ("Y", radii[1], tile.runs[1])] {

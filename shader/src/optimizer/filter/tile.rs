@@ -19,8 +19,11 @@ pub(super) struct Tile {
 
 impl Tile {
     /// The best tile that fits the device and keeps `precision`, if there is one.
-    pub fn choose(radii: [u32; 2], precision: Precision, is_fused: bool, facts: &DeviceFacts) -> Option<Self> {
+    pub fn choose(radii: [u32; 2], precision: Precision, facts: &DeviceFacts) -> Option<Self> {
         let (limits, radius) = (&facts.limits, radii[0].max(radii[1]));
+        if radius > LARGEST_RADIUS {
+            return None;
+        }
         let tile = |size, runs, threads: u32, precision| {
             let threads = threads.min(limits.group_invocations).min(limits.group_size[0]);
             Self { size, runs, threads, precision }
@@ -30,14 +33,19 @@ impl Tile {
             // Shorter ones at larger radii keep the code quick to compile.
             let runs = if radius <= 7 { [32, 24] } else { [16, 12] };
             [tile([32, 48], runs, 16, Precision::Single), tile([16, 48], [16, 12], 16, precision)]
-        } else if is_fused {
-            // Fused passes take registers, and smaller groups then fill a multiprocessor better.
-            [tile([16, 48], [8, 6], 128, precision); 2]
         } else {
-            [tile([32, 48], [8, 6], 256, precision), tile([16, 48], [8, 6], 128, precision)]
+            // A thread to each row, margins included. So narrow a tile can be tall, which makes the margins a small
+            // share of it, and still leave shared memory for many groups on a multiprocessor.
+            let runs = [8, 4];
+            let height = |rows: u32| (rows - 2 * radii[1]) / runs[1] * runs[1];
+            [128, 64].map(|rows| tile([runs[0], height(rows)], runs, rows, precision))
         };
-        let fits = |tile: &Self| radius <= LARGEST_RADIUS && tile.shared_bytes(radii[1]) <= limits.shared_bytes;
-        best_first.into_iter().find(fits)
+        best_first.into_iter().find(|tile| tile.shared_bytes(radii[1]) <= limits.shared_bytes)
+    }
+
+    /// The cells from one column to the next in shared memory: twice an odd number.
+    pub fn pitch(&self, vertical_radius: u32) -> u32 {
+        (self.size[1] + 2 * vertical_radius) | 2
     }
 
     fn shared_bytes(&self, vertical_radius: u32) -> u32 {
@@ -45,6 +53,6 @@ impl Tile {
             Precision::Half => 8,
             Precision::Single => 16,
         };
-        (self.size[0] + 1) * (self.size[1] + 2 * vertical_radius) * cell
+        self.size[0] * self.pitch(vertical_radius) * cell
     }
 }

@@ -17,7 +17,8 @@ vec4 load(ivec2 origin, ivec2 offset) {
     return color[0];
 #elif !IS_SOFTWARE
     // A GPU's sampler clamps for nothing. In software it is the slower way.
-    return textureLod(source, (vec2(origin) + 0.5) * texel_size + vec2(offset) * texel_size, 0.0);
+    vec2 centre = (vec2(origin) + 0.5) * texel_size;
+    return textureLod(source, fma(vec2(offset), texel_size, centre), 0.0);
 #else
     return texelFetch(source, clamp(origin + offset, ivec2(0), size - 1), 0);
 #endif

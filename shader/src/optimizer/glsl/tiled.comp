@@ -27,12 +27,13 @@ Cell to_cell(vec4 color) { return color; }
 vec4 from_cell(Cell cell) { return cell; }
 #endif
 
-// The spare column puts neighbouring rows in different banks.
-shared Cell rows[ROWS][WIDTH + 1];
+// Threads write down a column and read across columns. The pitch keeps those in different banks.
+shared Cell columns[WIDTH * PITCH];
 
 void filter_row(ivec2 corner, ivec2 start) {
     vec4 window[RUN_X + 2 * RADIUS_X];
     vec4 sum;
+    int first = start.x * PITCH + start.y;
     ivec2 origin = corner + start - ivec2(0, RADIUS_Y);
 
 #define READ_X(i) window[i] = load(origin, ivec2(i - RADIUS_X, 0));
@@ -40,7 +41,7 @@ void filter_row(ivec2 corner, ivec2 start) {
 #define WRITE_X(i)                      \
     sum = across[RADIUS_X] * window[i]; \
     EACH_TAP_X(TAP_X, i)                \
-    rows[start.y][start.x + i] = to_cell(sum);
+    columns[first + i * PITCH] = to_cell(sum);
 
     EACH_INPUT_X(READ_X)
     EACH_OUTPUT_X(WRITE_X)
@@ -49,8 +50,9 @@ void filter_row(ivec2 corner, ivec2 start) {
 void filter_column(ivec2 corner, ivec2 start) {
     vec4 window[RUN_Y + 2 * RADIUS_Y];
     vec4 sum;
+    int first = start.x * PITCH + start.y;
 
-#define READ_Y(i) window[i] = from_cell(rows[start.y + i][start.x]);
+#define READ_Y(i) window[i] = from_cell(columns[first + i]);
 #define TAP_Y(tap, i) sum += down[abs(tap + 1 - RADIUS_Y)] * window[i + tap + 1];
 #define SUM_Y(i)                      \
     sum = down[RADIUS_Y] * window[i]; \
@@ -75,7 +77,7 @@ void filter_column(ivec2 corner, ivec2 start) {
 void main() {
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * ivec2(WIDTH, HEIGHT);
     for (uint run = gl_LocalInvocationIndex; run < ROW_RUNS; run += THREADS) {
-        filter_row(corner, ivec2(run / ROWS * RUN_X, run % ROWS));
+        filter_row(corner, ivec2(run % (WIDTH / RUN_X) * RUN_X, run / (WIDTH / RUN_X)));
     }
     barrier();
     for (uint run = gl_LocalInvocationIndex; run < COLUMN_RUNS; run += THREADS) {
