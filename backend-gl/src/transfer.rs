@@ -250,17 +250,11 @@ impl Gl {
         Ok(())
     }
 
+    /// Uploads one block, and doubles it on the GPU until the range is full. On NVIDIA's driver,
+    /// `glClearBufferSubData` can overwrite what a later `glBufferSubData` has put there.
     fn fill_buffer(&mut self, range: BufferRange, word: u32) {
         let gl = &*self.api;
-        if gl.features.full {
-            let (offset, bytes, word) = (range.offset as isize, range.bytes as isize, (&raw const word).cast());
-            let (order, component) = (sys::RED_INTEGER, sys::UNSIGNED_INT);
-            // SAFETY: the context is current, and reads one word.
-            unsafe { gl.ClearNamedBufferSubData(range.buffer, sys::R32UI, offset, bytes, order, component, word) };
-            return;
-        }
-        // One block is uploaded, and then doubled on the GPU until the range is full.
-        let block = [word.to_ne_bytes(); 256];
+        let block = [word.to_ne_bytes(); 1024];
         let mut filled = range.bytes.min(size_of_val(&block) as u64);
         self.shadow.write_buffer(gl, range.buffer, range.offset, &block.as_flattened()[..filled as usize]);
         while filled < range.bytes {

@@ -37,7 +37,8 @@ pub struct Debugging {
     pub full_barriers: bool,
     /// Runs the passes in a random order that their reads and writes allow, drawn from this seed.
     pub random_order: Option<u64>,
-    /// Fills each transient before its first use: magenta, with NaN for red in a float format; all ones in a buffer.
+    /// Fills each transient before its first use: magenta, with NaN for red in a float format; all ones in a buffer,
+    /// but zeros if it holds indices or indirect arguments.
     pub poison: bool,
 }
 

@@ -2,8 +2,8 @@
 
 use framewright::program::Scalar;
 use framewright::{
-    Backend, Buffer, Encoder, Format, Graph, IndexFormat, Load, PersistentBuffer, Pipeline, RasterState, Result,
-    Texture, Topology, VertexFormat, VertexLayout,
+    Backend, Buffer, Encoder, Format, Graph, IndexFormat, Load, Optimize, PersistentBuffer, Pipeline, RasterState,
+    Result, Texture, Topology, VertexFormat, VertexLayout,
 };
 
 use super::picture::{Picture, unorm};
@@ -197,5 +197,23 @@ pub fn writing_a_slice_keeps_the_rest_of_a_buffer<B: Backend>(rig: &mut Rig<B>) 
     rig.finish()?;
     let expected = [&b"w123wxbcdefz...."[..], b"3wxbc"].map(|bytes| Some(bytes.to_vec()));
     assert_eq!(readbacks.map(|readback| readback.take().map(|data| data.bytes)), expected);
+    Ok(())
+}
+
+pub fn fills_and_uploads_land_in_their_order<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
+    // Otherwise a write that is wholly overwritten would be culled.
+    rig.renderer.options().optimize = Optimize::None;
+    for words in [1, 16, 1025, 300_001] {
+        let counting: Vec<u32> = (0..words).collect();
+        let mut frame = rig.renderer.frame();
+        let (first, second) = (frame.buffer("filled first", 4 * u64::from(words)), uploaded(&mut frame, &counting));
+        let first = frame.fill("fill", first, 0x0102_0304);
+        let buffers = [frame.upload_buffer("upload", first, &counting), frame.fill("fill", second, 0x0506_0708)];
+        let readbacks = buffers.map(|buffer| frame.read_back_buffer("result", buffer));
+        frame.submit(&mut ())?;
+        rig.finish()?;
+        let results = readbacks.map(|readback| readback.take().map(|data| bytemuck::pod_collect_to_vec(&data.bytes)));
+        assert!(results == [Some(counting), Some(vec![0x0506_0708; words as usize])], "{words} words");
+    }
     Ok(())
 }

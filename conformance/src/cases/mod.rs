@@ -95,6 +95,7 @@ macro_rules! __with_cases {
                 compute_shaders_make_indices_and_arguments: Compute,
                 fragment_shaders_write_storage: Compute,
                 writing_a_slice_keeps_the_rest_of_a_buffer: Nothing,
+                fills_and_uploads_land_in_their_order: Nothing,
             }
             options {
                 an_unread_pass_is_culled_unless_it_has_a_side_effect: Nothing,
@@ -104,6 +105,7 @@ macro_rules! __with_cases {
                 full_barriers_part_every_pass_from_the_last: Nothing,
                 random_orders_differ_and_give_one_picture: Nothing,
                 poison_shows_the_texels_that_a_pass_forgot: Nothing,
+                poison_is_ones_in_data_and_zeros_in_indices_and_arguments: Indirect,
             }
             orientation {
                 coordinates_and_derivatives_run_from_the_first_row: Nothing,

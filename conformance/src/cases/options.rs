@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use framewright::report::Fate;
-use framewright::{Backend, Format, Load, Optimize, RasterState, Rect, Report, Result, Timing};
+use framewright::{Backend, Format, IndexFormat, Load, Optimize, RasterState, Rect, Report, Result, Timing};
 
 use super::picture::{BLUE, GREEN, RED, WHITE, single, unorm};
 use super::races::overlap;
@@ -139,4 +139,25 @@ pub fn poison_shows_the_texels_that_a_pass_forgot<B: Backend>(rig: &mut Rig<B>) 
     let floats: Vec<f32> = bytemuck::pod_collect_to_vec(&pictures[2].bytes);
     assert!(floats[..4] == single(GREEN) && floats[4].is_nan() && floats[5..] == [0.0, 1.0, 1.0], "{floats:?}");
     two_chains(rig, &Work::on(rig)).map(drop)
+}
+
+pub fn poison_is_ones_in_data_and_zeros_in_indices_and_arguments<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
+    rig.renderer.options().debugging.poison = true;
+    let (paint, mut frame) = (solid(RasterState::default()), rig.renderer.frame());
+    let buffers @ [_, indices, arguments] = ["data", "indices", "arguments"].map(|name| {
+        let buffer = frame.buffer(name, 20);
+        frame.upload_buffer("only the first word", buffer.slice(0..4), &[3_u32]).whole()
+    });
+    let target = frame.texture("target", rgba(2, 2));
+    let mut pass = frame.raster("draw");
+    let _ = pass.side_effect().indices(indices).indirect(arguments).color(target, Load::Clear(single(BLUE)));
+    pass.encode(move |encoder| {
+        encoder.pipeline(&paint).indices(indices, IndexFormat::U32).draw_indexed_indirect(arguments);
+    });
+    let readbacks = buffers.map(|buffer| frame.read_back_buffer("result", buffer));
+    frame.submit(&mut ())?;
+    rig.finish()?;
+    let results = readbacks.map(|readback| readback.take().map(|data| bytemuck::pod_collect_to_vec(&data.bytes)));
+    assert_eq!(results, [u32::MAX, 0, 0].map(|poison| Some(vec![3, poison, poison, poison, poison])));
+    Ok(())
 }

@@ -214,7 +214,8 @@ pub(crate) enum Body {
         word: u32,
     },
     Clear(u32),
-    Poison,
+    /// A buffer is filled with the word.
+    Poison(u32),
     Upload(u32),
     Download(u32),
 }

@@ -99,11 +99,11 @@ pub(super) fn run_transfer(
         (Body::Clear(index), _) => {
             to().levels().try_for_each(|to| run(Transfer::ClearTexture(to, payload.clears[index as usize])))
         }
-        (Body::Poison, ResourceDesc::Buffer(..4)) => Ok(()),
-        (Body::Poison, ResourceDesc::Buffer(bytes)) => {
-            run(Transfer::FillBuffer(site.slice(target, &(0..bytes / 4 * 4)), u32::MAX))
+        (Body::Poison(_), ResourceDesc::Buffer(..4)) => Ok(()),
+        (Body::Poison(word), ResourceDesc::Buffer(bytes)) => {
+            run(Transfer::FillBuffer(site.slice(target, &(0..bytes / 4 * 4)), word))
         }
-        (Body::Poison, ResourceDesc::Texture(desc)) => {
+        (Body::Poison(_), ResourceDesc::Texture(desc)) => {
             let value = match desc.format.encoding() {
                 Encoding::Float => [f32::NAN, 0.0, 1.0, 1.0],
                 Encoding::Uint | Encoding::Sint => [255.0, 0.0, 255.0, 255.0],

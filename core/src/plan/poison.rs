@@ -13,6 +13,11 @@ pub(super) fn poison(graph: &mut Structure, culling: &Culling, facts: &DeviceFac
     };
     let mut is_waiting: Vec<bool> = graph.resources.iter().map(can_fill).collect();
     let mut holds_poison = Cells::new(graph, can_fill);
+    // All ones are a NaN. But as a count they keep a GPU drawing for years, and as an index they can fault it.
+    let mut words = vec![u32::MAX; graph.resources.len()];
+    for usage in graph.uses.iter().filter(|usage| usage.access.intersects(Access::INDIRECT | Access::INDICES)) {
+        words[usage.resource.get()] = 0;
+    }
     for (pass, &fate) in std::mem::take(&mut graph.passes).into_iter().zip(&culling.fates) {
         for index in pass.uses.range().filter(|_| fate == Fate::Runs) {
             let Use { resource, range, .. } = graph.uses[index];
@@ -23,7 +28,7 @@ pub(super) fn poison(graph: &mut Structure, culling: &Culling, facts: &DeviceFac
                     flags: PassFlags::empty(),
                     uses,
                     area: None,
-                    body: Body::Poison,
+                    body: Body::Poison(words[resource.get()]),
                     origin: pass.origin,
                 });
             }

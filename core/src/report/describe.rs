@@ -138,7 +138,7 @@ fn pass(plan: &Plan, declared: &Declared, index: PassIndex, fate: Fate) -> PassR
         Body::Blit { flip: true, .. } => {
             Some("added: it flips a picture between the top-down and bottom-up conventions")
         }
-        Body::Poison => Some("added: it poisons a transient before its first use"),
+        Body::Poison(_) => Some("added: it poisons a transient before its first use"),
         _ => reasons.binary_search_by_key(&pass.origin, |reason| reason.0).ok().map(|found| reasons[found].1.as_str()),
     };
     let location = declared.names.declared_at(pass.origin);
@@ -146,7 +146,7 @@ fn pass(plan: &Plan, declared: &Declared, index: PassIndex, fate: Fate) -> PassR
         name: declared.names.pass(pass.origin).to_owned(),
         declared: pass.origin.get(),
         declared_at: format!("{}:{}", location.file(), location.line()),
-        added: matches!(pass.body, Body::Blit { flip: true, .. } | Body::Poison),
+        added: matches!(pass.body, Body::Blit { flip: true, .. } | Body::Poison(_)),
         work: match pass.kind {
             PassKind::Raster => Work::Raster,
             PassKind::Compute => Work::Compute,
