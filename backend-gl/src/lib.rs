@@ -44,6 +44,7 @@ mod texture;
 mod timing;
 mod transfer;
 mod uniforms;
+mod upload;
 #[cfg(feature = "window")]
 mod window;
 #[cfg(all(feature = "window", unix, not(target_vendor = "apple")))]

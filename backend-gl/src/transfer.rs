@@ -59,12 +59,9 @@ impl Gl {
                 unsafe { self.fill_texture(to, bytes.as_ptr().cast()) }?;
             }
             Transfer::TextureToBuffer(from, to) => self.read_texture(from, self.range(to))?,
-            Transfer::UploadBuffer(bytes, to) => {
-                let to = self.range(to);
-                self.shadow.write_buffer(&self.api, to.buffer, to.offset, bytes);
-            }
+            Transfer::UploadBuffer(bytes, to) => self.upload_buffer(self.range(to), bytes)?,
             Transfer::ClearTexture(view, value) => self.clear_texture(view, value)?,
-            Transfer::FillBuffer(slice, word) => self.fill_buffer(self.range(slice), word),
+            Transfer::FillBuffer(slice, word) => self.fill_buffer(self.range(slice), word)?,
         }
         Ok(())
     }
@@ -248,19 +245,5 @@ impl Gl {
             }
         }
         Ok(())
-    }
-
-    /// Uploads one block, and doubles it on the GPU until the range is full. On NVIDIA's driver,
-    /// `glClearBufferSubData` can overwrite what a later `glBufferSubData` has put there.
-    fn fill_buffer(&mut self, range: BufferRange, word: u32) {
-        let gl = &*self.api;
-        let block = [word.to_ne_bytes(); 1024];
-        let mut filled = range.bytes.min(size_of_val(&block) as u64);
-        self.shadow.write_buffer(gl, range.buffer, range.offset, &block.as_flattened()[..filled as usize]);
-        while filled < range.bytes {
-            let bytes = filled.min(range.bytes - filled);
-            self.shadow.copy_buffer(gl, BufferRange { bytes, ..range }, range.buffer, range.offset + filled);
-            filled += bytes;
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! The ring that each draw's loose uniforms are written to.
+//! The ring that each draw's loose uniforms are written to, and that uploads to buffers pass through.
 
 use std::ptr::NonNull;
 
@@ -11,7 +11,7 @@ use crate::frame::{MOST_IN_FLIGHT, place};
 use crate::shadow::{BufferRange, Shadow};
 use crate::sys;
 
-const CHUNK_BYTES: u64 = 256 << 10;
+pub(crate) const CHUNK_BYTES: u64 = 256 << 10;
 /// GL may round a block's size up to a whole `vec4`.
 pub(crate) const BLOCK_GRAIN: u64 = 16;
 
@@ -59,6 +59,18 @@ impl UniformRing {
         if let Some(last) = self.last.filter(|_| self.last_bytes == block) {
             return Ok(last);
         }
+        let range = self.append(gl, shadow, block)?;
+        block.clone_into(&mut self.last_bytes);
+        Ok(*self.last.insert(range))
+    }
+
+    /// About how much this frame has written.
+    pub fn bytes_used(&self) -> u64 {
+        self.chunk as u64 * CHUNK_BYTES + self.offset
+    }
+
+    #[inline]
+    pub fn append(&mut self, gl: &Api, shadow: &mut Shadow, block: &[u8]) -> Result<BufferRange> {
         let bytes = (block.len() as u64).next_multiple_of(BLOCK_GRAIN);
         let chunks = &mut self.chunks[self.place];
         while chunks.get(self.chunk).is_some_and(|chunk| self.offset + bytes > chunk.bytes) {
@@ -74,8 +86,7 @@ impl UniformRing {
             None => shadow.write_buffer(gl, chunk.buffer, offset, block),
         }
         self.offset += bytes.next_multiple_of(self.alignment);
-        block.clone_into(&mut self.last_bytes);
-        Ok(*self.last.insert(BufferRange { buffer: chunk.buffer, offset, bytes }))
+        Ok(BufferRange { buffer: chunk.buffer, offset, bytes })
     }
 
     pub fn destroy(&mut self, gl: &Api) {

@@ -203,7 +203,7 @@ pub fn writing_a_slice_keeps_the_rest_of_a_buffer<B: Backend>(rig: &mut Rig<B>) 
 pub fn fills_and_uploads_land_in_their_order<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
     // Otherwise a write that is wholly overwritten would be culled.
     rig.renderer.options().optimize = Optimize::None;
-    for words in [1, 16, 1025, 300_001] {
+    for words in [1, 16, 1025, 300_001, 2_500_000] {
         let counting: Vec<u32> = (0..words).collect();
         let mut frame = rig.renderer.frame();
         let (first, second) = (frame.buffer("filled first", 4 * u64::from(words)), uploaded(&mut frame, &counting));
