@@ -8,6 +8,8 @@ use crate::gpu::Gpu;
 use crate::memo::Memo;
 use crate::resources::Resources;
 
+const NVIDIA: u32 = 0x10de;
+
 /// One side of a dependency.
 #[derive(Clone, Copy)]
 struct Scope {
@@ -136,6 +138,9 @@ impl Barriers {
         memory: Option<MemoryBarrier>,
         barriers: &[Barrier],
     ) {
+        if gpu.properties.core.vendor_id == NVIDIA {
+            guard_arguments(gpu, site, memory, barriers);
+        }
         if memory.is_none()
             && !barriers.is_empty()
             && let Some(images) = self.memo.recall(barriers, site.queue, site.has_waited)
@@ -246,6 +251,16 @@ impl Barriers {
         {
             self.memo.note(barriers, site.queue, site.has_waited, &self.images);
         }
+    }
+}
+
+/// With only the barriers that the specification asks for, NVIDIA's driver 580 can hang the GPU on an indirect draw or
+/// dispatch. So a full barrier goes before any that starts or ends at reading arguments.
+fn guard_arguments(gpu: &Gpu, site: Site, memory: Option<MemoryBarrier>, barriers: &[Barrier]) {
+    let of_resources = barriers.iter().map(|barrier| barrier.before | barrier.after);
+    let mut accesses = of_resources.chain(memory.map(|memory| memory.before | memory.after));
+    if accesses.any(|access| access.contains(Access::INDIRECT)) {
+        emit(gpu, site.commands, &[global(Access::ANY_WRITE, Access::ANY_WRITE, site.queue)], &[], &[]);
     }
 }
 

@@ -44,7 +44,10 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(queues: Queues, form: Form) -> Self {
-        let driver = Driver::new(queues);
+        Self::on(Driver::new(queues), form)
+    }
+
+    pub fn on(driver: Driver, form: Form) -> Self {
         let renderer = start(&driver).unwrap();
         let host = Host::new(renderer.backend());
         let (waits, unretired, images, buffers) = Default::default();

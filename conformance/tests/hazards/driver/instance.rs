@@ -140,12 +140,12 @@ commands! {
         enumerate(&[extension(khr::push_descriptor::NAME)], count, out)
     }
 
-    fn vkGetPhysicalDeviceProperties(_state | gpu: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceProperties) {
-        let _ = enumerate(&[properties()], &mut 1, out);
+    fn vkGetPhysicalDeviceProperties(state | gpu: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceProperties) {
+        let _ = enumerate(&[properties().vendor_id(state.vendor)], &mut 1, out);
     }
 
-    fn vkGetPhysicalDeviceProperties2(_state | gpu: vk::PhysicalDevice, out: &mut vk::PhysicalDeviceProperties2<'_>) {
-        out.properties = properties();
+    fn vkGetPhysicalDeviceProperties2(state | gpu: vk::PhysicalDevice, out: &mut vk::PhysicalDeviceProperties2<'_>) {
+        out.properties = properties().vendor_id(state.vendor);
         if let Some(v11) = chained::<vk::PhysicalDeviceVulkan11Properties<'_>>(out.p_next) {
             v11.max_memory_allocation_size = LARGEST_ALLOCATION;
         }

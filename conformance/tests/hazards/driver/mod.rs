@@ -80,6 +80,7 @@ pub struct State {
     pub counts: Counts,
     /// If set, a semaphore that is asked for its value has passed all but this many of its signals.
     pub lag: Option<usize>,
+    pub vendor: u32,
     queues: Queues,
     objects: Objects,
     mapped_uses: Vec<queue::MappedUse>,
