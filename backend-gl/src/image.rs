@@ -4,7 +4,7 @@ use framewright::{Error, ErrorKind, Result, Shape, Subresources, TargetFormats, 
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
-use crate::api::{Api, Name};
+use crate::api::{Api, Name, out_of_memory};
 use crate::format::{Target, attachment_point};
 use crate::sys;
 use crate::texture::{self, Parameters, Sight};
@@ -207,6 +207,10 @@ impl Images {
         gl.checked("a framebuffer", attach).inspect_err(|_| delete_framebuffer(gl, framebuffer))?;
         if status != sys::FRAMEBUFFER_COMPLETE {
             delete_framebuffer(gl, framebuffer);
+            // Each of our formats can be attached alone. NVIDIA's driver allocates late, and says no more than this.
+            if matches!(planes, [only] if self[only.image].is_ours()) {
+                return Err(out_of_memory("a texture"));
+            }
             let formats: Vec<_> = planes.iter().map(|plane| self[plane.image].desc.format).collect();
             let message = format!("the driver cannot render to {formats:?} (framebuffer status {status:#06x})");
             return Err(Error::new(ErrorKind::UnsupportedFormat, message));
