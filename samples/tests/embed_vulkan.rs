@@ -5,8 +5,12 @@ use std::process::Command;
 const SAMPLE: &str = env!("CARGO_BIN_EXE_embed-vulkan");
 
 fn run_silently(command: &mut Command) {
-    let validation =
-        [("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"), ("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true")];
+    let validation = [
+        ("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"),
+        ("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true"),
+        // With NVIDIA's driver the layer warns of a lookup of a video function, which the sample never makes.
+        ("VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER", "0x22b1fbac"),
+    ];
     let output = command.envs(validation).env_remove("WAYLAND_DISPLAY").output().unwrap();
     let text = [output.stdout, output.stderr].concat();
     let text = String::from_utf8_lossy(&text);
