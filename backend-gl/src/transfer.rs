@@ -49,6 +49,8 @@ impl Gl {
                 self.shadow.copy_buffer(&self.api, from, to.buffer, to.offset);
             }
             Transfer::BufferToTexture(from, to) => {
+                // Without this bit, NVIDIA's driver can unpack a buffer before an indirect dispatch has written it.
+                self.visibility.require(&self.api, sys::COMMAND_BARRIER_BIT);
                 self.shadow.buffer(&self.api, BufferTarget::Unpack, self.resources.buffers[from.buffer].name);
                 // SAFETY: a pixel buffer is bound, so this is an offset.
                 unsafe { self.fill_texture(to, offset_pointer(from.offset)) }?;

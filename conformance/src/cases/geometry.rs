@@ -169,6 +169,19 @@ pub fn compute_shaders_make_indices_and_arguments<B: Backend>(rig: &mut Rig<B>) 
     check_indirect(rig, computed)
 }
 
+pub fn a_texture_takes_the_words_of_an_indirect_dispatch<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
+    let words: Vec<u32> = (1..=6).map(|word| word * 0x0102_0304).collect();
+    let picture = rig.render(|graph| {
+        let (from, to) = (computed(graph, &words), graph.texture("texels", rgba(3, 2)));
+        let mut pass = graph.transfer("copy to texture");
+        let written = pass.source(from).destination(to);
+        pass.encode(move |encoder| _ = encoder.copy_to_texture(from, to));
+        written
+    })?;
+    picture.expect_bytes("the words", bytemuck::cast_slice(&words));
+    Ok(())
+}
+
 pub fn fragment_shaders_write_storage<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
     let mut counts = None;
     let picture = rig.render(|graph| {

@@ -93,6 +93,7 @@ macro_rules! __with_cases {
                 indexed_draws_take_their_indices_and_base_vertex: Nothing,
                 indirect_draws_take_each_set_of_arguments: Indirect,
                 compute_shaders_make_indices_and_arguments: Compute,
+                a_texture_takes_the_words_of_an_indirect_dispatch: Compute,
                 fragment_shaders_write_storage: Compute,
                 writing_a_slice_keeps_the_rest_of_a_buffer: Nothing,
                 fills_and_uploads_land_in_their_order: Nothing,
