@@ -17,8 +17,11 @@ const LINES: &str = "a dispatch for each axis";
 type Change = fn(&mut DeviceFacts);
 
 /// The changes to a device that lead to each route, with what the report then says.
-const ROUTES: [(Change, &str); 3] =
-    [(|_| {}, TILED), (|facts| facts.limits.shared_bytes = 0, LINES), (|facts| facts.compute = false, "no compute")];
+const ROUTES: [(Change, &str); 3] = [
+    (|_| {}, TILED),
+    (|facts| (facts.is_software, facts.limits.shared_bytes) = (false, 0), LINES),
+    (|facts| facts.compute = false, "no compute"),
+];
 
 #[track_caller]
 fn assert_route(route: &str, wanted: &str) {
@@ -43,9 +46,21 @@ pub fn a_blur_is_accurate_from_sigma_0_to_100(device: &mut Device<impl Backend>)
 
 pub fn a_blur_is_accurate_from_one_pixel_to_4k(device: &mut Device<impl Backend>) {
     for format in COMMON {
-        for size in
-            [[1, 1], [2, 1], [1, 67], [67, 1], [7, 5], [32, 48], [33, 49], [8, 112], [9, 113], [129, 65], [3840, 2160]]
-        {
+        for size in [
+            [1, 1],
+            [2, 1],
+            [1, 67],
+            [67, 1],
+            [7, 5],
+            [32, 48],
+            [33, 49],
+            [8, 112],
+            [9, 113],
+            [129, 65],
+            [64, 128],
+            [65, 129],
+            [3840, 2160],
+        ] {
             device.check_blur(size, format, 3.0);
         }
         // In software, strips of the full width and height stand for the whole picture.

@@ -203,6 +203,19 @@ pub fn passes_fuse_before_and_after_a_filter<B: Backend>(rig: &mut Rig<B>) {
     outcome.assert_refused(Fusion, &["between", "second"], "costs less");
 }
 
+pub fn a_long_loop_after_a_filter_runs_to_its_end<B: Backend>(rig: &mut Rig<B>) {
+    let picture = noise([9, 130]);
+    let slow = shader(
+        "color = vec4(0.0);
+        for (int i = 0; i < int(gain > -9.0) * 1024; i++) color += texture(source, uv) / 1024.0;",
+    );
+    rig.check(DRAWN, 2.0 * LEVEL, |graph| {
+        let (source, target) = (graph.persistent("source", &picture), graph.texture("soft", picture.desc()));
+        let soft = graph.filter("filter", source, target, &[0.5, 0.25], &[0.5, 0.25]);
+        apply(graph, "slow", &slow, soft)
+    });
+}
+
 pub fn a_target_without_storage_usage_is_drawn_last<B: Backend>(rig: &mut Rig<B>) {
     let (picture, shift) = (noise([19, 11]), shader("color = texture(source, uv + 0.3);"));
     for format in [Format::Rgba8Unorm, Format::Bgra8Srgb] {

@@ -30,6 +30,7 @@ on_each_back_end! {
     building::the_probe_decides_and_the_host_overrides,
     decisions::copies_vanish_unless_they_are_needed,
     decisions::passes_fuse_before_and_after_a_filter,
+    decisions::a_long_loop_after_a_filter_runs_to_its_end,
     decisions::a_target_without_storage_usage_is_drawn_last,
     decisions::derivatives_and_mip_levels_survive_promotion,
     edges::a_reader_meets_the_extremes_of_an_intermediate,

@@ -8,7 +8,7 @@ use super::super::builder::{Recipe, Stop};
 use super::super::fuse::Assembly;
 use super::super::kernels::{GROUP, Kernels};
 use super::precision::Precision;
-use super::tile::Tile;
+use super::tile::{RUNS, Shared, Tile};
 use super::weights::{self, LINE_RUN};
 use crate::Source;
 
@@ -57,13 +57,15 @@ impl Line {
 
 /// Both axes in one dispatch.
 pub(super) fn tiled(kernels: &mut Kernels<'_>, step: Step, tile: Tile, radii: [u32; 2]) -> Result<Kernel, Stop> {
-    let mut source = Source::new("tiled.comp", include_str!("../glsl/tiled.comp"))
-        .define("WIDTH", tile.size[0])
-        .define("HEIGHT", tile.size[1])
-        .define("PITCH", tile.pitch(radii[1]))
-        .define("THREADS", tile.threads)
-        .define("HALVES", u32::from(tile.precision == Precision::Half));
-    for (axis, radius, run) in [("X", radii[0], tile.runs[0]), ("Y", radii[1], tile.runs[1])] {
+    let source = match tile.shared {
+        Some(Shared { precision, pitch }) => Source::new("tiled.comp", include_str!("../glsl/tiled.comp"))
+            .define("PITCH", pitch)
+            .define("HALVES", u32::from(precision == Precision::Half)),
+        None => Source::new("strips.comp", include_str!("../glsl/strips.comp")),
+    };
+    let mut source =
+        source.define("WIDTH", tile.size[0]).define("HEIGHT", tile.size[1]).define("THREADS", tile.threads);
+    for (axis, radius, run) in [("X", radii[0], RUNS[0]), ("Y", radii[1], RUNS[1])] {
         source = source
             .define(format!("RADIUS_{axis}"), radius)
             .define(format!("RUN_{axis}"), run)

@@ -175,10 +175,14 @@ impl Assembly {
             Code::Draw(shading) => shading.cost,
             _ => Some(0),
         });
+        let has_loop = |part: &Part| matches!(&part.code, Code::Draw(shading) if shading.cost.is_none());
         if !facts.compute {
             Err("a filter fuses only where there is compute")
         } else if self.needs_neighbours() {
             Err("a filter's kernel has no quads to take derivatives or choose mip levels in")
+        } else if facts.is_software && self.after.iter().any(has_loop) {
+            // Mesa ends a thread's loops after 65,535 turns in all, and here a thread shades a thousand pixels.
+            Err("in software, a filter's kernel has no room for a pass with a loop")
         } else if cost.sum::<Option<usize>>().is_none_or(|cost| cost > MOST_COST_BEFORE_FILTER) {
             Err("the writer is too costly to run again for each texel that the filter loads")
         } else {

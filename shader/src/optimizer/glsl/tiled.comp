@@ -54,24 +54,14 @@ void filter_column(ivec2 corner, ivec2 start) {
 
 #define READ_Y(i) window[i] = from_cell(columns[first + i]);
 #define TAP_Y(tap, i) sum += down[abs(tap + 1 - RADIUS_Y)] * window[i + tap + 1];
-#define SUM_Y(i)                      \
-    sum = down[RADIUS_Y] * window[i]; \
-    EACH_TAP_Y(TAP_Y, i)
 #define AT(i) corner + start + ivec2(0, i)
+#define WRITE_Y(i)                    \
+    sum = down[RADIUS_Y] * window[i]; \
+    EACH_TAP_Y(TAP_Y, i)              \
+    store(AT(i), finish(AT(i), sum));
 
     EACH_INPUT_Y(READ_Y)
-#if !HAS_AFTER || !IS_SOFTWARE
-#define WRITE_Y(i) SUM_Y(i) store(AT(i), finish(AT(i), sum));
     EACH_OUTPUT_Y(WRITE_Y)
-#else
-    // A CPU's runs are long, and so many copies of the passes would take seconds to compile.
-    vec4 colors[RUN_Y];
-#define KEEP_Y(i) SUM_Y(i) colors[i] = sum;
-    EACH_OUTPUT_Y(KEEP_Y)
-    for (int i = 0; i < RUN_Y; i++) {
-        store(AT(i), finish(AT(i), colors[i]));
-    }
-#endif
 }
 
 void main() {
