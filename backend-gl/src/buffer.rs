@@ -10,7 +10,7 @@ use crate::sys;
 /// Who reads and writes a buffer, besides the GPU.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Traffic {
-    /// `glBufferSubData`, now and then.
+    /// A native pass, now and then.
     Uploads,
     /// `glBufferSubData`, in every frame.
     Stream,

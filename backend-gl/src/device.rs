@@ -179,7 +179,7 @@ impl Gl {
             self.geometry.release_buffers(&self.api);
             self.shadow.forget_names();
         }
-        self.uniforms.begin(setup.id);
+        self.uniforms.begin(&self.api, &mut self.shadow, setup.id);
         self.moment.advance();
         Ok(())
     }

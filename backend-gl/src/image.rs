@@ -4,7 +4,7 @@ use framewright::{Error, ErrorKind, Result, Shape, Subresources, TargetFormats, 
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
-use crate::api::{Api, Name, out_of_memory};
+use crate::api::{Api, Name};
 use crate::format::{Target, attachment_point};
 use crate::sys;
 use crate::texture::{self, Parameters, Sight};
@@ -207,13 +207,16 @@ impl Images {
         gl.checked("a framebuffer", attach).inspect_err(|_| delete_framebuffer(gl, framebuffer))?;
         if status != sys::FRAMEBUFFER_COMPLETE {
             delete_framebuffer(gl, framebuffer);
-            // Each of our formats can be attached alone. NVIDIA's driver allocates late, and says no more than this.
-            if matches!(planes, [only] if self[only.image].is_ours()) {
-                return Err(out_of_memory("a texture"));
-            }
-            let formats: Vec<_> = planes.iter().map(|plane| self[plane.image].desc.format).collect();
+            let descs: Vec<_> = planes.iter().map(|plane| self[plane.image].desc).collect();
+            let formats: Vec<_> = descs.iter().map(|desc| desc.format).collect();
             let message = format!("the driver cannot render to {formats:?} (framebuffer status {status:#06x})");
-            return Err(Error::new(ErrorKind::UnsupportedFormat, message));
+            // GL promises that each of our formats can be attached alone. NVIDIA's driver allocates only at this point.
+            return Err(match planes {
+                [only] if self[only.image].is_ours() && descs[0].samples == 1 => {
+                    Error::new(ErrorKind::OutOfMemory, format!("there is no memory for a texture: {message}"))
+                }
+                _ => Error::new(ErrorKind::UnsupportedFormat, message),
+            });
         }
         planes.iter().for_each(|plane| self[plane.image].attached_to.push(planes.into()));
         self.framebuffers.insert(planes.into(), framebuffer);

@@ -95,8 +95,7 @@ impl BufferImport {
     ///
     /// # Safety
     /// `buffer` belongs to the context of each renderer that imports it. In each frame that does, it has at least
-    /// that size, is not mapped unless persistently, and allows `glBufferSubData` if the frame uploads to it or, before
-    /// GL 4.5, fills it. After deleting it, make a new import.
+    /// that size, and is not mapped unless persistently. After deleting it, make a new import.
     pub unsafe fn new(buffer: glow::Buffer, bytes: u64) -> Self {
         Self { token: Arc::new(Token { source: Source::Buffer(buffer.0.get()), desc: ResourceDesc::Buffer(bytes) }) }
     }

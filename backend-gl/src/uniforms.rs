@@ -12,6 +12,8 @@ use crate::shadow::{BufferRange, Shadow};
 use crate::sys;
 
 pub(crate) const CHUNK_BYTES: u64 = 256 << 10;
+/// How many frames in a row must leave most of the ring unused before it shrinks.
+const PATIENCE: u32 = 48;
 /// GL may round a block's size up to a whole `vec4`.
 pub(crate) const BLOCK_GRAIN: u64 = 16;
 
@@ -28,6 +30,7 @@ pub(crate) struct UniformRing {
     place: usize,
     chunk: usize,
     offset: u64,
+    slack_frames: u32,
     /// The block written last in this frame, which the next draw often repeats.
     last: Option<BufferRange>,
     last_bytes: Vec<u8>,
@@ -45,13 +48,22 @@ impl UniformRing {
             place: 0,
             chunk: 0,
             offset: 0,
+            slack_frames: 0,
             last: None,
             last_bytes: Vec::new(),
         }
     }
 
     /// The GPU must be done with the frame that had this one's place.
-    pub fn begin(&mut self, frame: FrameId) {
+    pub fn begin(&mut self, gl: &Api, shadow: &mut Shadow, frame: FrameId) {
+        let used = self.chunk + 1;
+        let is_slack = self.chunks.iter().any(|chunks| chunks.len() > 4 * used);
+        self.slack_frames = if is_slack { self.slack_frames + 1 } else { 0 };
+        if self.slack_frames == PATIENCE {
+            // GL keeps each until the frames in flight are done with it.
+            self.destroy(gl);
+            shadow.forget_names();
+        }
         (self.place, self.chunk, self.offset, self.last) = (place(frame), 0, 0, None);
     }
 
@@ -62,11 +74,6 @@ impl UniformRing {
         let range = self.append(gl, shadow, block)?;
         block.clone_into(&mut self.last_bytes);
         Ok(*self.last.insert(range))
-    }
-
-    /// About how much this frame has written.
-    pub fn bytes_used(&self) -> u64 {
-        self.chunk as u64 * CHUNK_BYTES + self.offset
     }
 
     #[inline]

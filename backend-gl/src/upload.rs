@@ -5,33 +5,15 @@
 
 use framewright::Result;
 
-use crate::buffer::{self, Traffic};
 use crate::device::Gl;
 use crate::shadow::BufferRange;
 use crate::sys;
 use crate::uniforms::CHUNK_BYTES;
 
-/// The ring never shrinks, so what a frame uploads beyond this gets staging memory of its own.
-const MOST_RING_BYTES: u64 = 16 << 20;
-
 impl Gl {
     /// Writes `bytes` at the start of `to`.
     pub(crate) fn upload_buffer(&mut self, to: BufferRange, bytes: &[u8]) -> Result<()> {
-        let (gl, length) = (&*self.api, bytes.len() as u64);
-        if self.uniforms.bytes_used() + length > MOST_RING_BYTES && length > 0 {
-            let staging = buffer::create(gl, length, Traffic::Stream)?;
-            self.shadow.write_buffer(gl, staging, 0, bytes);
-            self.shadow.copy_buffer(
-                gl,
-                BufferRange { buffer: staging, offset: 0, bytes: length },
-                to.buffer,
-                to.offset,
-            );
-            // GL keeps it until the copy is done.
-            buffer::delete(gl, staging);
-            self.shadow.forget_buffers();
-            return Ok(());
-        }
+        let gl = &*self.api;
         for (index, piece) in (0..).zip(bytes.chunks(CHUNK_BYTES as usize)) {
             let from = BufferRange { bytes: piece.len() as u64, ..self.uniforms.append(gl, &mut self.shadow, piece)? };
             self.shadow.copy_buffer(gl, from, to.buffer, to.offset + index * CHUNK_BYTES);

@@ -38,7 +38,7 @@ pub struct Debugging {
     /// Runs the passes in a random order that their reads and writes allow, drawn from this seed.
     pub random_order: Option<u64>,
     /// Fills each transient before its first use: magenta, with NaN for red in a float format; all ones in a buffer,
-    /// but zeros if it holds indices or indirect arguments.
+    /// but zeros if a pass takes it as indices or indirect arguments.
     pub poison: bool,
 }
 

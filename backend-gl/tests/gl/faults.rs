@@ -144,3 +144,26 @@ fn an_animated_sampler_does_not_pile_up_objects() {
     }
     assert!(living_objects(&context) < 700);
 }
+
+#[test]
+fn steady_uploads_allocate_nothing_and_their_staging_goes_when_they_end() {
+    let context = HeadlessContext::new([1; 2], &Settings::new()).unwrap();
+    let (mut renderer, data) = (guest(&context), vec![7_u8; 20 << 20]);
+    renderer.options().timing = Timing::Off;
+    let buffer = framewright::PersistentBuffer::with_contents(&data);
+    let mut calls_of = |frames, bytes: usize| {
+        let before = CALLS.get();
+        for _ in 0..frames {
+            let mut frame = renderer.frame();
+            let buffer = frame.persistent_buffer("buffer", &buffer);
+            let _ = frame.upload_buffer("upload", buffer.slice(0..bytes as u64), &data[..bytes]);
+            frame.submit(&mut ()).unwrap();
+        }
+        CALLS.get() - before
+    };
+    calls_of(4, data.len());
+    let (large, crowded) = (calls_of(4, data.len()), living_objects(&context));
+    assert_eq!(large, calls_of(4, 16), "each frame makes only its fence");
+    calls_of(50, 16);
+    assert!(living_objects(&context) + 200 < crowded);
+}

@@ -56,9 +56,10 @@ impl Changes {
             self.renew()?;
         }
         let is_newer =
-            |path: &Path| path.metadata().and_then(|file| file.modified()).is_ok_and(|at| at + TICK >= read_at);
+            |path: &Path| path.symlink_metadata().and_then(|file| file.modified()).is_ok_and(|at| at + TICK >= read_at);
         // A rename shows only in the folder's time.
-        Ok(new.iter().flat_map(|path| spellings(path)).any(|path| path.ancestors().take(2).any(is_newer)))
+        let was_saved = new.iter().flat_map(|path| spellings(path)).any(|path| path.ancestors().take(2).any(is_newer));
+        Ok(was_saved || new.iter().flat_map(|path| links_in(path)).any(|link| is_newer(&link)))
     }
 
     /// Watches the folders as they are now, since any may have been replaced.

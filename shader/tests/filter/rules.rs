@@ -88,6 +88,7 @@ pub fn the_other_kind_of_device_gets_accurate_tiles_too(device: &mut Device<impl
 pub fn tiles_keep_to_the_least_limits(device: &mut Device<impl Backend>) {
     device.pretend(|facts| (facts.is_software, facts.limits) = (false, Limits::default()));
     assert_route(&device.check_blur(ODD, Rgba8Unorm, 3.0), TILED);
+    assert_route(&device.check_blur(ODD, Rgba32Float, 4.0), "one dispatch of 8x44 tiles");
     assert_route(&device.check_blur(ODD, Rgba32Float, 10.0), LINES);
 }
 

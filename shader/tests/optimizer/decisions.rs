@@ -209,11 +209,25 @@ pub fn a_long_loop_after_a_filter_runs_to_its_end<B: Backend>(rig: &mut Rig<B>) 
         "color = vec4(0.0);
         for (int i = 0; i < int(gain > -9.0) * 1024; i++) color += texture(source, uv) / 1024.0;",
     );
-    rig.check(DRAWN, 2.0 * LEVEL, |graph| {
-        let (source, target) = (graph.persistent("source", &picture), graph.texture("soft", picture.desc()));
-        let soft = graph.filter("filter", source, target, &[0.5, 0.25], &[0.5, 0.25]);
-        apply(graph, "slow", &slow, soft)
-    });
+    let vertex = "#version 330
+        uniform int turns = 1024;
+        out vec2 uv;
+        out float shade;
+        void main() {
+            uv = vec2(gl_VertexID << 1 & 2, gl_VertexID & 2);
+            shade = 0.0;
+            for (int i = 0; i < turns; i++) shade += 1.0 / 1024.0;
+            gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
+        }";
+    let shaded = fragment("in float shade;", "color = texture(source, uv) * shade;");
+    let slow_corners = Pipeline::new(&COMPILER.raster(&Source::new("slow.vert", vertex), &shaded).unwrap());
+    for slow in [slow, slow_corners] {
+        rig.check(DRAWN, 2.0 * LEVEL, |graph| {
+            let (source, target) = (graph.persistent("source", &picture), graph.texture("soft", picture.desc()));
+            let soft = graph.filter("filter", source, target, &[0.5, 0.25], &[0.5, 0.25]);
+            apply(graph, "slow", &slow, soft)
+        });
+    }
 }
 
 pub fn a_target_without_storage_usage_is_drawn_last<B: Backend>(rig: &mut Rig<B>) {

@@ -57,7 +57,7 @@ pub(in super::super) struct Shading {
     pub color: (Word, u32),
     /// Each place that may need its neighbours' values.
     pub sites: Vec<Site>,
-    /// How many operations the fragment shader has, if it has no loop.
+    /// How many operations the fragment shader has, if neither shader has a loop.
     pub cost: Option<usize>,
 }
 
@@ -83,7 +83,7 @@ impl Shading {
             varyings: varyings(&vertex, &fragment).ok_or("has a varying that is flat, a struct or a block")?,
             color: color(&fragment).ok_or("writes no colour of floats")?,
             sites: gradients::find(&fragment),
-            cost: cost(&fragment),
+            cost: (!has_loop(&vertex) && !has_loop(&fragment)).then(|| cost(&fragment)),
             vertex,
             fragment,
             outline,
@@ -134,13 +134,16 @@ fn color(fragment: &Module) -> Option<(Word, u32)> {
     }
 }
 
-fn cost(fragment: &Module) -> Option<usize> {
+fn has_loop(module: &Module) -> bool {
+    module.code().any(|instruction| instruction.class.opcode == Op::LoopMerge)
+}
+
+fn cost(fragment: &Module) -> usize {
     use Op::{AccessChain, CompositeConstruct, CompositeExtract, Label, Load, Store, Variable, VectorShuffle};
     let operations = fragment.code().filter(|instruction| {
         let opcode = instruction.class.opcode;
         let only_moves = matches!(opcode, AccessChain | CompositeConstruct | CompositeExtract | VectorShuffle);
         instruction.result_id.is_some() && !only_moves && !matches!(opcode, Label | Load | Store | Variable)
     });
-    let has_loop = fragment.code().any(|instruction| instruction.class.opcode == Op::LoopMerge);
-    (!has_loop).then(|| operations.count())
+    operations.count()
 }
