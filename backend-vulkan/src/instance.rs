@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::{ext, vk};
 use framewright::backend::Messages;
@@ -29,8 +30,22 @@ pub(crate) fn no_driver(cause: impl std::fmt::Display) -> Error {
 }
 
 pub(crate) fn load_entry() -> Result<ash::Entry> {
+    static LOADS: AtomicU64 = AtomicU64::new(0);
     // SAFETY: this loads the system's Vulkan loader, which `Instance` keeps for as long as it is used.
-    unsafe { ash::Entry::load() }.map_err(|error| no_driver(format_args!("the Vulkan loader is missing ({error})")))
+    let entry = unsafe { ash::Entry::load() };
+    let entry = entry.map_err(|error| no_driver(format_args!("the Vulkan loader is missing ({error})")))?;
+    if LOADS.fetch_add(1, Ordering::Relaxed) == 1 {
+        pin_drivers(entry.clone());
+    }
+    Ok(entry)
+}
+
+/// Drivers are unloaded with the last instance, and NVIDIA's is not found after thirty rounds of that. So a program
+/// that starts a second renderer keeps an idle instance until it ends.
+fn pin_drivers(entry: ash::Entry) {
+    // SAFETY: an empty description is valid. A failure is reported by the instance that is made next.
+    let _ = unsafe { entry.create_instance(&vk::InstanceCreateInfo::default(), None) };
+    std::mem::forget(entry);
 }
 
 impl Instance {

@@ -43,3 +43,9 @@ fn messages_from_teardown_outlive_the_renderer() {
     drop(renderer);
     assert!(messages.take().concat().contains("VkFence"));
 }
+
+#[test]
+fn forty_renderers_start_one_after_another() {
+    let names: Vec<_> = (0..40).map(|_| Vulkan::headless(&Settings::new()).unwrap().facts().name.clone()).collect();
+    assert!(names.iter().all(|name| *name == names[0]), "{names:?}");
+}
