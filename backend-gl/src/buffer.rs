@@ -11,7 +11,7 @@ use crate::sys;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Traffic {
     /// A native pass, now and then.
-    Uploads,
+    Rare,
     /// `glBufferSubData`, in every frame.
     Stream,
     /// The CPU, through a persistent mapping. It needs GL 4.5.
@@ -25,7 +25,7 @@ pub(crate) fn create(gl: &Api, bytes: u64, traffic: Traffic) -> Result<Name> {
     let size = isize::try_from(bytes)
         .map_err(|_| Error::new(ErrorKind::OutOfMemory, format!("there is no memory for a buffer of {bytes} bytes")))?;
     let (flags, hint) = match traffic {
-        Traffic::Uploads => (sys::DYNAMIC_STORAGE_BIT, sys::STATIC_DRAW),
+        Traffic::Rare => (sys::DYNAMIC_STORAGE_BIT, sys::STATIC_DRAW),
         Traffic::Stream => (sys::DYNAMIC_STORAGE_BIT, sys::DYNAMIC_DRAW),
         Traffic::Mapped => (MAPPING, sys::STREAM_DRAW),
         Traffic::Readback => (sys::MAP_READ_BIT | sys::CLIENT_STORAGE_BIT | sys::DYNAMIC_STORAGE_BIT, sys::STREAM_READ),

@@ -207,12 +207,11 @@ impl Images {
         gl.checked("a framebuffer", attach).inspect_err(|_| delete_framebuffer(gl, framebuffer))?;
         if status != sys::FRAMEBUFFER_COMPLETE {
             delete_framebuffer(gl, framebuffer);
-            let descs: Vec<_> = planes.iter().map(|plane| self[plane.image].desc).collect();
-            let formats: Vec<_> = descs.iter().map(|desc| desc.format).collect();
+            let formats: Vec<_> = planes.iter().map(|plane| self[plane.image].desc.format).collect();
             let message = format!("the driver cannot render to {formats:?} (framebuffer status {status:#06x})");
             // GL promises that each of our formats can be attached alone. NVIDIA's driver allocates only at this point.
             return Err(match planes {
-                [only] if self[only.image].is_ours() && descs[0].samples == 1 => {
+                [only] if self[only.image].is_ours() && self[only.image].desc.samples == 1 => {
                     Error::new(ErrorKind::OutOfMemory, format!("there is no memory for a texture: {message}"))
                 }
                 _ => Error::new(ErrorKind::UnsupportedFormat, message),

@@ -89,7 +89,7 @@ impl Resources {
     pub fn create_heap(&mut self, gl: &Api, spec: &HeapSpec) -> Result<HeapId> {
         let heap = match spec.tenant.desc {
             ResourceDesc::Texture(desc) => Heap::Texture(vec![self.images.create(gl, desc)?]),
-            ResourceDesc::Buffer(_) => Heap::Buffer(create_buffer(gl, spec.need.bytes, Traffic::Uploads)?),
+            ResourceDesc::Buffer(_) => Heap::Buffer(create_buffer(gl, spec.need.bytes, Traffic::Rare)?),
         };
         Ok(self.heaps.insert(heap))
     }
@@ -109,7 +109,7 @@ impl Resources {
                 ResourceId::Buffer(self.buffers.insert(Buffer { owns_storage: false, ..*buffer }))
             }
             (ResourceDesc::Buffer(bytes), _) => {
-                let traffic = if memory == Memory::Readback { Traffic::Readback } else { Traffic::Uploads };
+                let traffic = if memory == Memory::Readback { Traffic::Readback } else { Traffic::Rare };
                 ResourceId::Buffer(self.buffers.insert(create_buffer(gl, bytes, traffic)?))
             }
         })

@@ -27,7 +27,7 @@ Cell to_cell(vec4 color) { return color; }
 vec4 from_cell(Cell cell) { return cell; }
 #endif
 
-// Threads write down a column and read across columns. The pitch keeps those in different banks.
+// Threads write down a column and read across columns. The pitch spreads the columns over the banks.
 shared Cell columns[WIDTH * PITCH];
 
 void filter_row(ivec2 corner, ivec2 start) {
