@@ -200,6 +200,7 @@ impl Backend for Gl {
         self.open_frame(setup)
     }
 
+    #[inline]
     fn raw_texture(&mut self, view: View) -> Result<RawTexture> {
         self.lend_texture(view)
     }
@@ -208,6 +209,7 @@ impl Backend for Gl {
         glow::NativeBuffer(self.resources.buffers[buffer].name.try_into().expect("no buffer is named 0"))
     }
 
+    #[inline]
     fn native(&mut self, setup: NativeSetup, body: impl FnOnce(&Context)) {
         let context = self.begin_native(setup);
         body(&context);

@@ -46,7 +46,10 @@ fn bits_for(access: Access) -> GLbitfield {
         (Access::HOST_READ, sys::BUFFER_UPDATE_BARRIER_BIT | sys::CLIENT_MAPPED_BUFFER_BARRIER_BIT),
         (Access::ANY_READ.union(Access::ANY_WRITE), sys::ALL_BARRIER_BITS),
     ];
-    BITS.into_iter().filter(|(kinds, _)| access.intersects(*kinds)).fold(0, |all, (_, bits)| all | bits)
+    if access.is_empty() {
+        return 0;
+    }
+    BITS.iter().filter(|(kinds, _)| access.intersects(*kinds)).fold(0, |all, (_, bits)| all | bits)
 }
 
 /// The kinds of access that cannot yet see all earlier writes to storage.
@@ -71,6 +74,7 @@ impl Visibility {
     }
 
     /// For the accesses that this back end makes on its own account, such as copying a texture that is sampled.
+    #[inline]
     pub fn require(&mut self, gl: &Api, bits: GLbitfield) {
         issue(gl, self.pay(bits));
     }
@@ -83,22 +87,32 @@ impl Visibility {
     }
 
     fn bits_due(&mut self, memory: Option<MemoryBarrier>, barriers: &[Barrier]) -> GLbitfield {
-        let on_resources = barriers.iter().map(|barrier| match barrier.resource {
-            ResourceId::Texture(_) => (barrier.before, barrier.after, TEXTURE_BITS),
-            ResourceId::Buffer(_) => (barrier.before, barrier.after, BUFFER_BITS),
-        });
-        let on_memory = memory.map(|memory| (memory.before, memory.after, sys::ALL_BARRIER_BITS));
-        let mut wanted = 0;
-        for (before, after, relevant) in on_resources.chain(on_memory) {
-            if before.intersects(Access::STORAGE_WRITES | Access::ANY_WRITE) {
-                self.note_write();
-            } else if after.intersects(Access::STORAGE_WRITES) && !before.is_empty() {
-                // Without these bits, a store may overtake an earlier read.
-                self.owed |= STORAGE_BITS & relevant;
-            }
-            wanted |= bits_for(after) & relevant;
+        let [mut to_textures, mut to_buffers, mut to_memory] = [Access::empty(); 3];
+        for barrier in barriers {
+            let (accesses, relevant) = match barrier.resource {
+                ResourceId::Texture(_) => (&mut to_textures, TEXTURE_BITS),
+                ResourceId::Buffer(_) => (&mut to_buffers, BUFFER_BITS),
+            };
+            *accesses |= barrier.after;
+            self.incur(barrier.before, barrier.after, relevant);
         }
-        self.pay(wanted)
+        if let Some(MemoryBarrier { before, after }) = memory {
+            to_memory = after;
+            self.incur(before, after, sys::ALL_BARRIER_BITS);
+        }
+        if self.owed == 0 {
+            return 0;
+        }
+        self.pay(bits_for(to_textures) & TEXTURE_BITS | bits_for(to_buffers) & BUFFER_BITS | bits_for(to_memory))
+    }
+
+    fn incur(&mut self, before: Access, after: Access, relevant: GLbitfield) {
+        if before.intersects(Access::STORAGE_WRITES | Access::ANY_WRITE) {
+            self.note_write();
+        } else if after.intersects(Access::STORAGE_WRITES) && !before.is_empty() {
+            // Without these bits, a store may overtake an earlier read.
+            self.owed |= STORAGE_BITS & relevant;
+        }
     }
 }
 

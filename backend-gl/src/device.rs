@@ -220,18 +220,17 @@ impl Gl {
         shadow.unbind(gl);
         if self.pass.is_open {
             (self.pass.viewport, self.pass.scissor) = (self.pass.area, self.pass.area);
-            shadow.read_framebuffer(gl, self.pass.framebuffer);
+            shadow.framebuffer(gl, self.pass.framebuffer);
             shadow.scissor_box(gl, self.pass.area);
             self.resume_pass();
         } else {
-            shadow.draw_framebuffer(gl, 0);
-            shadow.read_framebuffer(gl, 0);
+            shadow.framebuffer(gl, 0);
             shadow.scissor(gl, None);
             shadow.encode_srgb(gl, false);
         }
     }
 
-    /// Aims at the open render pass again, after anything that may have aimed elsewhere.
+    /// Aims at the open render pass: before its first command, and after anything that may have aimed elsewhere.
     #[inline]
     pub(crate) fn resume_pass(&mut self) {
         let (gl, shadow, pass) = (&*self.api, &mut self.shadow, &self.pass);
@@ -245,8 +244,9 @@ impl Gl {
     }
 
     /// Gives the host's textures back the parameters that they had.
+    #[inline]
     pub(crate) fn restore_parameters(&mut self) {
-        for key in self.altered.drain(..) {
+        while let Some(key) = self.altered.pop() {
             let image = &mut self.resources.images[key];
             if let Some(hosts) = image.hosts_parameters.take() {
                 self.shadow.edit_texture(&self.api, 0, image.target(), image.name);

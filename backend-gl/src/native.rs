@@ -6,11 +6,13 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use framewright::backend::{NativeSetup, View};
-use framewright::{Layout, Rect, Result, Subresources};
+use framewright::{Layout, Rect, Result, Shape, Subresources};
 
+use crate::api::Name;
 use crate::baseline::Dialect;
 use crate::device::Gl;
-use crate::image::Origin;
+use crate::format::Target;
+use crate::image::{ImageKey, Origin};
 use crate::texture::{Parameters, Sight};
 
 /// The GL context inside a native pass. It derefs to [`glow::Context`].
@@ -90,7 +92,15 @@ pub struct RawTexture {
     pub range: Subresources,
 }
 
+impl RawTexture {
+    #[inline]
+    fn new(name: Name, target: Target, range: Subresources) -> Self {
+        Self { texture: NonZeroU32::new(name).map(glow::NativeTexture), target: target.raw(), range }
+    }
+}
+
 impl Gl {
+    #[inline]
     pub(crate) fn begin_native(&mut self, setup: NativeSetup) -> Context {
         if let Some(snapshot) = &mut self.snapshot {
             snapshot.cover(&self.api, self.api.slots);
@@ -107,12 +117,23 @@ impl Gl {
         }
     }
 
+    #[inline]
     pub(crate) fn end_native(&mut self, context: &Context) {
         if context.keeps_state.get() { self.shadow.forget_bindings() } else { self.shadow.forget() }
     }
 
+    #[inline]
     pub(crate) fn lend_texture(&mut self, view: View) -> Result<RawTexture> {
         let key = self.resources.textures[view.texture].image;
+        let image = &self.resources.images[key];
+        // With views, nothing ever narrows a texture of our own.
+        if self.api.features.full && image.is_ours() && image.desc.shape == Shape::Flat && image.desc.mips == 1 {
+            return Ok(RawTexture::new(image.name, image.target(), view.range));
+        }
+        self.lend_part(key, view)
+    }
+
+    fn lend_part(&mut self, key: ImageKey, view: View) -> Result<RawTexture> {
         let image = &mut self.resources.images[key];
         let (name, target, origin, desc) = (image.name, image.target(), image.origin, image.desc);
         let sight = Sight::new(view.range, target.narrowed(view.range.layers));
@@ -133,6 +154,6 @@ impl Gl {
         } else {
             (name, target, view.range)
         };
-        Ok(RawTexture { texture: NonZeroU32::new(name).map(glow::NativeTexture), target: target.raw(), range })
+        Ok(RawTexture::new(name, target, range))
     }
 }

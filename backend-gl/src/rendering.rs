@@ -3,7 +3,6 @@
 use framewright::backend::{DepthAttachment, Load, Rendering, View};
 use framewright::{Layout, Rect, Result, Subresources};
 
-use crate::baseline::Dialect;
 use crate::clear::{clear_color, clear_depth};
 use crate::device::Gl;
 use crate::format::{attachment_point, is_srgb};
@@ -34,7 +33,7 @@ impl Gl {
     pub(crate) fn open_pass(&mut self, rendering: &Rendering<'_>) -> Result<()> {
         self.geometry.prepare(&self.api)?;
         self.moment.advance();
-        self.shadow.speak(&self.api, Dialect::Portable);
+        self.shadow.speak_any(&self.api);
         self.visibility.require(&self.api, sys::FRAMEBUFFER_BARRIER_BIT);
         self.pass.planes.clear();
         self.pass.blits.clear();
@@ -73,7 +72,6 @@ impl Gl {
         pass.encodes_srgb = rendering.formats.colors().iter().copied().any(is_srgb);
         pass.has_read_only_depth = rendering.depth.as_ref().is_some_and(is_read_only);
         pass.is_open = true;
-        self.resume_pass();
         self.clear_attachments(rendering);
         Ok(())
     }
@@ -81,7 +79,7 @@ impl Gl {
     fn clear_attachments(&mut self, rendering: &Rendering<'_>) {
         for ((location, color), &format) in (0..).zip(rendering.colors).zip(rendering.formats.colors()) {
             if let Load::Clear(value) = color.load {
-                self.shadow.masks(&self.api, &Masks::ALL);
+                self.prepare_clear();
                 clear_color(&self.api, location, format, value);
             }
         }
@@ -89,10 +87,15 @@ impl Gl {
             let (depth, stencil) = (cleared(attachment.depth), cleared(attachment.stencil));
             let stencil = stencil.filter(|_| format.has_stencil());
             if depth.is_some() || stencil.is_some() {
-                self.shadow.masks(&self.api, &Masks::ALL);
+                self.prepare_clear();
                 clear_depth(&self.api, depth, stencil);
             }
         }
+    }
+
+    fn prepare_clear(&mut self) {
+        self.resume_pass();
+        self.shadow.masks(&self.api, &Masks::ALL);
     }
 
     pub(crate) fn close_pass(&mut self) -> Result<()> {
@@ -100,7 +103,7 @@ impl Gl {
         self.moment.advance();
         if !self.pass.blits.all().is_empty() {
             let blits = self.pass.blits;
-            self.shadow.speak(&self.api, Dialect::Portable);
+            self.shadow.speak_any(&self.api);
             for &[from, to] in blits.all() {
                 // Samples are averaged as linear colour.
                 let from_desc = self.resources.images[from.image].desc;

@@ -142,6 +142,14 @@ impl Shadow {
         }
     }
 
+    /// For clears, blits and copies, which are alike in every dialect.
+    #[inline]
+    pub fn speak_any(&mut self, gl: &Api) {
+        if self.dialect.is_none() {
+            self.speak(gl, Dialect::Portable);
+        }
+    }
+
     #[inline]
     pub fn raster(&mut self, gl: &Api, raster: &Raster) {
         if self.raster.as_ref() != Some(raster) {
@@ -201,6 +209,18 @@ impl Shadow {
         }
     }
 
+    /// Binds one framebuffer for both drawing and reading.
+    #[inline]
+    pub fn framebuffer(&mut self, gl: &Api, framebuffer: Name) {
+        if self.draw_framebuffer != Some(framebuffer) && learn(&mut self.read_framebuffer, framebuffer) {
+            self.draw_framebuffer = Some(framebuffer);
+            // SAFETY: the context is current.
+            unsafe { gl.BindFramebuffer(sys::FRAMEBUFFER, framebuffer) };
+        }
+        self.draw_framebuffer(gl, framebuffer);
+        self.read_framebuffer(gl, framebuffer);
+    }
+
     pub fn finish_draws(&mut self, gl: &Api) {
         if !std::mem::replace(&mut self.has_no_draws, true) {
             // SAFETY: the context is current.
@@ -208,6 +228,7 @@ impl Shadow {
         }
     }
 
+    #[inline]
     pub fn read_framebuffer(&mut self, gl: &Api, framebuffer: Name) {
         if learn(&mut self.read_framebuffer, framebuffer) {
             // SAFETY: the context is current.

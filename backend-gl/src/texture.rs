@@ -155,6 +155,7 @@ fn initialize(gl: &Api, sight: Sight, format: Format) {
 }
 
 /// Width, height, and slices or layers.
+#[inline]
 pub(crate) fn extent(desc: &TextureDesc, mip: u8) -> [GLint; 3] {
     let [width, height, depth] = desc.extent(mip);
     [width, height, depth * desc.layers].map(|length| length as GLint)

@@ -108,36 +108,32 @@ impl Gl {
 
     fn copy_texture(&mut self, from: View, to: View) -> Result<()> {
         self.await_software_draws();
-        let [source, destination] = [from, to].map(|view| &self.resources.images[self.plane(view).image]);
+        let (first, second) = (self.plane(from), self.plane(to));
+        let (source, destination) = (&self.resources.images[first.image], &self.resources.images[second.image]);
         // The host's textures may be incomplete, which only a blit forgives.
         if !(self.api.features.full && source.is_ours() && destination.is_ours()) {
             let mut pairs = self.planes(from).zip(self.planes(to));
             return pairs.try_for_each(|(from, to)| self.blit_planes(from, to, Blit::EXACT));
         }
-        let [width, height, _] = extent(&source.desc, from.range.mip);
-        let count = self.planes(from).len() as i32;
-        let [(from, from_target, from_mip, from_z), (to, to_target, to_mip, to_z)] =
-            [(source, from), (destination, to)].map(|(image, view)| {
-                (image.name, image.target().raw(), view.range.mip.into(), view.range.layer.into())
-            });
+        let [width, height, _] = extent(&source.desc, first.mip);
         // SAFETY: the context is current.
         unsafe {
             self.api.CopyImageSubData(
-                from,
-                from_target,
-                from_mip,
+                source.name,
+                source.target().raw(),
+                first.mip.into(),
                 0,
                 0,
-                from_z,
-                to,
-                to_target,
-                to_mip,
+                first.layer.into(),
+                destination.name,
+                destination.target().raw(),
+                second.mip.into(),
                 0,
                 0,
-                to_z,
+                second.layer.into(),
                 width,
                 height,
-                count,
+                source.layers(from.range).len() as i32,
             );
         }
         Ok(())
