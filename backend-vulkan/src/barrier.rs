@@ -8,8 +8,6 @@ use crate::gpu::Gpu;
 use crate::memo::Memo;
 use crate::resources::Resources;
 
-const NVIDIA: u32 = 0x10de;
-
 /// One side of a dependency.
 #[derive(Clone, Copy)]
 struct Scope {
@@ -138,7 +136,7 @@ impl Barriers {
         memory: Option<MemoryBarrier>,
         barriers: &[Barrier],
     ) {
-        if gpu.properties.core.vendor_id == NVIDIA {
+        if gpu.is_nvidia() {
             guard_arguments(gpu, site, memory, barriers);
         }
         if memory.is_none()

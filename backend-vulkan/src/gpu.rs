@@ -75,6 +75,12 @@ impl Gpu {
         &self.properties.core.limits
     }
 
+    #[inline]
+    pub fn is_nvidia(&self) -> bool {
+        const NVIDIA: u32 = 0x10de;
+        self.properties.core.vendor_id == NVIDIA
+    }
+
     pub fn queue(&self, queue: Queue) -> DeviceQueue {
         match queue {
             Queue::Main => self.main,

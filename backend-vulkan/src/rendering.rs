@@ -27,7 +27,7 @@ pub(crate) fn begin(
 
     let mut colors = SmallVec::<[_; TargetFormats::MOST_COLORS]>::new();
     for (color, &format) in pass.colors.iter().zip(pass.formats.colors()) {
-        let mut info = attach(color.view)?.load_op(load_op(color.load)).store_op(store_op(color.store));
+        let mut info = attach(color.view)?.load_op(load_op(color.load)).store_op(store_op(gpu, color.store));
         if let Load::Clear(value) = color.load {
             info.clear_value.color = clear_color(format, value);
         }
@@ -49,8 +49,11 @@ pub(crate) fn begin(
     let (depth_info, stencil_info);
     if let Some(depth) = pass.depth {
         // Any other store counts as a write, which would race with sampling.
-        let store =
-            if depth.view.layout == Layout::ReadOnly { vk::AttachmentStoreOp::NONE } else { store_op(depth.store) };
+        let store = if depth.view.layout == Layout::ReadOnly {
+            vk::AttachmentStoreOp::NONE
+        } else {
+            store_op(gpu, depth.store)
+        };
         let depth_stencil = clear_depth(clear_value(depth.depth), clear_value(depth.stencil));
         let both = attach(depth.view)?.store_op(store).clear_value(vk::ClearValue { depth_stencil });
         let load = |op| if depth.view.layout == Layout::ReadOnly { vk::AttachmentLoadOp::LOAD } else { op };
@@ -78,8 +81,9 @@ fn clear_value<T: Default>(load: Load<T>) -> T {
     if let Load::Clear(value) = load { value } else { T::default() }
 }
 
-fn store_op(store: bool) -> vk::AttachmentStoreOp {
-    if store { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::DONT_CARE }
+/// On NVIDIA's driver 580, discarding an attachment can fault the queue, and then no wait for it ever ends.
+fn store_op(gpu: &Gpu, store: bool) -> vk::AttachmentStoreOp {
+    if store || gpu.is_nvidia() { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::DONT_CARE }
 }
 
 pub(crate) fn set_viewport(gpu: &Gpu, commands: vk::CommandBuffer, viewport: Rect, scissor: Rect) {

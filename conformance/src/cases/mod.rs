@@ -158,6 +158,7 @@ macro_rules! __with_cases {
             targets {
                 several_colour_targets_each_get_their_output: Nothing,
                 a_resolve_averages_samples_that_have_their_own_depth: Nothing,
+                a_pass_that_draws_nothing_clears_depth_beside_an_unwanted_colour: Nothing,
                 three_multisampled_cameras_each_keep_their_patch: Nothing,
                 an_effect_survives_a_multisampled_overlay: Nothing,
                 depth_is_sampled_while_it_is_tested: Nothing,

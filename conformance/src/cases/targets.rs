@@ -68,6 +68,19 @@ pub fn a_resolve_averages_samples_that_have_their_own_depth<B: Backend>(rig: &mu
     Ok(())
 }
 
+pub fn a_pass_that_draws_nothing_clears_depth_beside_an_unwanted_colour<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
+    let picture = rig.render(|graph| {
+        let targets = [graph.texture("samples", rgba(4, 2).samples(4)), graph.texture("screen", rgba(4, 2))];
+        let [_, screen] = column(graph, targets, Load::Clear(single(BLUE)), 0, RED);
+        let depth = graph.texture("depth", rgba(4, 2).format(Format::Depth32Float));
+        let mut pass = graph.raster("nothing in sight");
+        let _unwanted = pass.color(screen, Load::Keep);
+        pass.depth(depth, Load::Clear(0.25))
+    })?;
+    picture.expect_bytes("the depth", bytemuck::cast_slice(&[0.25f32; 8]));
+    Ok(())
+}
+
 pub fn three_multisampled_cameras_each_keep_their_patch<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
     let (screen, colors) = (PersistentTexture::new(rgba(4, 2)), [RED, GREEN, BLUE, BLACK]);
     let shared = rig.render(|graph| {

@@ -17,3 +17,4 @@ mod imports;
 mod random;
 mod sabotage;
 mod specification;
+mod vendors;

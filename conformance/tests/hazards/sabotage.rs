@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ash::vk::{ImageLayout, PipelineStageFlags2 as Stage};
+use ash::vk::ImageLayout;
 use framewright::{Graph, Options};
 use framewright_conformance::random::RandomGraph;
 
 use crate::aliasing::reuse;
 use crate::checker::{Barrier, FaultKind, Masks};
-use crate::driver::{Driver, Queues};
+use crate::driver::Queues;
 use crate::passes::*;
 use crate::rig::{Form, Rig};
 
@@ -168,21 +168,4 @@ fn a_pass_name_reaches_the_driver_as_a_debug_label() {
     rig.frame(|frame| paint_and_sample(frame));
     let faults = format!("{:?}", rig.verdict());
     assert!(faults.contains("consume"), "{faults}");
-}
-
-#[test]
-fn only_on_nvidia_do_indirect_arguments_not_rest_on_their_exact_barriers() {
-    let [on_nvidia, elsewhere] = [0x10de, 0x1002].map(|vendor| {
-        let driver = Driver::new(Queues::TwoFamilies);
-        driver.state().vendor = vendor;
-        driver.state().sabotage.barriers = Some(Box::new(|barrier, _| {
-            let stages = barrier.source.stages | barrier.destination.stages;
-            barrier.families.is_some() || barrier.layouts.is_some() || !stages.contains(Stage::DRAW_INDIRECT)
-        }));
-        let mut rig = Rig::on(driver, Form::Submitted);
-        (0..50).for_each(|seed| drop(RandomGraph::new(seed).run(&mut rig.renderer).unwrap()));
-        rig.fault_kinds()
-    });
-    assert_eq!(on_nvidia, []);
-    assert_ne!(elsewhere, []);
 }

@@ -71,6 +71,7 @@ pub struct Counts {
     pub secondaries_run: usize,
     pub render_passes: usize,
     pub clearing_loads: usize,
+    pub discarding_stores: usize,
 }
 
 #[derive(Default)]

@@ -302,6 +302,7 @@ impl Recorder<'_> {
         let (view, layout) = (attachment.image_view, attachment.image_layout);
         let fills = self.coverage(view, area);
         self.state.counts.clearing_loads += usize::from(attachment.load_op == vk::AttachmentLoadOp::CLEAR);
+        self.state.counts.discarding_stores += usize::from(attachment.store_op == vk::AttachmentStoreOp::DONT_CARE);
         let mut touch = |view, layout, stage, kind, effect| {
             let access = self.view(view, layout, stage, kind);
             Access { region: Region { aspects: aspect, ..access.region }, effect, ..access }
