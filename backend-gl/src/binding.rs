@@ -148,7 +148,8 @@ impl Gl {
         let (format, is_raw) = (known_texel(stored).internal, stored != image.desc.format);
         let (level, layer) = (view.range.mip.into(), view.range.layer.into());
         let direct = ImageUnit { texture: image.name, level, is_layered, layer, access, format };
-        let binding = if image.is_ours() && !is_raw && (is_whole_level || !is_layered) {
+        // One layer is better seen through a view: NVIDIA's driver at times misses a cube face that is bound by number.
+        let binding = if image.is_ours() && !is_raw && is_whole_level {
             direct
         } else if image.can_have_views(gl) {
             let texture = image.view(gl, Sight { is_raw, ..Sight::new(view.range, target) })?;

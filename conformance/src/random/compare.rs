@@ -25,7 +25,7 @@ pub fn seeds(usual: u64) -> Range<u64> {
 ///
 /// # Panics
 /// If a frame fails, validation says anything, or the bytes differ.
-pub fn compare_with_interpreter<B: Backend>(renderer: &mut Renderer<B>, seeds: Range<u64>) {
+pub fn compare_with_interpreter<B: Backend>(renderer: &mut Renderer<B>, seeds: impl IntoIterator<Item = u64>) {
     let mut interpreter = Interpreter::imitating(renderer.facts());
     let mut as_written = Options::default();
     (as_written.optimize, as_written.async_compute) = (Optimize::None, false);

@@ -14,3 +14,10 @@ framewright_conformance::suite!(renderer());
 fn random_graphs_give_the_bytes_of_the_interpreter() {
     with_variable(NO_MESA_THREADS, &["gl::random_graphs"], || compare_with_interpreter(&mut renderer(), seeds(500)));
 }
+
+#[test]
+fn the_graphs_whose_cube_faces_nvidia_can_miss_are_right() {
+    with_variable(NO_MESA_THREADS, &["gl::the_graphs_whose_cube_faces"], || {
+        compare_with_interpreter(&mut renderer(), [2340, 2576, 2577, 2733])
+    });
+}

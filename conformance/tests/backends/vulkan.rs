@@ -12,6 +12,14 @@ fn renderer() -> Renderer<Vulkan> {
 framewright_conformance::suite!(renderer());
 
 #[test]
+fn the_graphs_that_can_stop_nvidias_queue_finish() {
+    let [indirect_arguments, discarded_attachment] = [30, 1203];
+    with_variable(NO_MESA_THREADS, &["vulkan::the_graphs_that_can_stop"], || {
+        compare_with_interpreter(&mut renderer(), [indirect_arguments, discarded_attachment])
+    });
+}
+
+#[test]
 fn random_graphs_give_the_bytes_of_the_interpreter() {
     with_variable(NO_MESA_THREADS, &["vulkan::random_graphs"], || {
         compare_with_interpreter(&mut renderer(), seeds(500))
