@@ -14,7 +14,6 @@ uniform float across[RADIUS_X + 1];
 uniform float down[RADIUS_Y + 1];
 
 const int ROWS = HEIGHT + 2 * RADIUS_Y;
-const int ROW_RUNS = ROWS * (WIDTH / RUN_X);
 const int COLUMN_RUNS = WIDTH * (HEIGHT / RUN_Y);
 
 #if HALVES
@@ -30,18 +29,18 @@ vec4 from_cell(Cell cell) { return cell; }
 // Threads write down a column and read across columns. The pitch spreads the columns over the banks.
 shared Cell columns[WIDTH * PITCH];
 
-void filter_row(ivec2 corner, ivec2 start) {
-    vec4 window[RUN_X + 2 * RADIUS_X];
+// A row of the tile is one run.
+void filter_row(ivec2 corner, int row) {
+    vec4 window[WIDTH + 2 * RADIUS_X];
     vec4 sum;
-    int first = start.x * PITCH + start.y;
-    ivec2 origin = corner + start - ivec2(0, RADIUS_Y);
+    ivec2 origin = corner + ivec2(0, row - RADIUS_Y);
 
 #define READ_X(i) window[i] = load(origin, ivec2(i - RADIUS_X, 0));
 #define TAP_X(tap, i) sum += across[abs(tap + 1 - RADIUS_X)] * window[i + tap + 1];
 #define WRITE_X(i)                      \
     sum = across[RADIUS_X] * window[i]; \
     EACH_TAP_X(TAP_X, i)                \
-    columns[first + i * PITCH] = to_cell(sum);
+    columns[row + i * PITCH] = to_cell(sum);
 
     EACH_INPUT_X(READ_X)
     EACH_OUTPUT_X(WRITE_X)
@@ -66,8 +65,8 @@ void filter_column(ivec2 corner, ivec2 start) {
 
 void main() {
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * ivec2(WIDTH, HEIGHT);
-    for (uint run = gl_LocalInvocationIndex; run < ROW_RUNS; run += THREADS) {
-        filter_row(corner, ivec2(run % (WIDTH / RUN_X) * RUN_X, run / (WIDTH / RUN_X)));
+    for (uint row = gl_LocalInvocationIndex; row < ROWS; row += THREADS) {
+        filter_row(corner, int(row));
     }
     barrier();
     for (uint run = gl_LocalInvocationIndex; run < COLUMN_RUNS; run += THREADS) {
