@@ -56,6 +56,8 @@ pub use glow;
 pub use headless::HeadlessContext;
 pub use import::{BufferImport, TextureImport};
 pub use native::{Context, RawTexture};
+#[cfg(feature = "window")]
+pub use raw_window_handle;
 pub use settings::{HostState, Settings};
 #[cfg(feature = "window")]
 pub use window::Swapchain;

@@ -57,7 +57,7 @@ pub(crate) fn memory_need(gl: &Api, spec: &ResourceSpec) -> MemoryNeed {
         // Buffers within a factor of two share, in a heap as large as the largest.
         ResourceDesc::Buffer(bytes) => (capacity(bytes), (capacity(bytes) - 1).ilog2().into()),
     };
-    MemoryNeed { bytes, alignment: 1, class: MemoryClass(class) }
+    MemoryNeed::new(bytes, 1, MemoryClass(class))
 }
 
 fn capacity(bytes: u64) -> u64 {

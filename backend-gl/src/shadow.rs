@@ -142,7 +142,7 @@ impl Shadow {
         }
     }
 
-    /// For clears, blits and copies, which are alike in every dialect.
+    /// For clears and blits, which are alike in every dialect.
     #[inline]
     pub fn speak_any(&mut self, gl: &Api) {
         if self.dialect.is_none() {

@@ -55,9 +55,12 @@ pub use batch::Batch;
 pub use format::{format_from_vk, format_to_vk};
 pub use frame::Target;
 pub use gpu::DeviceQueue;
+pub use gpu_allocator;
 pub use guest::HostDevice;
 pub use import::{BufferImport, TextureImport};
 pub use native::Context;
+#[cfg(feature = "window")]
+pub use raw_window_handle;
 pub use requirements::{Requirements, requirements};
 pub use settings::Settings;
 pub use texture::RawTexture;

@@ -64,12 +64,12 @@ pub(crate) fn memory_need(gpu: &Gpu, spec: &ResourceSpec) -> Result<MemoryNeed> 
     let vk::MemoryRequirements { size, alignment, memory_type_bits } = answer.memory_requirements;
     // The query has no result code, so this is how a driver refuses.
     ensure!(size > 0, Limit, "it is larger than the device allows");
-    Ok(MemoryNeed { bytes: size, alignment, class: MemoryClass(kind | u128::from(memory_type_bits)) })
+    Ok(MemoryNeed::new(size, alignment, MemoryClass(kind | u128::from(memory_type_bits))))
 }
 
 impl Resources {
     pub fn create_heap(&mut self, gpu: &Arc<Gpu>, spec: &HeapSpec) -> Result<HeapId> {
-        let MemoryNeed { bytes, alignment, class } = spec.need;
+        let MemoryNeed { bytes, alignment, class, .. } = spec.need;
         Ok(self.heaps.insert(gpu.allocate(&BlockRequest {
             name: "framewright heap",
             requirements: vk::MemoryRequirements { size: bytes, alignment, memory_type_bits: class.0 as u32 },

@@ -74,7 +74,7 @@ impl Device for Null {
             ResourceDesc::Texture(desc) => desc.packed_bytes(desc.whole()) * u64::from(desc.samples),
             ResourceDesc::Buffer(bytes) => bytes,
         };
-        Ok(MemoryNeed { bytes, alignment: 256, class: MemoryClass(0) })
+        Ok(MemoryNeed::new(bytes, 256, MemoryClass(0)))
     }
 
     fn create_heap(&mut self, _: &HeapSpec) -> Result<HeapId> {

@@ -11,6 +11,8 @@ use crate::link::{Home, LinkedTarget, TextureLink};
 use crate::model::Target;
 use crate::problem::Result;
 
+type Colors = smallvec::SmallVec<[(Texture, Load<[f32; 4]>); 2]>;
+
 enum Ground {
     /// A texture of the chain's next effect or of the host. It starts as the background.
     Given(Texture, [f32; 4]),
@@ -93,7 +95,7 @@ impl Canvas {
 
     pub fn holds(&self, texture: &Texture) -> bool {
         let mut attached =
-            self.attachments.colors.iter().map(|color| color.0).chain(self.attachments.depth.map(|depth| depth.0));
+            self.attachments.colors().iter().map(|color| color.0).chain(self.attachments.depth.map(|depth| depth.0));
         attached.any(|attachment| attachment.is_same_resource(texture))
     }
 
@@ -117,7 +119,7 @@ impl Canvas {
     pub fn replace(&mut self, written: Texture) {
         let slice = self.slice();
         self.attachments
-            .colors
+            .colors_mut()
             .iter_mut()
             .filter(|color| color.0.is_same_resource(&written))
             .for_each(|color| color.0 = written.layer(slice));
@@ -157,11 +159,12 @@ impl Canvas {
         if !std::mem::replace(&mut self.is_open, true) {
             let load =
                 if let Ground::Given(_, background) = self.ground { Load::Clear(background) } else { Load::Keep };
-            self.attachments.colors =
+            let colors: Colors =
                 self.places(false).map(|index| (self.open_attachment(shared, graph, index, need), load)).collect();
+            self.attachments.set_colors(colors);
         }
         if need == Need::Nothing {
-            self.attachments.colors.iter_mut().for_each(|color| color.1 = Load::Overwrite);
+            self.attachments.colors_mut().iter_mut().for_each(|color| color.1 = Load::Overwrite);
         }
     }
 
@@ -175,7 +178,7 @@ impl Canvas {
     ) {
         if let Some(color) = color {
             self.open_colors(shared, graph, Need::Nothing);
-            self.attachments.colors.iter_mut().for_each(|attachment| attachment.1 = Load::Clear(color));
+            self.attachments.colors_mut().iter_mut().for_each(|attachment| attachment.1 = Load::Clear(color));
         }
         let loads = self
             .attachments
@@ -229,7 +232,7 @@ impl Canvas {
             shared.depth(key).update(frame, depth);
         }
         if let Ground::Texture { owner: Some(owner), .. } = self.ground {
-            let colors = self.places(false).zip(self.attachments.colors.iter().map(|color| color.0));
+            let colors = self.places(false).zip(self.attachments.colors().iter().map(|color| color.0));
             colors
                 .chain(self.places(true).zip(depth))
                 .for_each(|(attachment, texture)| shared.update(owner, attachment, texture));
@@ -244,18 +247,19 @@ impl Canvas {
             self.open_depth(shared, graph);
         }
         // Apart, so that a clear of depth that nothing reads is culled.
-        let colors = std::mem::take(&mut self.attachments.colors);
+        let colors = Colors::from_slice(self.attachments.colors());
+        self.attachments.set_colors([]);
         self.attachments.finish_clears(graph, label);
-        self.attachments.colors = colors;
+        self.attachments.set_colors(colors);
         self.attachments.finish_clears(graph, label);
         self.resolve(shared, graph, label);
         self.publish(shared);
-        self.attachments.colors.first().map(|color| color.0)
+        self.attachments.colors().first().map(|color| color.0)
     }
 
     fn resolve(&mut self, shared: &mut Shared, graph: &mut Graph<'_>, label: &str) {
         let Ground::Texture { link, owner: Some(owner), outlasts_frame, .. } = &self.ground else { return };
-        if link.def.keeps_samples || self.attachments.colors.first().is_none_or(|color| color.0.desc().samples == 1) {
+        if link.def.keeps_samples || self.attachments.colors().first().is_none_or(|color| color.0.desc().samples == 1) {
             return;
         }
         let need = if *outlasts_frame { Need::Contents } else { Need::Nothing };
@@ -265,7 +269,7 @@ impl Canvas {
             .collect();
         let mut pass = graph.raster(label);
         self.attachments.attach(&mut pass);
-        for (color, (attachment, target)) in self.attachments.colors.iter().zip(targets) {
+        for (color, (attachment, target)) in self.attachments.colors().iter().zip(targets) {
             shared.update(*owner, attachment, pass.resolve(color.0, target));
         }
     }

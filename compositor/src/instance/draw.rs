@@ -98,7 +98,7 @@ fn spare_attachments(graph: &mut Graph<'_>, pipeline: &Pipeline, attachments: &A
     let outputs = &pipeline.program().interface().outputs;
     let end = outputs.iter().map(|output| output.location + 1).max().unwrap_or(0);
     let spare = |location| {
-        let first = attachments.colors.first().map(|color| color.0).or(attachments.depth.map(|depth| depth.0))?;
+        let first = attachments.colors().first().map(|color| color.0).or(attachments.depth.map(|depth| depth.0))?;
         let format = match outputs.iter().find(|output| output.location == location).map(|output| output.scalar) {
             Some(Scalar::Uint) => Format::R32Uint,
             Some(Scalar::Int) => Format::R32Sint,
@@ -107,7 +107,7 @@ fn spare_attachments(graph: &mut Graph<'_>, pipeline: &Pipeline, attachments: &A
         let [width, height] = first.size();
         Some(graph.texture("unused output", TextureDesc::new(width, height, format).samples(first.desc().samples)))
     };
-    (attachments.colors.len() as u32..end).filter_map(spare).collect()
+    (attachments.colors().len() as u32..end).filter_map(spare).collect()
 }
 
 /// What OpenGL gives a sampler that has no texture.

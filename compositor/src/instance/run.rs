@@ -106,9 +106,9 @@ impl Instance {
         }
         let is_replaced = shared.previous_covers(index) && canvas.color_count() == 1;
         canvas.open_colors(shared, graph, if is_replaced { Need::Nothing } else { Need::Contents });
-        let Some(&(color, _)) = canvas.attachments.colors.first() else { return Ok(canvas) };
+        let Some(&(color, _)) = canvas.attachments.colors().first() else { return Ok(canvas) };
         if before == Before::OtherEffect {
-            canvas.attachments.colors[0] = (stage.draw_input(color), Load::Keep);
+            canvas.attachments.colors_mut()[0] = (stage.draw_input(color), Load::Keep);
             return Ok(canvas);
         }
         *stage.shared().0 = Lent(Some(canvas));

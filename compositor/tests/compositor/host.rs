@@ -65,7 +65,7 @@ impl Scene<Graph<'_>> for Recorder {
             camera: request.camera.map(str::to_owned),
             face: request.face,
             size: attachments.size(),
-            format: attachments.colors[0].0.desc().format,
+            format: attachments.colors()[0].0.desc().format,
             offered: request.textures.iter().map(|texture| format!("{}/{}", texture.effect, texture.name)).collect(),
         });
         assert!(attachments.depth.is_some());
@@ -197,7 +197,7 @@ impl Listener for Hooks {
     fn after_target(&mut self, _: &mut Stage<'_, '_>, texture: Option<&str>, attachments: &mut Attachments) {
         self.0.lock().unwrap().push(format!("after {}", texture.unwrap_or("output")));
         if texture.is_some() {
-            attachments.colors[0].1 = Load::Clear([1.0, 0.0, 0.0, 1.0]);
+            attachments.colors_mut()[0].1 = Load::Clear([1.0, 0.0, 0.0, 1.0]);
         }
     }
 }
@@ -214,7 +214,7 @@ struct ShowSecondInput;
 impl CustomPass for ShowSecondInput {
     fn declare(&mut self, stage: &mut Stage<'_, '_>, context: CustomContext<'_>) {
         assert!(context.identifier == PassId(3) && context.inputs[0].is_none());
-        let color = &mut context.attachments.colors[0];
+        let color = &mut context.attachments.colors_mut()[0];
         *color = (stage.show("custom", context.inputs[1].unwrap(), color.0), Load::Keep);
     }
 }

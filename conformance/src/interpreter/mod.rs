@@ -82,7 +82,7 @@ impl Device for Interpreter {
     fn memory_need(&mut self, spec: &ResourceSpec) -> Result<MemoryNeed> {
         let bytes = memory::size_of(spec.desc).next_multiple_of(ALIGNMENT);
         let class = MemoryClass(if self.facts.sharing == Sharing::Placed { 0 } else { bytes.into() });
-        Ok(MemoryNeed { bytes, alignment: ALIGNMENT, class })
+        Ok(MemoryNeed::new(bytes, ALIGNMENT, class))
     }
 
     fn create_heap(&mut self, spec: &HeapSpec) -> Result<HeapId> {

@@ -74,6 +74,7 @@ pub struct MemoryClass(pub u128);
 
 /// The memory that a resource takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct MemoryNeed {
     /// Its size.
     pub bytes: u64,
@@ -81,6 +82,13 @@ pub struct MemoryNeed {
     pub alignment: u64,
     /// The heaps that it can lie in.
     pub class: MemoryClass,
+}
+
+impl MemoryNeed {
+    /// A need of this size, alignment and class.
+    pub fn new(bytes: u64, alignment: u64, class: MemoryClass) -> Self {
+        Self { bytes, alignment, class }
+    }
 }
 
 /// A heap to make.

@@ -14,8 +14,7 @@ use crate::{Graph, Load};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Attachments {
-    /// The colour attachments, and how the next pass starts each.
-    pub colors: SmallVec<[(Texture, Load<[f32; 4]>); 2]>,
+    pub(super) colors: SmallVec<[(Texture, Load<[f32; 4]>); 2]>,
     /// The depth attachment, and how the next pass starts its depth and its stencil.
     pub depth: Option<(Texture, Load<f32>, Load<u8>)>,
     pub(super) inputs: SmallVec<[(&'static str, Texture); 1]>,
@@ -25,6 +24,21 @@ impl Attachments {
     /// One colour attachment, and no depth.
     pub fn new(color: Texture, load: Load<[f32; 4]>) -> Self {
         Self { colors: smallvec::smallvec![(color, load)], ..Self::default() }
+    }
+
+    /// The colour attachments, and how the next pass starts each.
+    pub fn colors(&self) -> &[(Texture, Load<[f32; 4]>)] {
+        &self.colors
+    }
+
+    /// The same, to take up a newer handle or to ask for a clear.
+    pub fn colors_mut(&mut self) -> &mut [(Texture, Load<[f32; 4]>)] {
+        &mut self.colors
+    }
+
+    /// Replaces the colour attachments.
+    pub fn set_colors(&mut self, colors: impl IntoIterator<Item = (Texture, Load<[f32; 4]>)>) {
+        self.colors = colors.into_iter().collect();
     }
 
     /// Hands the chain's effects a texture that was made while drawing, as [`Chain::set_input`](super::Chain::set_input)

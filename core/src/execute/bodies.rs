@@ -10,18 +10,24 @@ use crate::backend::Backend;
 use crate::{Error, Result};
 
 /// What a native closure may return: nothing, or a result whose error fails the frame.
-pub trait Outcome {
-    #[doc(hidden)]
-    fn into_result(self) -> Result<()>;
+pub trait Outcome: sealed::IntoResult {}
+
+mod sealed {
+    pub trait IntoResult {
+        fn into_result(self) -> crate::Result<()>;
+    }
 }
 
-impl Outcome for () {
+impl Outcome for () {}
+impl Outcome for Result<(), Error> {}
+
+impl sealed::IntoResult for () {
     fn into_result(self) -> Result<()> {
         Ok(())
     }
 }
 
-impl Outcome for Result<(), Error> {
+impl sealed::IntoResult for Result<(), Error> {
     fn into_result(self) -> Result<()> {
         self
     }

@@ -65,7 +65,7 @@ impl Device for Log {
             ResourceDesc::Texture(desc) => desc.packed_bytes(desc.whole()) * u64::from(desc.samples),
             ResourceDesc::Buffer(bytes) => bytes,
         };
-        Ok(MemoryNeed { bytes, alignment: 256, class: MemoryClass(0) })
+        Ok(MemoryNeed::new(bytes, 256, MemoryClass(0)))
     }
 
     fn create_heap(&mut self, spec: &HeapSpec) -> Result<HeapId> {

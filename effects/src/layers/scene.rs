@@ -71,7 +71,7 @@ impl<'a, D> LayeredScene<'a, D> {
         let (mut depth, mut stencil) = match shared {
             Some((depth, _, stencil)) => (depth, stencil),
             None => {
-                let any = attachments.colors.first().map(|color| color.0).or(given.map(|given| given.0));
+                let any = attachments.colors().first().map(|color| color.0).or(given.map(|given| given.0));
                 let desc = TextureDesc::new(width, height, layers.depth_format.unwrap_or(Format::Depth32Float));
                 let desc = desc.samples(any.map_or(1, |texture| texture.desc().samples));
                 let kept = earlier.map(|part| part.depth).filter(|depth| depth.desc() == desc);

@@ -74,7 +74,7 @@ fn additive_passes_equal_one_pass_with_every_light<B: Backend>(renderer: &mut Re
                 encoder.vertices(&[vertices]).indices(indices, IndexFormat::U32);
                 encoder.draw_indexed(0..indices.bytes() as u32 / 4, 0, 1);
             });
-            attachments.colors[0].0
+            attachments.colors()[0].0
         });
         let found = show(renderer, |graph, scene| {
             (scene.camera, scene.ambient, scene.lights) = (camera, ambient, lights);

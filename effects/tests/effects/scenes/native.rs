@@ -41,7 +41,7 @@ fn assert_bands<B: Backend>(
     let mut frame = renderer.frame();
     let mut attachments = attachments(&mut frame);
     scene.draw(&mut frame, &SceneRequest::default(), &mut attachments);
-    let colors = frame.read_back("colours", attachments.colors[0].0);
+    let colors = frame.read_back("colours", attachments.colors()[0].0);
     let distances = frame.read_back("distances", attachments.named_input("depth").unwrap());
     frame.submit(&mut ()).unwrap();
     renderer.finish().unwrap();

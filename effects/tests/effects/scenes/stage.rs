@@ -142,7 +142,7 @@ pub fn draw<'f>(graph: &mut Graph<'f>, scene: &mut impl Scene<Graph<'f>>, reques
     let mut attachments = attachments(graph);
     scene.draw(graph, request, &mut attachments);
     attachments.finish_clears(graph, "clear");
-    attachments.colors[0].0
+    attachments.colors()[0].0
 }
 
 /// Runs one frame, and reads back the float texture that `declare` returns.
