@@ -253,7 +253,7 @@ impl Barriers {
 }
 
 /// With only the barriers that the specification asks for, NVIDIA's driver 580 can hang the GPU on an indirect draw or
-/// dispatch. So a full barrier goes before any that starts or ends at reading arguments. It does not stop all hangs.
+/// dispatch. So a full barrier goes before any that starts or ends at reading arguments.
 fn guard_arguments(gpu: &Gpu, site: Site, memory: Option<MemoryBarrier>, barriers: &[Barrier]) {
     let of_resources = barriers.iter().map(|barrier| barrier.before | barrier.after);
     let mut accesses = of_resources.chain(memory.map(|memory| memory.before | memory.after));
