@@ -11,8 +11,6 @@ use crate::link::{Home, LinkedTarget, TextureLink};
 use crate::model::Target;
 use crate::problem::Result;
 
-type Colors = smallvec::SmallVec<[(Texture, Load<[f32; 4]>); 2]>;
-
 enum Ground {
     /// A texture of the chain's next effect or of the host. It starts as the background.
     Given(Texture, [f32; 4]),
@@ -159,7 +157,7 @@ impl Canvas {
         if !std::mem::replace(&mut self.is_open, true) {
             let load =
                 if let Ground::Given(_, background) = self.ground { Load::Clear(background) } else { Load::Keep };
-            let colors: Colors =
+            let colors: smallvec::SmallVec<[_; 2]> =
                 self.places(false).map(|index| (self.open_attachment(shared, graph, index, need), load)).collect();
             self.attachments.set_colors(colors);
         }
@@ -247,10 +245,10 @@ impl Canvas {
             self.open_depth(shared, graph);
         }
         // Apart, so that a clear of depth that nothing reads is culled.
-        let colors = Colors::from_slice(self.attachments.colors());
-        self.attachments.set_colors([]);
-        self.attachments.finish_clears(graph, label);
-        self.attachments.set_colors(colors);
+        let mut depth_alone = Attachments::default();
+        depth_alone.depth = self.attachments.depth;
+        depth_alone.finish_clears(graph, label);
+        self.attachments.depth = depth_alone.depth;
         self.attachments.finish_clears(graph, label);
         self.resolve(shared, graph, label);
         self.publish(shared);
