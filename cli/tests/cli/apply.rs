@@ -95,7 +95,7 @@ fn a_fused_chain_is_within_one_level_of_the_passes_as_written() {
     for back_end in BACK_ENDS {
         let [plain, fused] = ["none", "faithful"].map(|level| {
             folder.run(&format!("apply in.png -o out.png -e heat-vision -e invert.frag --optimize {level} {back_end}"));
-            image::open(folder.path("out.png")).unwrap().into_rgba8().into_raw()
+            folder.picture("out.png").into_rgba8().into_raw()
         });
         assert!(plain.iter().zip(&fused).all(|(plain, fused)| plain.abs_diff(*fused) <= 1), "{back_end}");
     }
