@@ -11,7 +11,7 @@ use std::ops::Deref;
 use framewright::{Error, ErrorKind, Result};
 use glow::HasContext;
 
-use crate::sys::{self, GLenum, GLint, GLuint};
+use crate::sys::{self, GLenum, GLint, GLsync, GLuint};
 
 /// The name of a GL object. 0 is none, or the window's framebuffer.
 pub(crate) type Name = GLuint;
@@ -30,6 +30,9 @@ pub(crate) struct Features {
     pub query_buffer: bool,
     /// Whether one can ask if a program has linked, without waiting for it.
     pub parallel_compile: bool,
+    /// Whether `GL_FRAMEBUFFER_SRGB` decides if a blit converts. Before GL 4.4, the driver does.
+    pub srgb_blits: bool,
+    pub reset_status: bool,
     pub compatibility: bool,
     /// Whether a debugger has said that it is watching, or the context is a debug context.
     pub is_watched: bool,
@@ -58,6 +61,8 @@ pub(crate) struct Api {
     pub slots: Slots,
     /// Whether the error flags were cleared in this frame, so that any that are set now were raised in it.
     owns_errors: Cell<bool>,
+    /// Whether the context was ever seen to be lost. GL may report a reset only once.
+    is_lost: Cell<bool>,
 }
 
 impl Deref for Api {
@@ -103,11 +108,19 @@ impl Api {
             parallel_compile: ["GL_KHR_parallel_shader_compile", "GL_ARB_parallel_shader_compile"]
                 .iter()
                 .any(|name| glow.supported_extensions().contains(*name)),
+            srgb_blits: number >= (4, 4),
+            reset_status: has((4, 5), "GL_KHR_robustness") && functions.GetGraphicsResetStatus.is_loaded(),
             compatibility: false,
             is_watched: glow.supported_extensions().contains("GL_EXT_debug_tool"),
             anisotropy: 1.0,
         };
-        let mut api = Box::new(Self { functions, features, slots: Slots::default(), owns_errors: Cell::new(false) });
+        let mut api = Box::new(Self {
+            functions,
+            features,
+            slots: Slots::default(),
+            owns_errors: Cell::new(false),
+            is_lost: Cell::new(false),
+        });
         api.features.compatibility = api.count(sys::CONTEXT_PROFILE_MASK) & sys::CONTEXT_CORE_PROFILE_BIT == 0;
         api.features.is_watched |= api.count(sys::CONTEXT_FLAGS) & sys::CONTEXT_FLAG_DEBUG_BIT != 0;
         if has((4, 6), "GL_EXT_texture_filter_anisotropic") {
@@ -167,7 +180,7 @@ impl Api {
     /// Runs `make` and turns the error that it raises, if any, into ours. `what` is a noun: "a texture".
     pub fn checked(&self, what: &str, make: impl FnOnce()) -> Result<()> {
         match (self.take_error(), self.owns_errors.replace(true)) {
-            (sys::CONTEXT_LOST, _) => return Err(lost()),
+            (sys::CONTEXT_LOST, _) => return Err(self.lose()),
             (sys::OUT_OF_MEMORY, true) => return Err(out_of_memory(COMMANDS)),
             // Errors that the host left are not ours to report.
             _ => make(),
@@ -175,7 +188,7 @@ impl Api {
         match self.take_error() {
             sys::NO_ERROR => self.check_reset(),
             sys::OUT_OF_MEMORY => Err(out_of_memory(what)),
-            sys::CONTEXT_LOST => Err(lost()),
+            sys::CONTEXT_LOST => Err(self.lose()),
             code => Err(Error::new(ErrorKind::Driver, format!("OpenGL refused to make {what} (error {code:#06x})"))),
         }
     }
@@ -189,15 +202,52 @@ impl Api {
     /// Ends a frame's watch for errors. Drivers may put off allocating an object until it is first used, and so
     /// run out in any command of the frame that made it. Other frames leave the host's error flags alone.
     pub fn check_late_allocations(&self) -> Result<()> {
-        let ran_out = self.owns_errors.take() && self.take_error() == sys::OUT_OF_MEMORY;
-        if ran_out { Err(out_of_memory(COMMANDS)) } else { Ok(()) }
+        match if self.owns_errors.take() { self.take_error() } else { sys::NO_ERROR } {
+            sys::OUT_OF_MEMORY => Err(out_of_memory(COMMANDS)),
+            sys::CONTEXT_LOST => Err(self.lose()),
+            _ => Ok(()),
+        }
     }
 
-    /// Fails if the GPU was reset under this context.
+    /// Fails if the GPU was ever reset under this context.
     pub fn check_reset(&self) -> Result<()> {
         // SAFETY: the context is current.
-        let was_reset = self.features.full && unsafe { self.GetGraphicsResetStatus() } != sys::NO_ERROR;
-        if was_reset { Err(lost()) } else { Ok(()) }
+        let was_reset = self.features.reset_status && unsafe { self.GetGraphicsResetStatus() } != sys::NO_ERROR;
+        if was_reset { Err(self.lose()) } else { self.check_not_lost() }
+    }
+
+    /// Fails if the context is already known to be lost. It need not be current.
+    #[inline]
+    pub fn check_not_lost(&self) -> Result<()> {
+        if self.is_lost.get() { Err(lost()) } else { Ok(()) }
+    }
+
+    /// Notes that the context is lost for good, and gives the error that says so.
+    #[cold]
+    pub fn lose(&self) -> Error {
+        self.is_lost.set(true);
+        lost()
+    }
+
+    /// Notes a loss that the window system has reported.
+    pub fn watch<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|error| if error.kind() == ErrorKind::DeviceLost { self.lose() } else { error })
+    }
+
+    /// A fence behind all commands so far, which are flushed.
+    pub fn fence(&self) -> Result<GLsync> {
+        // SAFETY: the context is current.
+        let fence = unsafe { self.FenceSync(sys::SYNC_GPU_COMMANDS_COMPLETE, 0) };
+        // SAFETY: the context is current.
+        unsafe { self.Flush() };
+        if !fence.is_null() {
+            return Ok(fence);
+        }
+        // If the host has taken the one report of a reset, this is how we learn of it.
+        if self.take_error() == sys::CONTEXT_LOST {
+            return Err(self.lose());
+        }
+        self.check_reset().and(Err(out_of_memory("a fence")))
     }
 
     /// Clears the error flags, and returns the gravest.

@@ -69,6 +69,7 @@ impl Device for Gl {
     }
 
     fn retired(&mut self) -> Result<FrameId> {
+        self.api.check_not_lost()?;
         if !self.flight.is_idle() {
             self.while_current(|this| this.flight.poll(&this.api))?;
         }

@@ -4,17 +4,17 @@
 //! texture's own levels and setting its swizzle; or as a copy.
 
 use framewright::backend::{Bound, Launch, PipelineId, View};
-use framewright::{Channels, Error, ErrorKind, Result, Sampler, Subresources};
+use framewright::{Channels, Result, Sampler, Subresources};
 
-use crate::api::{Name, Slots};
+use crate::api::Name;
 use crate::baseline::Dialect;
 use crate::device::Gl;
-use crate::format::{Target, known_texel};
+use crate::format::Target;
 use crate::image::{ImageKey, Origin, Plane};
 use crate::pipeline::{LOOSE_UNIFORMS, Place};
 use crate::sampler::SamplerKey;
-use crate::shadow::{BufferRange, ImageUnit};
-use crate::sys::{self, GLenum};
+use crate::shadow::BufferRange;
+use crate::sys;
 use crate::texture::{Parameters, Sight};
 use crate::transfer::Blit;
 
@@ -38,6 +38,7 @@ impl Gl {
 
     #[inline]
     pub(crate) fn use_resources(&mut self, resources: &[Bound], uniforms: &[u8]) -> Result<()> {
+        self.stored_copies.clear();
         if !uniforms.is_empty() {
             let range = self.uniforms.write(&self.api, &mut self.shadow, uniforms)?;
             self.shadow.uniform_buffer(&self.api, LOOSE_UNIFORMS, range);
@@ -54,8 +55,9 @@ impl Gl {
                     self.shadow.uniform_buffer(&self.api, index, self.resources.block_range(slice));
                 }
                 (Place::StorageBuffer(index), Bound::Buffer(slice)) => {
-                    // The exact size, since it sets the length of an unsized array.
-                    let range = BufferRange { bytes: slice.bytes, ..self.resources.block_range(slice) };
+                    // The exact size, since it sets the length of an unsized array. GL has no range of no bytes, but
+                    // one byte is less than any element.
+                    let range = BufferRange { bytes: slice.bytes.max(1), ..self.resources.block_range(slice) };
                     self.shadow.storage_buffer(&self.api, index, range);
                 }
                 _ => {}
@@ -139,38 +141,6 @@ impl Gl {
         Ok(self.set_parameters(unit, copy, Parameters::new(0, sight.range.mips, sight.channels)))
     }
 
-    fn bind_image(&mut self, unit: u32, target: Target, access: GLenum, view: View) -> Result<()> {
-        let key = self.resources.textures[view.texture].image;
-        let (gl, image) = (&*self.api, &mut self.resources.images[key]);
-        let is_layered = !matches!(target, Target::Flat | Target::Multisampled);
-        let is_whole_level = target == image.target() && u32::from(view.range.layers) == image.desc.layers;
-        let stored = image.desc.format.stored_as();
-        let (format, is_raw) = (known_texel(stored).internal, stored != image.desc.format);
-        let (level, layer) = (view.range.mip.into(), view.range.layer.into());
-        let direct = ImageUnit { texture: image.name, level, is_layered, layer, access, format };
-        // One layer is better seen through a view: NVIDIA's driver at times misses a cube face that is bound by number.
-        let binding = if image.is_ours() && !is_raw && is_whole_level {
-            direct
-        } else if image.can_have_views(gl) {
-            let texture = image.view(gl, Sight { is_raw, ..Sight::new(view.range, target) })?;
-            ImageUnit { texture, level: 0, layer: 0, ..direct }
-        } else if is_whole_level || !is_layered {
-            // An image must be a level of a complete texture. Unit 0 may already hold a texture of this draw.
-            let plain = Parameters::plain(&image.desc);
-            let spare_unit = self.pipelines[self.pipeline].slots.textures.min(gl.slots.textures - 1);
-            if let Some(snapshot) = &mut self.snapshot {
-                snapshot.cover(gl, Slots { textures: spare_unit + 1, ..Default::default() });
-            }
-            self.set_parameters(spare_unit, key, plain);
-            direct
-        } else {
-            let message = "some layers of a texture can be a storage image only if it was made with glTexStorage";
-            return Err(Error::new(ErrorKind::Unsupported, message));
-        };
-        self.shadow.image(&self.api, unit, binding);
-        Ok(())
-    }
-
     #[inline]
     pub(crate) fn draw_or_dispatch(&mut self, launch: &Launch) {
         let (gl, pipeline) = (&*self.api, &self.pipelines[self.pipeline]);
@@ -178,6 +148,10 @@ impl Gl {
         self.geometry.launch(gl, &mut self.shadow, &self.resources, topology, launch);
         if pipeline.writes_storage {
             self.visibility.note_write();
+            if !self.stored_copies.is_empty() {
+                let returned = self.return_stored_copies();
+                self.note(returned);
+            }
         }
     }
 }

@@ -1,18 +1,18 @@
 //! Clearing the attachments of the draw framebuffer.
 
-use framewright::{Encoding, Format};
+use framewright::backend::ClearColor;
 
 use crate::api::Api;
 use crate::sys;
 
 /// Clears one colour attachment, through the masks and the scissor.
-pub(crate) fn clear_color(gl: &Api, location: i32, format: Format, value: [f32; 4]) {
+pub(crate) fn clear_color(gl: &Api, location: i32, color: ClearColor) {
     // SAFETY: the context is current, and reads four values.
     unsafe {
-        match format.encoding() {
-            Encoding::Uint => gl.ClearBufferuiv(sys::COLOR, location, value.map(|part| part as u32).as_ptr()),
-            Encoding::Sint => gl.ClearBufferiv(sys::COLOR, location, value.map(|part| part as i32).as_ptr()),
-            _ => gl.ClearBufferfv(sys::COLOR, location, value.as_ptr()),
+        match color {
+            ClearColor::Float(value) => gl.ClearBufferfv(sys::COLOR, location, value.as_ptr()),
+            ClearColor::Uint(value) => gl.ClearBufferuiv(sys::COLOR, location, value.as_ptr()),
+            ClearColor::Sint(value) => gl.ClearBufferiv(sys::COLOR, location, value.as_ptr()),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use framewright::backend::{DeviceFacts, FrameSetup, PipelineId};
+use framewright::backend::{DeviceFacts, FrameSetup, PipelineId, Timeout};
 use framewright::{Convention, Error, Rect, Result, TargetFormats};
 
 use crate::api::{Api, Name};
@@ -23,6 +23,8 @@ use crate::sampler::Samplers;
 use crate::settings::{HostState, Settings};
 use crate::shadow::Shadow;
 use crate::snapshot::Snapshot;
+use crate::srgb::SrgbBlitter;
+use crate::storage::StoredCopy;
 use crate::sys::GLenum;
 use crate::timing::Timestamps;
 use crate::uniforms::UniformRing;
@@ -81,6 +83,9 @@ pub struct Gl {
     pub(crate) uniforms: UniformRing,
     pub(crate) timestamps: Timestamps,
     pub(crate) flight: Flight,
+    pub(crate) srgb: SrgbBlitter,
+    /// The storage images of the bound pipeline that are copies, and go back after each launch.
+    pub(crate) stored_copies: Vec<StoredCopy>,
     pub(crate) visibility: Visibility,
     pub(crate) shadow: Shadow,
     /// Present under [`HostState::Restore`].
@@ -107,9 +112,11 @@ impl Gl {
         settings: &Settings,
     ) -> Result<Self> {
         let is_guest = own_context.is_none();
+        let facts = crate::facts::gather(&api);
+        let timeout = Timeout::new(settings.timeout, facts.is_software);
         Ok(Self {
             validation: settings.validate.then(|| Validation::install(&api)).transpose()?,
-            facts: crate::facts::gather(&api),
+            facts,
             labels: Labels::new(&api, settings.labels || settings.validate),
             uniforms: UniformRing::new(&api),
             snapshot: (is_guest && settings.host_state == HostState::Restore).then(Snapshot::default),
@@ -119,7 +126,9 @@ impl Gl {
             samplers: Samplers::default(),
             geometry: Geometry::default(),
             timestamps: Timestamps::default(),
-            flight: Flight::default(),
+            flight: Flight::new(timeout),
+            srgb: SrgbBlitter::default(),
+            stored_copies: Vec::new(),
             visibility: Visibility::default(),
             shadow: Shadow::default(),
             pass: Pass::default(),
@@ -138,8 +147,9 @@ impl Gl {
     /// The context, for making objects of your own between frames. If the back end made it, this makes it current,
     /// and frames treat its state as under [`HostState::Reset`] from then on.
     pub fn glow(&self) -> Result<&Arc<glow::Context>> {
+        self.api.check_not_lost()?;
         self.is_shared.set(true);
-        self.own_context.as_ref().map_or(Ok(()), |context| context.lend())?;
+        self.api.watch(self.own_context.as_ref().map_or(Ok(()), |context| context.lend()))?;
         Ok(&self.glow)
     }
 
@@ -155,7 +165,7 @@ impl Gl {
     }
 
     fn enter(&self) -> Result<()> {
-        self.own_context.as_ref().map_or(Ok(()), |context| context.enter())
+        self.api.watch(self.own_context.as_ref().map_or(Ok(()), |context| context.enter()))
     }
 
     fn leave(&self) {
@@ -165,6 +175,7 @@ impl Gl {
     pub(crate) fn open_frame(&mut self, setup: FrameSetup) -> Result<()> {
         // A pass that panicked has left its frame open.
         self.close_frame().ok();
+        self.api.check_not_lost()?;
         self.enter()?;
         let begun = self.flight.begin(&self.api, setup.id).and_then(|()| self.timestamps.begin(&self.api, setup));
         begun.inspect_err(|_| self.leave())?;
@@ -179,6 +190,7 @@ impl Gl {
             self.geometry.release_buffers(&self.api);
             self.shadow.forget_names();
         }
+        self.srgb.begin_frame(&self.api, &mut self.shadow);
         self.uniforms.begin(&self.api, &mut self.shadow, setup.id);
         self.moment.advance();
         Ok(())
@@ -257,6 +269,14 @@ impl Gl {
         }
     }
 
+    /// Gives up all objects, and a context of our own. Deleting any of them may wait for a GPU that has stalled.
+    fn leak(&mut self) {
+        match self.own_context.take() {
+            Some(context) => std::mem::forget(context),
+            None => self.validation.take().into_iter().for_each(|validation| validation.remove(&self.api)),
+        }
+    }
+
     pub(crate) fn note(&mut self, result: Result<()>) {
         if let Err(error) = result {
             self.failure.get_or_insert(error);
@@ -267,6 +287,9 @@ impl Gl {
 impl Drop for Gl {
     fn drop(&mut self) {
         self.close_frame().ok();
+        if self.flight.is_overdue {
+            return self.leak();
+        }
         // A context that cannot be made current takes its objects with it.
         let _ = self.while_current(|this| {
             let gl = &*this.api;
@@ -274,6 +297,7 @@ impl Drop for Gl {
             this.resources.destroy_all(gl);
             this.pipelines.destroy_all(gl);
             this.samplers.destroy(gl);
+            this.srgb.destroy(gl);
             this.uniforms.destroy(gl);
             this.timestamps.destroy(gl);
             this.flight.destroy(gl);

@@ -45,6 +45,7 @@ pub(crate) fn texel(format: Format) -> Option<Texel> {
         Format::Depth32Float => (DEPTH_COMPONENT32F, DEPTH_COMPONENT, FLOAT),
         Format::Depth24Stencil8 => (DEPTH24_STENCIL8, DEPTH_STENCIL, UNSIGNED_INT_24_8),
         Format::Depth32FloatStencil8 => (DEPTH32F_STENCIL8, DEPTH_STENCIL, FLOAT_32_UNSIGNED_INT_24_8_REV),
+        // The facts then lack it, so core refuses it. Clippy and a test find a format that is missing here too.
         _ => return None,
     };
     Some(Texel { internal, order, component })
@@ -52,7 +53,7 @@ pub(crate) fn texel(format: Format) -> Option<Texel> {
 
 /// The same, for a format that `core` has checked against the device's facts.
 pub(crate) fn known_texel(format: Format) -> Texel {
-    texel(format).unwrap_or(Texel { internal: sys::NONE, order: sys::NONE, component: sys::NONE })
+    texel(format).expect("core refuses a format that the facts lack")
 }
 
 pub(crate) fn is_srgb(format: Format) -> bool {
@@ -84,7 +85,7 @@ pub(crate) fn swizzle(channels: Channels) -> [GLenum; 4] {
         Channels::Luminance => [RED, RED, RED, ONE],
         Channels::LuminanceAlpha => [RED, RED, RED, GREEN],
         Channels::Alpha => [ZERO, ZERO, ZERO, RED],
-        _ => [RED, GREEN, BLUE, ALPHA],
+        Channels::Stored => [RED, GREEN, BLUE, ALPHA],
     }
 }
 
@@ -110,8 +111,8 @@ impl Target {
             (Shape::Array, true) => Self::MultisampledArray,
             (Shape::Cube, _) => Self::Cube,
             (Shape::Volume, _) => Self::Volume,
-            (_, true) => Self::Multisampled,
-            (_, false) => Self::Flat,
+            (Shape::Flat, true) => Self::Multisampled,
+            (Shape::Flat, false) => Self::Flat,
         }
     }
 
@@ -121,7 +122,7 @@ impl Target {
             Dimension::Cube => Self::Cube,
             Dimension::Volume => Self::Volume,
             Dimension::Multisampled => Self::Multisampled,
-            _ => Self::Flat,
+            Dimension::Flat => Self::Flat,
         }
     }
 
@@ -162,5 +163,15 @@ impl Target {
             Self::Multisampled => sys::TEXTURE_BINDING_2D_MULTISAMPLE,
             Self::MultisampledArray => sys::TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_format_has_a_texel() {
+        assert_eq!(Format::ALL.iter().find(|&&format| texel(format).is_none()), None);
     }
 }

@@ -1,9 +1,11 @@
 //! Frames in flight, and their fences.
 
-use framewright::backend::FrameId;
+use std::time::{Duration, Instant};
+
+use framewright::backend::{FrameId, Timeout};
 use framewright::{Error, ErrorKind, Result};
 
-use crate::api::{Api, lost};
+use crate::api::Api;
 use crate::sys::{self, GLsync};
 
 /// The frame being recorded, and those before it that the GPU may still be working on.
@@ -14,15 +16,32 @@ pub(crate) fn place(frame: FrameId) -> usize {
     frame.0 as usize % MOST_IN_FLIGHT
 }
 
-#[derive(Default)]
+/// What tells that the last frame in a place is over.
+#[derive(Clone, Copy, Default)]
+enum Ending {
+    #[default]
+    Passed,
+    Fence(GLsync),
+    /// There was no memory for its fence. Any later one does as well.
+    Unfenced,
+}
+
 pub(crate) struct Flight {
-    fences: [Option<GLsync>; MOST_IN_FLIGHT],
+    endings: [Ending; MOST_IN_FLIGHT],
     current: FrameId,
     ended: FrameId,
     retired: FrameId,
+    timeout: Timeout,
+    /// Whether the last wait timed out.
+    pub is_overdue: bool,
 }
 
 impl Flight {
+    pub fn new(timeout: Timeout) -> Self {
+        let none = FrameId::default();
+        Self { endings: Default::default(), current: none, ended: none, retired: none, timeout, is_overdue: false }
+    }
+
     /// Waits until the GPU is done with the place that `frame` takes.
     pub fn begin(&mut self, gl: &Api, frame: FrameId) -> Result<()> {
         self.advance(gl, FrameId(frame.0.saturating_sub(MOST_IN_FLIGHT as u64)), true)?;
@@ -35,18 +54,7 @@ impl Flight {
     /// Marks the end of the commands of the frame that was begun, whether it is whole or not.
     pub fn fence(&mut self, gl: &Api) -> Result<()> {
         self.release(gl, place(self.current));
-        // SAFETY: the context is current.
-        let fence = unsafe {
-            let fence = gl.FenceSync(sys::SYNC_GPU_COMMANDS_COMPLETE, 0);
-            // With no memory for a fence, the only way to know that the frame is over is to wait for it.
-            if fence.is_null() {
-                gl.Finish()
-            } else {
-                gl.Flush()
-            }
-            fence
-        };
-        self.fences[place(self.current)] = (!fence.is_null()).then_some(fence);
+        self.endings[place(self.current)] = gl.fence().map_or(Ending::Unfenced, Ending::Fence);
         gl.check_reset()
     }
 
@@ -56,6 +64,12 @@ impl Flight {
 
     pub fn is_idle(&self) -> bool {
         self.retired == self.ended
+    }
+
+    /// The last frame that was recorded.
+    #[cfg(feature = "window")]
+    pub fn ended(&self) -> FrameId {
+        self.ended
     }
 
     pub fn retired(&self) -> FrameId {
@@ -71,8 +85,18 @@ impl Flight {
             return Err(Error::new(ErrorKind::Invalid, format!("frame {} has not been recorded", frame.0)));
         }
         self.advance(gl, frame, true)?;
+        self.is_overdue = false;
         // A reset signals every fence.
         gl.check_reset()
+    }
+
+    /// Waits for all commands so far, as `glFinish` does with no timeout.
+    pub fn finish_commands(&mut self, gl: &Api) -> Result<()> {
+        let fence = gl.fence()?;
+        let waited = self.await_fence(gl, fence);
+        // SAFETY: the context is current, and nothing else holds the fence.
+        unsafe { gl.DeleteSync(fence) };
+        waited
     }
 
     fn advance(&mut self, gl: &Api, until: FrameId, waits: bool) -> Result<()> {
@@ -86,25 +110,43 @@ impl Flight {
         Ok(())
     }
 
-    /// Whether the fence in this place, if there is one, has been passed.
+    /// Whether the last frame in this place is over.
     fn settle(&mut self, gl: &Api, place: usize, waits: bool) -> Result<bool> {
-        const SECOND: u64 = 1_000_000_000;
-        let Some(fence) = self.fences[place] else { return Ok(true) };
-        loop {
-            // SAFETY: the context is current, and the fence is alive and flushed.
-            match unsafe { gl.ClientWaitSync(fence, 0, if waits { SECOND } else { 0 }) } {
-                sys::ALREADY_SIGNALED | sys::CONDITION_SATISFIED => break,
-                sys::TIMEOUT_EXPIRED if waits => gl.check_reset()?,
-                sys::TIMEOUT_EXPIRED => return Ok(false),
-                _ => return Err(lost()),
-            }
+        let fence = match self.endings[place] {
+            Ending::Passed => return Ok(true),
+            Ending::Fence(fence) => fence,
+            Ending::Unfenced => gl.fence()?,
+        };
+        self.endings[place] = Ending::Fence(fence);
+        if waits {
+            self.await_fence(gl, fence)?;
+        } else if !is_passed(gl, fence, Duration::ZERO)? {
+            return Ok(false);
         }
         self.release(gl, place);
         Ok(true)
     }
 
+    fn await_fence(&mut self, gl: &Api, fence: GLsync) -> Result<()> {
+        // Some drivers signal no fence after a reset, so the wait is cut up to look for one.
+        const SLICE: Duration = Duration::from_secs(1);
+        let start = Instant::now();
+        let mut remaining = self.timeout.duration();
+        while !is_passed(gl, fence, remaining.min(SLICE))? {
+            gl.check_reset()?;
+            remaining = self.timeout.duration().saturating_sub(start.elapsed());
+            if remaining.is_zero() {
+                self.is_overdue = true;
+                self.poll(gl)?;
+                return Err(self.timeout.unfinished(FrameId(self.retired.0 + 1)));
+            }
+        }
+        self.is_overdue = false;
+        Ok(())
+    }
+
     fn release(&mut self, gl: &Api, place: usize) {
-        if let Some(fence) = self.fences[place].take() {
+        if let Ending::Fence(fence) = std::mem::take(&mut self.endings[place]) {
             // SAFETY: the context is current, and nothing else holds the fence.
             unsafe { gl.DeleteSync(fence) };
         }
@@ -112,5 +154,15 @@ impl Flight {
 
     pub fn destroy(&mut self, gl: &Api) {
         (0..MOST_IN_FLIGHT).for_each(|place| self.release(gl, place));
+    }
+}
+
+/// Whether the GPU has passed a fence, or does within `patience`.
+fn is_passed(gl: &Api, fence: GLsync, patience: Duration) -> Result<bool> {
+    // SAFETY: the context is current, and the fence is alive and flushed.
+    match unsafe { gl.ClientWaitSync(fence, 0, patience.as_nanos() as u64) } {
+        sys::ALREADY_SIGNALED | sys::CONDITION_SATISFIED => Ok(true),
+        sys::TIMEOUT_EXPIRED => Ok(false),
+        _ => Err(gl.lose()),
     }
 }

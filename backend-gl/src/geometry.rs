@@ -92,7 +92,10 @@ impl Geometry {
             shadow.buffer(gl, target, resources.buffers[slice.buffer].name);
             offset_pointer(slice.offset)
         };
-        let kind = |format| if format == IndexFormat::U16 { sys::UNSIGNED_SHORT } else { sys::UNSIGNED_INT };
+        let kind = |format| match format {
+            IndexFormat::U16 => sys::UNSIGNED_SHORT,
+            IndexFormat::U32 => sys::UNSIGNED_INT,
+        };
         // SAFETY: the context is current. Each pointer is an offset into a buffer that is bound just before, and
         // `core` has checked the ranges against the buffers.
         unsafe {
@@ -149,11 +152,11 @@ impl Geometry {
 impl Pointer {
     /// Its buffer must be bound.
     fn apply(self, gl: &Api, location: u32, old: Option<Self>) {
-        let (component, bytes) = match (self.format, self.format.scalar()) {
-            (VertexFormat::Unorm8x4 | VertexFormat::Uint8x4, _) => (sys::UNSIGNED_BYTE, 1),
-            (_, Scalar::Uint) => (sys::UNSIGNED_INT, 4),
-            (_, Scalar::Int) => (sys::INT, 4),
-            _ => (sys::FLOAT, 4),
+        let (component, bytes) = match self.format {
+            VertexFormat::Float | VertexFormat::Float2 | VertexFormat::Float3 | VertexFormat::Float4 => (sys::FLOAT, 4),
+            VertexFormat::Unorm8x4 | VertexFormat::Uint8x4 => (sys::UNSIGNED_BYTE, 1),
+            VertexFormat::Uint | VertexFormat::Uint4 => (sys::UNSIGNED_INT, 4),
+            VertexFormat::Int | VertexFormat::Int4 => (sys::INT, 4),
         };
         let (count, stride) = ((self.format.bytes() / bytes) as i32, self.slot.stride as i32);
         let (offset, normalizes) = (offset_pointer(self.offset), self.format == VertexFormat::Unorm8x4);
@@ -161,7 +164,9 @@ impl Pointer {
         unsafe {
             match self.format.scalar() {
                 Scalar::Float => gl.VertexAttribPointer(location, count, component, normalizes.into(), stride, offset),
-                _ => gl.VertexAttribIPointer(location, count, component, stride, offset),
+                Scalar::Int | Scalar::Uint | Scalar::Bool => {
+                    gl.VertexAttribIPointer(location, count, component, stride, offset)
+                }
             }
             if old.is_none_or(|old| old.slot.per_instance != self.slot.per_instance) {
                 gl.VertexAttribDivisor(location, self.slot.per_instance.into());

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;
 
+use framewright::backend::with_drivers_locked;
 use framewright::{Error, ErrorKind, Renderer, Result};
 use khronos_egl as egl;
 
@@ -20,6 +21,10 @@ impl Gl {
     ///
     /// The context makes itself current when it is needed, and gives way again to any EGL context of yours.
     pub fn headless(settings: &Settings) -> Result<Renderer<Self>> {
+        with_drivers_locked(|| Self::open_headless(settings))
+    }
+
+    fn open_headless(settings: &Settings) -> Result<Renderer<Self>> {
         let context = Rc::new(HeadlessContext::choose(settings, None)?);
         context.enter()?;
         // SAFETY: the context is current, and the back end makes it so whenever it uses the functions.
@@ -51,6 +56,7 @@ impl Binding {
 
     fn make_current(self, egl: &Egl) -> Result<()> {
         let made = egl.make_current(self.display, self.surfaces[0], self.surfaces[1], Some(self.context));
+        #[expect(clippy::wildcard_enum_match_arm, reason = "the message names any other of EGL's errors")]
         made.map_err(|error| match error {
             egl::Error::ContextLost => lost(),
             egl::Error::BadAlloc => Error::new(ErrorKind::OutOfMemory, "there is no memory left for the context"),
@@ -71,9 +77,11 @@ impl HeadlessContext {
     /// Makes a core context current, on the device that [`Gl::headless`] would choose. Its framebuffer 0 has this
     /// size, `Rgba8Unorm` colour and `Depth24Stencil8` depth.
     pub fn new(size: [u32; 2], settings: &Settings) -> Result<Self> {
-        let context = Self::choose(settings, Some(size))?;
-        context.make_current()?;
-        Ok(context)
+        with_drivers_locked(|| {
+            let context = Self::choose(settings, Some(size))?;
+            context.make_current()?;
+            Ok(context)
+        })
     }
 
     /// Makes it this thread's context. That is an error inside a pass that runs on another.
@@ -158,7 +166,7 @@ fn create(egl: &Egl, display: egl::Display, config: egl::Config, settings: &Sett
     // address space, and at worst loses the context.
     let is_nvidia = egl.query_string(Some(display), egl::VENDOR).is_ok_and(|vendor| vendor == c"NVIDIA");
     let robust = [
-        (egl::CONTEXT_OPENGL_ROBUST_ACCESS, (!is_nvidia).into()),
+        (egl::CONTEXT_OPENGL_ROBUST_ACCESS, (!is_nvidia || std::env::var("FW_ROBUST").is_ok()).into()),
         (egl::CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, egl::LOSE_CONTEXT_ON_RESET),
     ];
     let attempt = |(major, minor), robustness: &[_]| {
@@ -208,11 +216,13 @@ impl Drop for HeadlessContext {
     fn drop(&mut self) {
         let Binding { display, context, surfaces: [surface, _] } = self.binding;
         // Nothing can be done about a failure here.
-        if self.egl.get_current_context() == Some(context) {
-            RESTING.set(None);
-            self.egl.make_current(display, None, None, None).ok();
-        }
-        surface.and_then(|surface| self.egl.destroy_surface(display, surface).ok());
-        self.egl.destroy_context(display, context).ok();
+        with_drivers_locked(|| {
+            if self.egl.get_current_context() == Some(context) {
+                RESTING.set(None);
+                self.egl.make_current(display, None, None, None).ok();
+            }
+            surface.and_then(|surface| self.egl.destroy_surface(display, surface).ok());
+            self.egl.destroy_context(display, context).ok();
+        });
     }
 }

@@ -102,7 +102,7 @@ impl Image {
     pub fn layers(&self, range: Subresources) -> std::ops::Range<u16> {
         match self.desc.shape {
             Shape::Volume => 0..self.desc.extent(range.mip)[2] as u16,
-            _ => range.layer_indices(),
+            Shape::Flat | Shape::Array | Shape::Cube => range.layer_indices(),
         }
     }
 }

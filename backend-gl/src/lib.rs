@@ -9,6 +9,9 @@
 //! Your textures, buffers and framebuffer 0 enter a frame as a [`TextureImport`] or [`BufferImport`], and your draw
 //! code runs in native passes, with a [`Context`].
 
+// A variant that is added to one of the graph's enums must not pass for another.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod api;
 mod backend;
 mod barrier;
@@ -39,6 +42,8 @@ mod sampler;
 mod settings;
 mod shadow;
 mod snapshot;
+mod srgb;
+mod storage;
 mod sys;
 mod texture;
 mod timing;

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use framewright::backend::{NativeSetup, View};
-use framewright::{Layout, Rect, Result, Shape, Subresources};
+use framewright::{Layout, Rect, Result, Shape, Subresources, TextureDesc};
 
 use crate::api::Name;
 use crate::baseline::Dialect;
@@ -84,6 +84,7 @@ impl Deref for Context {
 #[non_exhaustive]
 pub struct RawTexture {
     /// The texture. Its name may differ from frame to frame. Framebuffer 0 has none, unless it is sampled.
+    /// An sRGB texture that is declared as storage comes as a `GL_RGBA8` view, so the shader gets encoded values.
     pub texture: Option<glow::Texture>,
     /// The target to bind it to, such as [`glow::TEXTURE_2D`].
     pub target: u32,
@@ -97,6 +98,12 @@ impl RawTexture {
     fn new(name: Name, target: Target, range: Subresources) -> Self {
         Self { texture: NonZeroU32::new(name).map(glow::NativeTexture), target: target.raw(), range }
     }
+}
+
+/// GL has no sRGB storage images, so a texture that is declared as one is lent through a linear view.
+#[inline]
+fn needs_raw_view(view: View, desc: &TextureDesc) -> bool {
+    view.layout == Layout::General && desc.format.stored_as() != desc.format
 }
 
 impl Gl {
@@ -127,7 +134,8 @@ impl Gl {
         let key = self.resources.textures[view.texture].image;
         let image = &self.resources.images[key];
         // With views, nothing ever narrows a texture of our own.
-        if self.api.features.full && image.is_ours() && image.desc.shape == Shape::Flat && image.desc.mips == 1 {
+        let is_plain = image.desc.shape == Shape::Flat && image.desc.mips == 1 && !needs_raw_view(view, &image.desc);
+        if self.api.features.full && image.is_ours() && is_plain {
             return Ok(RawTexture::new(image.name, image.target(), view.range));
         }
         self.lend_part(key, view)
@@ -136,12 +144,13 @@ impl Gl {
     fn lend_part(&mut self, key: ImageKey, view: View) -> Result<RawTexture> {
         let image = &mut self.resources.images[key];
         let (name, target, origin, desc) = (image.name, image.target(), image.origin, image.desc);
-        let sight = Sight::new(view.range, target.narrowed(view.range.layers));
+        let is_raw = needs_raw_view(view, &desc);
+        let sight = Sight { is_raw, ..Sight::new(view.range, target.narrowed(view.range.layers)) };
         let rebased = Subresources { mip: 0, layer: 0, ..view.range };
         let is_sampled = view.layout == Layout::ReadOnly;
         let has_views = image.can_have_views(&self.api);
         // The pass may hold several parts of one texture at once, which its one set of parameters cannot show.
-        let is_usable = view.range == desc.whole() && self.can_narrow(key, sight);
+        let is_usable = view.range == desc.whole() && !is_raw && self.can_narrow(key, sight);
         let (name, target, range) = if view.layout == Layout::Attachment {
             (name, target, view.range)
         } else if has_views && !(is_usable && origin == Origin::Host) {

@@ -148,7 +148,7 @@ fn topology(topology: Topology) -> GLenum {
         Topology::Lines => sys::LINES,
         Topology::LineStrip => sys::LINE_STRIP,
         Topology::Points => sys::POINTS,
-        _ => sys::TRIANGLES,
+        Topology::Triangles => sys::TRIANGLES,
     }
 }
 
@@ -171,7 +171,6 @@ fn assign_places(gl: &Api, program: &Program) -> Result<(Box<[Place]>, Slots)> {
         }
         BindingKind::UniformBuffer { .. } => Place::UniformBuffer(next(&mut used.uniform_buffers)),
         BindingKind::StorageBuffer { .. } => Place::StorageBuffer(next(&mut used.storage_buffers)),
-        _ => Place::Unused,
     });
     let places = places.collect();
     let counts = |slots: Slots| [slots.textures, slots.images, slots.uniform_buffers, slots.storage_buffers];
@@ -182,7 +181,7 @@ fn assign_places(gl: &Api, program: &Program) -> Result<(Box<[Place]>, Slots)> {
     Ok((places, used))
 }
 
-fn link(gl: &Api, source: &Program, waits: bool) -> Result<Name> {
+pub(crate) fn link(gl: &Api, source: &Program, waits: bool) -> Result<Name> {
     let mut program = 0;
     // SAFETY: the context is current.
     gl.checked("a program", || program = unsafe { gl.CreateProgram() })?;

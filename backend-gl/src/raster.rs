@@ -84,7 +84,10 @@ impl Raster {
             is_biased,
         ];
         raster.switches = switches.into_iter().rfold(0, |bits, on| bits << 1 | u8::from(on));
-        raster.cull = if state.cull == Cull::Front { sys::FRONT } else { sys::BACK };
+        raster.cull = match state.cull {
+            Cull::Front => sys::FRONT,
+            Cull::Back | Cull::None => sys::BACK,
+        };
         // GL judges winding with row 0 at the bottom, and we with row 0 at the top.
         raster.front = if state.front == Winding::CounterClockwise { sys::CW } else { sys::CCW };
         raster.fill = match state.fill {
@@ -237,7 +240,7 @@ fn blend_factor(factor: BlendFactor) -> GLenum {
         BlendFactor::OneMinusDestinationColor => sys::ONE_MINUS_DST_COLOR,
         BlendFactor::DestinationAlpha => sys::DST_ALPHA,
         BlendFactor::OneMinusDestinationAlpha => sys::ONE_MINUS_DST_ALPHA,
-        _ => sys::ONE,
+        BlendFactor::One => sys::ONE,
     }
 }
 
@@ -247,6 +250,6 @@ fn blend_op(op: BlendOp) -> GLenum {
         BlendOp::ReverseSubtract => sys::FUNC_REVERSE_SUBTRACT,
         BlendOp::Min => sys::MIN,
         BlendOp::Max => sys::MAX,
-        _ => sys::FUNC_ADD,
+        BlendOp::Add => sys::FUNC_ADD,
     }
 }

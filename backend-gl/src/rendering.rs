@@ -77,10 +77,10 @@ impl Gl {
     }
 
     fn clear_attachments(&mut self, rendering: &Rendering<'_>) {
-        for ((location, color), &format) in (0..).zip(rendering.colors).zip(rendering.formats.colors()) {
+        for (location, color) in (0..).zip(rendering.colors) {
             if let Load::Clear(value) = color.load {
                 self.prepare_clear();
-                clear_color(&self.api, location, format, value);
+                clear_color(&self.api, location, value);
             }
         }
         if let Some((attachment, format)) = rendering.depth.zip(rendering.formats.depth()) {

@@ -68,7 +68,10 @@ impl Samplers {
 }
 
 fn configure(gl: &Api, name: Name, SamplerKey { sampler, has_mips, is_integer }: SamplerKey) {
-    let plain = |filter| if filter == Filter::Linear { sys::LINEAR } else { sys::NEAREST };
+    let plain = |filter| match filter {
+        Filter::Nearest => sys::NEAREST,
+        Filter::Linear => sys::LINEAR,
+    };
     // A texture with one level needs no level of detail, which software drivers are slow to work out.
     let min = match (sampler.min, has_mips.then_some(sampler.mip)) {
         (filter, None) => plain(filter),
@@ -115,6 +118,6 @@ fn wrap(address: Address) -> GLenum {
         Address::Repeat => sys::REPEAT,
         Address::Mirror => sys::MIRRORED_REPEAT,
         Address::Border => sys::CLAMP_TO_BORDER,
-        _ => sys::CLAMP_TO_EDGE,
+        Address::Clamp => sys::CLAMP_TO_EDGE,
     }
 }

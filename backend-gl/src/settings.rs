@@ -1,5 +1,7 @@
 //! Choices made at start-up.
 
+use std::time::Duration;
+
 use framewright::backend::DeviceChoice;
 
 /// What a guest does about the state of its host's context.
@@ -22,6 +24,7 @@ pub struct Settings {
     #[cfg_attr(not(feature = "headless"), expect(dead_code))]
     pub(crate) device: Option<DeviceChoice>,
     pub(crate) host_state: HostState,
+    pub(crate) timeout: Option<Duration>,
 }
 
 impl Settings {
@@ -53,5 +56,12 @@ impl Settings {
     #[must_use]
     pub fn host_state(self, host_state: HostState) -> Self {
         Self { host_state, ..self }
+    }
+
+    /// How long any one wait for the GPU may take before it gives `ErrorKind::Timeout`. The default is a minute, or ten
+    /// on a software device.
+    #[must_use]
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
     }
 }

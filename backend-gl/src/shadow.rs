@@ -86,7 +86,7 @@ pub(crate) struct Shadow {
     buffers: [Option<Name>; BufferTarget::RAW.len()],
     samplers: [Option<Name>; Slots::MOST.textures as usize],
     has_no_samplers: bool,
-    /// Whether nothing can have been drawn since the last `finish_draws`.
+    /// Whether nothing can have been drawn since the last `take_draws`.
     has_no_draws: bool,
     // Dropped as a whole, so that forgetting it twice in a row costs nothing.
     bindings: Option<Bindings>,
@@ -202,7 +202,7 @@ impl Shadow {
 
     #[inline]
     pub fn draw_framebuffer(&mut self, gl: &Api, framebuffer: Name) {
-        self.has_no_draws = false;
+        self.note_draws();
         if learn(&mut self.draw_framebuffer, framebuffer) {
             // SAFETY: the context is current.
             unsafe { gl.BindFramebuffer(sys::DRAW_FRAMEBUFFER, framebuffer) };
@@ -221,11 +221,14 @@ impl Shadow {
         self.read_framebuffer(gl, framebuffer);
     }
 
-    pub fn finish_draws(&mut self, gl: &Api) {
-        if !std::mem::replace(&mut self.has_no_draws, true) {
-            // SAFETY: the context is current.
-            unsafe { gl.Finish() };
-        }
+    #[inline]
+    pub fn note_draws(&mut self) {
+        self.has_no_draws = false;
+    }
+
+    /// Whether anything can have been drawn since the last call.
+    pub fn take_draws(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_no_draws, true)
     }
 
     #[inline]

@@ -126,7 +126,7 @@ fn make(gl: &Api, what: &str, define: impl FnOnce(Name)) -> Result<Name> {
     Ok(texture)
 }
 
-fn while_bound(gl: &Api, target: Target, texture: Name, edit: impl FnOnce()) {
+pub(crate) fn while_bound(gl: &Api, target: Target, texture: Name, edit: impl FnOnce()) {
     let earlier = gl.count(target.binding());
     // SAFETY: the context is current.
     unsafe { gl.BindTexture(target.raw(), texture) };

@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use framewright::backend::{Slice, Transfer, View};
+use framewright::backend::{ClearColor, Slice, Transfer, View};
 use framewright::{Channels, Filter, Rect, Result, Shape};
 
 use crate::api::offset_pointer;
@@ -79,14 +79,24 @@ impl Gl {
     }
 
     /// Mesa 22's llvmpipe reads a texture on the calling thread, at times before its own threads have drawn it.
-    fn await_software_draws(&mut self) {
-        if self.facts.is_software {
-            self.shadow.finish_draws(&self.api);
+    fn await_software_draws(&mut self) -> Result<()> {
+        if self.facts.is_software && self.shadow.take_draws() {
+            // After a failure the draws may still be under way.
+            self.flight.finish_commands(&self.api).inspect_err(|_| self.shadow.note_draws())?;
         }
+        Ok(())
     }
 
     pub(crate) fn blit_planes(&mut self, from: Plane, to: Plane, blit: Blit) -> Result<()> {
-        self.await_software_draws();
+        self.await_software_draws()?;
+        let has_srgb = |plane: Plane| is_srgb(self.resources.images[plane.image].desc.format);
+        if !self.api.features.srgb_blits && (has_srgb(from) || has_srgb(to)) {
+            return self.blit_srgb(from, to, blit);
+        }
+        self.blit_framebuffers(from, to, blit)
+    }
+
+    pub(crate) fn blit_framebuffers(&mut self, from: Plane, to: Plane, blit: Blit) -> Result<()> {
         let (gl, images) = (&*self.api, &mut self.resources.images);
         self.shadow.read_framebuffer(gl, images.framebuffer(gl, &[from])?);
         self.shadow.draw_framebuffer(gl, images.framebuffer(gl, &[to])?);
@@ -107,7 +117,7 @@ impl Gl {
     }
 
     fn copy_texture(&mut self, from: View, to: View) -> Result<()> {
-        self.await_software_draws();
+        self.await_software_draws()?;
         let (first, second) = (self.plane(from), self.plane(to));
         let (source, destination) = (&self.resources.images[first.image], &self.resources.images[second.image]);
         // The host's textures may be incomplete, which only a blit forgives.
@@ -214,7 +224,7 @@ impl Gl {
     }
 
     fn read_texture(&mut self, view: View, to: BufferRange) -> Result<()> {
-        self.await_software_draws();
+        self.await_software_draws()?;
         let (gl, format) = (&*self.api, self.resources.textures[view.texture].format);
         let [width, height, _] = extent(&self.resources.images[self.plane(view).image].desc, view.range.mip);
         let (texel, layer_bytes) =
@@ -230,16 +240,18 @@ impl Gl {
         Ok(())
     }
 
-    fn clear_texture(&mut self, view: View, value: [f32; 4]) -> Result<()> {
+    fn clear_texture(&mut self, view: View, value: ClearColor) -> Result<()> {
         let (gl, format) = (&*self.api, self.resources.textures[view.texture].format);
         self.shadow.masks(gl, &Masks::ALL);
         self.shadow.scissor(gl, None);
         self.shadow.encode_srgb(gl, is_srgb(format));
         for plane in self.planes(view) {
             self.shadow.draw_framebuffer(gl, self.resources.images.framebuffer(gl, &[plane])?);
-            match format.is_depth() {
-                true => clear_depth(gl, Some(value[0]), format.has_stencil().then_some(value[1] as u8)),
-                false => clear_color(gl, 0, format, value),
+            if format.is_depth() {
+                let (depth, stencil) = value.depth_stencil();
+                clear_depth(gl, Some(depth), format.has_stencil().then_some(stencil));
+            } else {
+                clear_color(gl, 0, value);
             }
         }
         Ok(())

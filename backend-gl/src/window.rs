@@ -2,10 +2,12 @@
 
 use std::any::Any;
 use std::ffi::CStr;
+use std::mem::ManuallyDrop;
 use std::num::NonZeroU32;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use framewright::backend::{FrameId, with_drivers_locked};
 use framewright::{Error, ErrorKind, Format, Presenter, Renderer, Result, TextureDesc};
 use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder};
 use glutin::context::{
@@ -32,6 +34,14 @@ impl Gl {
         settings: &Settings,
     ) -> Result<(Renderer<Self>, Swapchain)> {
         check_may_switch()?;
+        with_drivers_locked(|| Self::open_window(window, size, settings))
+    }
+
+    fn open_window(
+        window: Arc<impl HasWindowHandle + HasDisplayHandle + 'static>,
+        size: [u32; 2],
+        settings: &Settings,
+    ) -> Result<(Renderer<Self>, Swapchain)> {
         let no_handle = |error: HandleError| Error::new(ErrorKind::Unsupported, format!("no window handle: {error}"));
         let display = window.display_handle().map_err(no_handle)?.as_raw();
         let handle = window.window_handle().map_err(no_handle)?.as_raw();
@@ -45,7 +55,7 @@ impl Gl {
             opened = opened.or_else(|_| open());
         }
         let context = Rc::new(opened?);
-        let loader = |name: &CStr| context.display.get_proc_address(name);
+        let loader = |name: &CStr| context.objects.display.get_proc_address(name);
         // SAFETY: the context is current, and the back end makes it so whenever it uses the functions.
         let backend = Self::new(unsafe { Api::load(loader) }?, Some(context.clone()), settings)?;
         let format = if context.has_srgb { Format::Rgba8Srgb } else { Format::Rgba8Unorm };
@@ -81,20 +91,27 @@ fn window_systems(_: RawWindowHandle) -> Vec<DisplayApiPreference> {
 }
 
 fn failure(error: glutin::error::Error) -> Error {
-    match error.error_kind() {
-        glutin::error::ErrorKind::ContextLost => lost(),
-        glutin::error::ErrorKind::OutOfMemory => Error::new(ErrorKind::OutOfMemory, "no memory is left for the window"),
-        _ => Error::new(ErrorKind::Driver, format!("OpenGL cannot draw into this window: {error}")),
+    let kind = error.error_kind();
+    if kind == glutin::error::ErrorKind::ContextLost {
+        lost()
+    } else if kind == glutin::error::ErrorKind::OutOfMemory {
+        Error::new(ErrorKind::OutOfMemory, "no memory is left for the window")
+    } else {
+        Error::new(ErrorKind::Driver, format!("OpenGL cannot draw into this window: {error}"))
     }
 }
 
-/// The fields are dropped in order, so the window goes last.
 struct WindowContext {
+    /// Dropped by hand, with the drivers locked.
+    objects: ManuallyDrop<WindowObjects>,
+    has_srgb: bool,
+    _window: Arc<dyn Any>,
+}
+
+struct WindowObjects {
     context: PossiblyCurrentContext,
     surface: Surface<WindowSurface>,
     display: Display,
-    has_srgb: bool,
-    _window: Arc<dyn Any>,
 }
 
 impl WindowContext {
@@ -135,7 +152,8 @@ impl WindowContext {
             let surface = display.create_window_surface(&config, &attributes.build(handle, width, height));
             let surface = surface.map_err(failure)?;
             let context = context.make_current(&surface).map_err(failure)?;
-            Ok(Self { context, surface, display, has_srgb, _window: window })
+            let objects = ManuallyDrop::new(WindowObjects { context, surface, display });
+            Ok(Self { objects, has_srgb, _window: window })
         }
     }
 }
@@ -166,20 +184,25 @@ unsafe fn create_context(
 
 impl OwnContext for WindowContext {
     fn enter(&self) -> Result<()> {
-        if self.context.is_current() {
+        let WindowObjects { context, surface, .. } = &*self.objects;
+        if context.is_current() {
             return Ok(());
         }
         check_may_switch()?;
-        self.context.make_current(&self.surface).map_err(failure)
+        context.make_current(surface).map_err(failure)
     }
 }
 
 impl Drop for WindowContext {
     fn drop(&mut self) {
-        // A context that is current would outlive its window.
-        if self.context.is_current() {
-            self.context.make_not_current_in_place().ok();
-        }
+        with_drivers_locked(|| {
+            // A context that is current would outlive its window.
+            if self.objects.context.is_current() {
+                self.objects.context.make_not_current_in_place().ok();
+            }
+            // SAFETY: nothing uses them after this.
+            unsafe { ManuallyDrop::drop(&mut self.objects) };
+        });
     }
 }
 
@@ -217,8 +240,8 @@ impl Presenter for Swapchain {
     fn acquire(&mut self, renderer: &mut Renderer<Gl>) -> Result<Option<TextureImport>> {
         self.check(renderer)?;
         let [Some(width), Some(height)] = self.size.map(NonZeroU32::new) else { return Ok(None) };
-        let WindowContext { context, surface, .. } = &*self.context;
-        self.context.enter()?;
+        let WindowObjects { context, surface, .. } = &*self.context.objects;
+        renderer.backend().api.watch(self.context.enter())?;
         if self.applied_vsync.replace(self.vsync) != Some(self.vsync) {
             let interval = if self.vsync { SwapInterval::Wait(NonZeroU32::MIN) } else { SwapInterval::DontWait };
             // Some displays have no choice to offer, and that is no reason to show nothing.
@@ -242,15 +265,19 @@ impl Presenter for Swapchain {
         if !std::mem::take(&mut self.is_acquired) {
             return Ok(());
         }
-        self.context.enter()?;
-        self.context.surface.swap_buffers(&self.context.context).map_err(failure)
+        // Swapping waits with no timeout: for the frame before this one, or on a software device for this one too.
+        let FrameId(last) = renderer.backend().flight.ended();
+        renderer.wait(FrameId(if renderer.facts().is_software { last } else { last.saturating_sub(1) }))?;
+        let WindowObjects { context, surface, .. } = &*self.context.objects;
+        let swapped = self.context.enter().and_then(|()| surface.swap_buffers(context).map_err(failure));
+        renderer.backend().api.watch(swapped)
     }
 }
 
 impl Swapchain {
     fn check(&self, renderer: &Renderer<Gl>) -> Result<()> {
         match self.identity.ptr_eq(&renderer.backend().imports.identity()) {
-            true => Ok(()),
+            true => renderer.backend().api.check_not_lost(),
             false => Err(Error::new(ErrorKind::ForeignHandle, "this window belongs to another renderer")),
         }
     }

@@ -12,14 +12,14 @@ use framewright::backend::{
 use framewright::{IndexFormat, Queue, Rect, Result, TextureDesc, Usage};
 use slotmap::SlotMap;
 
-use crate::barrier::{Barriers, Site};
+use crate::barrier::{Barriers, Site, full_barrier};
 use crate::batch::Batch;
 use crate::binding::Sources;
 use crate::debug::with_c_name;
 use crate::frame::{Frames, Target};
 use crate::gpu::{DeviceQueue, Gpu};
 use crate::import::{BufferImport, Imports, TextureImport};
-use crate::native::{self, Context};
+use crate::native::{self, Context, RecordedJob};
 use crate::pipeline::Pipeline;
 use crate::resources::{self, Resources};
 use crate::sampler::Samplers;
@@ -48,7 +48,7 @@ pub struct Vulkan {
     /// The viewport and scissor that the next draw wants.
     viewport: (Rect, Rect),
     context: Context,
-    jobs: Vec<vk::CommandBuffer>,
+    jobs: Vec<RecordedJob>,
     pub(crate) gpu: Arc<Gpu>,
 }
 
@@ -73,7 +73,7 @@ impl Vulkan {
 
     /// The loader, unless the device is borrowed.
     pub fn entry(&self) -> Option<&ash::Entry> {
-        self.gpu.own.as_ref().map(|own| &own.instance.entry)
+        self.gpu.own.as_ref().map(|own| &*own.instance.entry)
     }
 
     /// The instance.
@@ -145,11 +145,32 @@ impl Vulkan {
         }
         commands
     }
+
+    /// Ends the selected queue's commands with a full barrier, if its indirect ones need that.
+    #[inline]
+    fn guard_end(&mut self) {
+        let queue = self.frames.batcher.queue;
+        if self.gpu.is_nvidia() && self.barriers.indirect.is_due_at_end(queue) {
+            full_barrier(&self.gpu, self.frames.batcher.commands(), queue);
+        }
+    }
+
+    /// The frame that comes next.
+    #[cfg(feature = "window")]
+    pub(crate) fn next_frame(&self) -> FrameId {
+        self.frames.next()
+    }
 }
 
 impl Drop for Vulkan {
     fn drop(&mut self) {
-        self.frames.drain(&self.gpu);
+        if !self.frames.drain(&self.gpu) {
+            // The GPU may still be using any of this, so none of it can ever be destroyed.
+            use std::mem::{forget, take};
+            self.frames.leak();
+            forget((take(&mut self.resources), take(&mut self.imports)));
+            forget((take(&mut self.pipelines), take(&mut self.samplers)));
+        }
     }
 }
 
@@ -205,6 +226,7 @@ impl Device for Vulkan {
     }
 
     fn end_frame(&mut self) -> Result<()> {
+        self.guard_end();
         self.frames.end(&self.gpu)
     }
 
@@ -265,12 +287,20 @@ impl Device for Vulkan {
 
     #[inline]
     fn launch(&mut self, launch: &Launch) {
-        let commands = match launch {
-            Launch::Dispatch(_) | Launch::DispatchIndirect(_) => self.frames.batcher.commands(),
-            // Vulkan has no empty viewport.
-            _ if self.viewport.0.width == 0 || self.viewport.0.height == 0 => return,
-            _ => self.commands_for_drawing(),
+        let (draws, is_indirect) = match launch {
+            Launch::Draw { .. } | Launch::DrawIndexed { .. } => (true, false),
+            Launch::DrawIndirect(_) | Launch::DrawIndexedIndirect(_) => (true, true),
+            Launch::Dispatch(_) => (false, false),
+            Launch::DispatchIndirect(_) => (false, true),
         };
+        // Vulkan has no empty viewport.
+        if draws && (self.viewport.0.width == 0 || self.viewport.0.height == 0) {
+            return;
+        }
+        if is_indirect {
+            self.barriers.indirect.note_command(self.frames.batcher.queue);
+        }
+        let commands = if draws { self.commands_for_drawing() } else { self.frames.batcher.commands() };
         rendering::launch(&self.gpu, &self.resources, commands, launch);
     }
 
@@ -324,6 +354,7 @@ impl Device for Vulkan {
     }
 
     fn signal(&mut self) -> Result<()> {
+        self.guard_end();
         self.known = Known::default();
         self.frames.batcher.signal(&self.gpu, &mut self.frames.current.primaries)
     }
@@ -366,7 +397,7 @@ impl Backend for Vulkan {
     fn begin_frame(&mut self, target: Target, setup: FrameSetup) -> Result<()> {
         self.known = Known::default();
         self.barriers.memo.rewind();
-        if self.samplers.len() > Samplers::CROWDED {
+        if self.samplers.is_crowded(&self.gpu) {
             self.frames.discard(std::mem::take(&mut self.samplers));
         }
         self.frames.begin(&self.gpu, target, setup)
@@ -391,6 +422,9 @@ impl Backend for Vulkan {
             }
             None => self.frames.batcher.commands(),
         };
+        if setup.is_indirect {
+            self.barriers.indirect.note_command(setup.queue);
+        }
         self.known = Known::default();
         body(self.context.enter(commands, setup));
     }
@@ -405,7 +439,11 @@ impl Backend for Vulkan {
 
     fn replay(&mut self, index: usize) {
         self.known = Known::default();
+        let job = self.jobs[index];
+        if job.is_indirect {
+            self.barriers.indirect.note_command(self.frames.batcher.queue);
+        }
         // SAFETY: the job was recorded in this frame, for this queue and for the render pass that is open, if any.
-        unsafe { self.gpu.device.cmd_execute_commands(self.frames.batcher.commands(), &[self.jobs[index]]) }
+        unsafe { self.gpu.device.cmd_execute_commands(self.frames.batcher.commands(), &[job.commands]) }
     }
 }

@@ -5,6 +5,7 @@ use framewright::backend::{Barrier, Handover, MemoryBarrier, ResourceId};
 use framewright::{Access, Layout, Queue};
 
 use crate::gpu::Gpu;
+use crate::indirect::IndirectGuard;
 use crate::memo::Memo;
 use crate::resources::Resources;
 
@@ -124,6 +125,7 @@ pub(crate) struct Barriers {
     images: Vec<vk::ImageMemoryBarrier2<'static>>,
     buffers: Vec<vk::BufferMemoryBarrier2<'static>>,
     pub memo: Memo,
+    pub indirect: IndirectGuard,
 }
 
 impl Barriers {
@@ -136,8 +138,8 @@ impl Barriers {
         memory: Option<MemoryBarrier>,
         barriers: &[Barrier],
     ) {
-        if gpu.is_nvidia() {
-            guard_arguments(gpu, site, memory, barriers);
+        if gpu.is_nvidia() && self.indirect.is_due_before(site.queue, memory, barriers) {
+            full_barrier(gpu, site.commands, site.queue);
         }
         if memory.is_none()
             && !barriers.is_empty()
@@ -252,14 +254,9 @@ impl Barriers {
     }
 }
 
-/// With only the barriers that the specification asks for, NVIDIA's driver 580 can hang the GPU on an indirect draw or
-/// dispatch. So a full barrier goes before any that starts or ends at reading arguments.
-fn guard_arguments(gpu: &Gpu, site: Site, memory: Option<MemoryBarrier>, barriers: &[Barrier]) {
-    let of_resources = barriers.iter().map(|barrier| barrier.before | barrier.after);
-    let mut accesses = of_resources.chain(memory.map(|memory| memory.before | memory.after));
-    if accesses.any(|access| access.contains(Access::INDIRECT)) {
-        emit(gpu, site.commands, &[global(Access::ANY_WRITE, Access::ANY_WRITE, site.queue)], &[], &[]);
-    }
+/// Makes all later commands wait for all earlier ones, and see what they wrote.
+pub(crate) fn full_barrier(gpu: &Gpu, commands: vk::CommandBuffer, queue: Queue) {
+    emit(gpu, commands, &[global(Access::ANY_WRITE, Access::ANY_WRITE, queue)], &[], &[]);
 }
 
 /// Lets the CPU see what `writes` have written, once the frame has finished.

@@ -77,7 +77,7 @@ pub(crate) struct Batcher {
     /// The open command buffer of `queue`.
     commands: vk::CommandBuffer,
     /// Whether a frame could be submitted only in part.
-    is_stranded: bool,
+    pub is_stranded: bool,
 }
 
 impl Batcher {
@@ -181,8 +181,7 @@ impl Batcher {
         }
         // Lavapipe still touches the semaphore that a batch waited for after that batch has signalled. Were it the
         // last, dropping the renderer could destroy the semaphore too early.
-        let is_software = gpu.properties.core.device_type == vk::PhysicalDeviceType::CPU;
-        if is_software && self.lanes[Queue::Main as usize].wait.is_some() {
+        if gpu.is_software() && self.lanes[Queue::Main as usize].wait.is_some() {
             self.close(gpu, Queue::Main)?;
         }
         self.close(gpu, Queue::Main)
@@ -233,6 +232,10 @@ impl Batcher {
         let semaphores = self.timelines.each_ref().map(|timeline| timeline.raw);
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&marks);
         // SAFETY: the semaphores are timelines.
-        unsafe { gpu.device.wait_semaphores(&info, u64::MAX) }.during("wait for a frame")
+        unsafe { gpu.device.wait_semaphores(&info, gpu.timeout.nanoseconds()) }.during("wait for a frame")
+    }
+
+    pub fn leak(&mut self) {
+        self.timelines.iter_mut().for_each(Owned::leak);
     }
 }

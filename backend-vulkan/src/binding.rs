@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use framewright::backend::Bound;
-use framewright::program::{Binding, BindingKind, Dimension, Program, Scalar, Stages};
+use framewright::program::{Binding, BindingKind, Dimension, Program, Stages};
 use framewright::{Channels, Error, ErrorKind, Result};
 
 use crate::error::ensure;
@@ -23,7 +23,6 @@ struct Slot {
     kind: vk::DescriptorType,
     stages: Stages,
     view_kind: vk::ImageViewType,
-    reads_integers: bool,
     /// The bits that must be clear in a buffer's offset.
     misalignment: u64,
     image: vk::DescriptorImageInfo,
@@ -46,12 +45,9 @@ impl Slot {
 
         let slot = Self { index: Some(index), stages: binding.stages, ..Self::default() };
         Ok(match binding.kind {
-            BindingKind::Sampled { dimension, scalar, .. } => Self {
-                kind: vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
-                view_kind: view_kind(dimension),
-                reads_integers: scalar != Scalar::Float,
-                ..slot
-            },
+            BindingKind::Sampled { dimension, .. } => {
+                Self { kind: vk::DescriptorType::COMBINED_IMAGE_SAMPLER, view_kind: view_kind(dimension), ..slot }
+            }
             BindingKind::StorageImage { dimension, .. } => {
                 Self { kind: vk::DescriptorType::STORAGE_IMAGE, view_kind: view_kind(dimension), ..slot }
             }
@@ -63,7 +59,6 @@ impl Slot {
                 let misalignment = gpu.limits().min_storage_buffer_offset_alignment - 1;
                 Self { kind: vk::DescriptorType::STORAGE_BUFFER, misalignment, ..slot }
             }
-            kind => return Err(Error::new(ErrorKind::Unsupported, format!("this back end cannot bind {kind:?}"))),
         })
     }
 
@@ -77,7 +72,16 @@ fn view_kind(dimension: Dimension) -> vk::ImageViewType {
         Dimension::Array => vk::ImageViewType::TYPE_2D_ARRAY,
         Dimension::Cube => vk::ImageViewType::CUBE,
         Dimension::Volume => vk::ImageViewType::TYPE_3D,
-        _ => vk::ImageViewType::TYPE_2D,
+        Dimension::Flat | Dimension::Multisampled => vk::ImageViewType::TYPE_2D,
+    }
+}
+
+/// A descriptor in which an unsized array has length 0. Vulkan has no range of no bytes.
+fn empty_range(gpu: &Gpu, buffer: vk::Buffer) -> vk::DescriptorBufferInfo {
+    match gpu.extensions.null_descriptors {
+        true => vk::DescriptorBufferInfo { buffer: vk::Buffer::null(), offset: 0, range: vk::WHOLE_SIZE },
+        // One byte is less than any element.
+        false => vk::DescriptorBufferInfo { buffer, offset: 0, range: 1 },
     }
 }
 
@@ -152,7 +156,7 @@ impl Bindings {
                     let shape = ViewShape::for_shaders(slot.view_kind, sampler.channels);
                     slot.image.image_view = texture.view(gpu, view.range, shape)?;
                     slot.image.image_layout = texture.layout(view.layout);
-                    slot.image.sampler = from.samplers.get(gpu, sampler, slot.reads_integers)?;
+                    slot.image.sampler = from.samplers.get(gpu, sampler, texture.desc.format)?;
                 }
                 Some(&Bound::Image(view)) => {
                     let shape =
@@ -164,7 +168,10 @@ impl Bindings {
                     let (offset, mask) = (slice.offset, slot.misalignment);
                     ensure!(offset & mask == 0, Binding, "buffer offset {offset} is not a multiple of {}", mask + 1);
                     let buffer = from.resources.buffers[slice.buffer].raw;
-                    slot.buffer = vk::DescriptorBufferInfo { buffer, offset, range: slice.bytes };
+                    slot.buffer = match slice.bytes {
+                        0 => empty_range(gpu, buffer),
+                        range => vk::DescriptorBufferInfo { buffer, offset, range },
+                    };
                 }
                 Some(Bound::Nothing) => return Err(Error::new(ErrorKind::Binding, "a binding in use is unbound")),
             }

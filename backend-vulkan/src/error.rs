@@ -24,6 +24,7 @@ pub(crate) fn failure(code: vk::Result, task: &str) -> Error {
         | vk::Result::ERROR_MEMORY_MAP_FAILED
         | vk::Result::ERROR_TOO_MANY_OBJECTS => ErrorKind::OutOfMemory,
         vk::Result::ERROR_DEVICE_LOST => ErrorKind::DeviceLost,
+        vk::Result::TIMEOUT | vk::Result::NOT_READY => ErrorKind::Timeout,
         vk::Result::ERROR_FORMAT_NOT_SUPPORTED => ErrorKind::UnsupportedFormat,
         _ => ErrorKind::Driver,
     };

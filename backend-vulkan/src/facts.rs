@@ -13,7 +13,7 @@ pub(crate) fn facts(gpu: &Gpu) -> DeviceFacts {
     let properties = &gpu.properties;
     let mut facts = DeviceFacts::new(device_name(&properties.core), Sharing::Placed, |format| support(gpu, format));
     facts.driver.clone_from(&properties.driver);
-    facts.is_software = properties.core.device_type == vk::PhysicalDeviceType::CPU;
+    facts.is_software = gpu.is_software();
     facts.wireframe = gpu.features.fill_mode_non_solid == vk::TRUE;
     facts.timestamps = properties.timestamp_bits > 0;
 

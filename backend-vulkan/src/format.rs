@@ -1,7 +1,8 @@
 //! Formats, usages and rectangles in Vulkan's terms.
 
 use ash::vk;
-use framewright::{Encoding, Format, Rect, Usage};
+use framewright::backend::ClearColor;
+use framewright::{Channels, Encoding, Format, Rect, Usage};
 
 /// What an sRGB image needs to be a storage image, which it can be only through a view of another format.
 pub(crate) const RAW_VIEWS: vk::ImageCreateFlags = vk::ImageCreateFlags::from_raw(
@@ -39,14 +40,14 @@ pub fn format_to_vk(format: Format) -> vk::Format {
         Format::Depth32Float => vk::Format::D32_SFLOAT,
         Format::Depth24Stencil8 => vk::Format::D24_UNORM_S8_UINT,
         Format::Depth32FloatStencil8 => vk::Format::D32_SFLOAT_S8_UINT,
-        // Devices report no support for this.
+        // No device supports this, so core refuses a format that is missing here. Clippy and a test find one too.
         _ => vk::Format::UNDEFINED,
     }
 }
 
 /// Our name for a Vulkan format, if we have one.
 pub fn format_from_vk(format: vk::Format) -> Option<Format> {
-    Format::ALL.iter().copied().find(|&ours| format_to_vk(ours) == format)
+    Format::ALL.iter().copied().find(|&ours| format != vk::Format::UNDEFINED && format_to_vk(ours) == format)
 }
 
 /// The depth and the stencil format of a pipeline that draws into `depth`.
@@ -58,7 +59,9 @@ pub(crate) fn aspects(format: Format) -> vk::ImageAspectFlags {
     match format.encoding() {
         Encoding::Depth => vk::ImageAspectFlags::DEPTH,
         Encoding::DepthStencil => vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL,
-        _ => vk::ImageAspectFlags::COLOR,
+        Encoding::Unorm | Encoding::Srgb | Encoding::Float | Encoding::Uint | Encoding::Sint => {
+            vk::ImageAspectFlags::COLOR
+        }
     }
 }
 
@@ -98,12 +101,25 @@ pub(crate) fn buffer_usage(usage: Usage) -> vk::BufferUsageFlags {
     flags_where(table.map(|(ours, theirs)| (usage.contains(ours), theirs)))
 }
 
-pub(crate) fn clear_color(format: Format, color: [f32; 4]) -> vk::ClearColorValue {
-    match format.encoding() {
-        Encoding::Uint => vk::ClearColorValue { uint32: color.map(|value| value as u32) },
-        Encoding::Sint => vk::ClearColorValue { int32: color.map(|value| value as i32) },
-        _ => vk::ClearColorValue { float32: color },
+pub(crate) fn clear_color(color: ClearColor) -> vk::ClearColorValue {
+    match color {
+        ClearColor::Float(float32) => vk::ClearColorValue { float32 },
+        ClearColor::Uint(uint32) => vk::ClearColorValue { uint32 },
+        ClearColor::Sint(int32) => vk::ClearColorValue { int32 },
     }
+}
+
+/// Which stored channel a shader gets as each of its own.
+pub(crate) fn component_mapping(channels: Channels) -> vk::ComponentMapping {
+    use vk::ComponentSwizzle as From;
+    let [r, g, b, a] = match channels {
+        Channels::Stored => [From::IDENTITY; 4],
+        Channels::Opaque => [From::R, From::G, From::B, From::ONE],
+        Channels::Luminance => [From::R, From::R, From::R, From::ONE],
+        Channels::LuminanceAlpha => [From::R, From::R, From::R, From::G],
+        Channels::Alpha => [From::ZERO, From::ZERO, From::ZERO, From::R],
+    };
+    vk::ComponentMapping { r, g, b, a }
 }
 
 pub(crate) fn clear_depth(depth: f32, stencil: u8) -> vk::ClearDepthStencilValue {
@@ -117,4 +133,16 @@ pub(crate) fn rect(Rect { x, y, width, height }: Rect) -> vk::Rect2D {
 
 pub(crate) fn extent([width, height, depth]: [u32; 3]) -> vk::Extent3D {
     vk::Extent3D { width, height, depth }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_format_has_a_vulkan_format_of_its_own() {
+        for &format in Format::ALL {
+            assert_eq!(format_from_vk(format_to_vk(format)), Some(format));
+        }
+    }
 }

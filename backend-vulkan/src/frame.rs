@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ash::vk;
 use framewright::backend::{FrameId, FrameSetup};
-use framewright::{Queue, Result};
+use framewright::{ErrorKind, Queue, Result};
 
 use crate::batch::{Batcher, Marks};
 use crate::commands::CommandPools;
@@ -109,6 +109,8 @@ pub(crate) struct Frames {
     /// The last frame that core knows to have finished.
     reported: FrameId,
     retired_by_host: AtomicU64,
+    /// Whether the last wait timed out.
+    is_overdue: bool,
 }
 
 impl Frames {
@@ -124,6 +126,7 @@ impl Frames {
             finished: FrameId::default(),
             reported: FrameId::default(),
             retired_by_host: AtomicU64::new(0),
+            is_overdue: false,
         })
     }
 
@@ -138,7 +141,7 @@ impl Frames {
             let own = self.unfinished().rev().filter(|slot| slot.form == Form::Submitted);
             let oldest = own.map(|slot| slot.marks).nth(self.most_in_flight - 1);
             if let Some(marks) = oldest {
-                self.batcher.wait(gpu, marks)?;
+                self.wait_for(gpu, marks)?;
                 self.poll(gpu)?;
             }
         }
@@ -237,11 +240,14 @@ impl Frames {
         // Waiting for batches that the host has yet to submit would never end.
         let is_certain =
             |slot: &&Slot| slot.form == Form::Submitted || (slot.form == Form::Batches && slot.id <= by_host);
-        if frame > self.finished
-            && let Some(slot) = self.unfinished().filter(is_certain).find(|slot| slot.id >= frame)
-        {
-            self.batcher.wait(gpu, slot.marks)?;
+        let awaited = self.unfinished().filter(is_certain).find(|slot| slot.id >= frame).map(|slot| slot.marks);
+        if self.batcher.is_stranded {
+            // The part of a frame that was submitted belongs to no slot.
+            self.wait_for(gpu, self.batcher.promised)?;
+        } else if let Some(marks) = awaited.filter(|_| frame > self.finished) {
+            self.wait_for(gpu, marks)?;
         }
+        self.is_overdue = false;
         ensure!(
             self.retired(gpu)? >= frame,
             Invalid,
@@ -251,12 +257,32 @@ impl Frames {
         Ok(())
     }
 
-    /// Waits for the frames that we submitted ourselves. The host has vouched for the others.
-    pub fn drain(&self, gpu: &Gpu) {
-        if let Some(slot) = self.unfinished().rfind(|slot| slot.form == Form::Submitted) {
-            // It fails if the device is lost, and then nothing is running.
-            let _ = self.batcher.wait(gpu, slot.marks);
+    fn wait_for(&mut self, gpu: &Gpu, marks: Marks) -> Result<()> {
+        let waited = self.batcher.wait(gpu, marks);
+        self.is_overdue = waited.as_ref().is_err_and(|error| error.kind() == ErrorKind::Timeout);
+        if self.is_overdue {
+            self.poll(gpu)?;
+            return Err(gpu.timeout.unfinished(FrameId(self.finished.0 + 1)));
         }
+        waited
+    }
+
+    /// Waits for the frames that we submitted ourselves, and says whether they are over. The host has vouched for the
+    /// others.
+    pub fn drain(&mut self, gpu: &Gpu) -> bool {
+        let newest = self.unfinished().rfind(|slot| slot.form == Form::Submitted).map(|slot| slot.marks);
+        // A renderer that is dropped has just waited, and once is enough.
+        if let Some(marks) = newest.filter(|_| !self.is_overdue) {
+            // Any other failure means that the device is lost, and then nothing is running.
+            let _ = self.wait_for(gpu, marks);
+        }
+        !self.is_overdue
+    }
+
+    /// Never destroys what the unfinished frames use.
+    pub fn leak(&mut self) {
+        std::mem::forget(std::mem::take(&mut self.recorded));
+        self.batcher.leak();
     }
 
     pub fn read_timestamps(&mut self, gpu: &Gpu, frame: FrameId, times: &mut Vec<Duration>) -> Result<()> {

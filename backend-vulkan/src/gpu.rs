@@ -5,11 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ash::prelude::VkResult;
 use ash::{ext, khr, vk};
+use framewright::backend::{Timeout, with_drivers_locked};
 use framewright::{Queue, Result};
 
 use crate::allocator::{Allocator, Block, BlockRequest, Location};
 use crate::debug::with_c_name;
 use crate::error::{During, ensure};
+use crate::idle;
 use crate::instance::Instance;
 
 /// A queue and its family.
@@ -24,17 +26,33 @@ pub struct DeviceQueue {
 /// A device that we made, with its instance.
 pub(crate) struct OwnDevice {
     pub raw: ash::Device,
+    pub queues: Vec<vk::Queue>,
+    pub timeout: Timeout,
     pub instance: Arc<Instance>,
 }
 
 impl Drop for OwnDevice {
     fn drop(&mut self) {
+        // Our own frames are over by now, but the host may have submitted work of its own.
         // SAFETY: each of our objects keeps the `Gpu` alive, so none is left, and nobody else can use the queues.
-        unsafe {
+        if unsafe { idle::is_stalled(&self.raw, &self.queues, self.timeout) } {
+            // Destroying a device that is at work can hang.
+            return std::mem::forget(self.instance.clone());
+        }
+        // SAFETY: as above. The queues are idle or lost, so this does not wait for them.
+        with_drivers_locked(|| unsafe {
             let _ = self.raw.device_wait_idle();
             self.raw.destroy_device(None);
-        }
+        });
     }
+}
+
+/// The optional extensions that are on, each with the features that we use.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extensions {
+    pub custom_border_colors: bool,
+    pub border_color_swizzle: bool,
+    pub null_descriptors: bool,
 }
 
 /// What a device's driver says of it.
@@ -62,7 +80,9 @@ pub(crate) struct Gpu {
     pub compute: Option<DeviceQueue>,
     /// The features that are on.
     pub features: vk::PhysicalDeviceFeatures,
+    pub extensions: Extensions,
     pub properties: Properties,
+    pub timeout: Timeout,
     /// A swapchain may be dropped on one thread while the renderer submits on another.
     pub queue_lock: Mutex<()>,
     pub allocator: Mutex<Box<dyn Allocator>>,
@@ -73,6 +93,10 @@ pub(crate) struct Gpu {
 impl Gpu {
     pub fn limits(&self) -> &vk::PhysicalDeviceLimits {
         &self.properties.core.limits
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.properties.core.device_type == vk::PhysicalDeviceType::CPU
     }
 
     #[inline]
@@ -156,6 +180,13 @@ pub(crate) struct Owned<H: Destroy> {
 }
 
 impl<H: Destroy> Owned<H> {
+    /// Never destroys the handle, nor its device: the GPU may be using it for good.
+    pub fn leak(&mut self) {
+        // Destroying a null handle does nothing.
+        self.raw = H::from_raw(0);
+        std::mem::forget(self.gpu.clone());
+    }
+
     pub fn named(self, name: &str) -> Self {
         if let Some(utils) = &self.gpu.debug_utils {
             // A name is not worth failing a frame for.

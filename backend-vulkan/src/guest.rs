@@ -1,14 +1,16 @@
 //! Starting on a device that someone else made.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use ash::{ext, khr, vk};
+use framewright::backend::Timeout;
 use framewright::{Renderer, Result};
 
 use crate::allocator::{Allocator, modest_allocator};
 use crate::backend::Vulkan;
 use crate::error::ensure;
-use crate::gpu::{DeviceQueue, Gpu, OwnDevice, Properties};
+use crate::gpu::{DeviceQueue, Extensions, Gpu, OwnDevice, Properties};
 use crate::requirements::{Requirements, requirements};
 use crate::settings::Settings;
 
@@ -22,8 +24,9 @@ pub struct HostDevice {
     allocator: Option<Box<dyn Allocator>>,
     features: vk::PhysicalDeviceFeatures,
     debug_utils: bool,
-    custom_border_colors: bool,
+    extensions: Extensions,
     frames_in_flight: usize,
+    timeout: Option<Duration>,
 }
 
 impl HostDevice {
@@ -43,8 +46,9 @@ impl HostDevice {
             allocator: None,
             features: requirements().features,
             debug_utils: false,
-            custom_border_colors: false,
+            extensions: Extensions::default(),
             frames_in_flight: Settings::new().frames_in_flight,
+            timeout: None,
         }
     }
 
@@ -75,7 +79,25 @@ impl HostDevice {
     /// Says that `VK_EXT_custom_border_color` is on, with both of its features.
     #[must_use]
     pub fn custom_border_colors(self, custom_border_colors: bool) -> Self {
-        Self { custom_border_colors, ..self }
+        Self { extensions: Extensions { custom_border_colors, ..self.extensions }, ..self }
+    }
+
+    /// Says that `VK_EXT_border_color_swizzle` is on, with its feature `borderColorSwizzle`.
+    #[must_use]
+    pub fn border_color_swizzle(self, border_color_swizzle: bool) -> Self {
+        Self { extensions: Extensions { border_color_swizzle, ..self.extensions }, ..self }
+    }
+
+    /// Says that `VK_EXT_robustness2` is on, with its feature `nullDescriptor`. Empty buffers are then bound as none.
+    #[must_use]
+    pub fn null_descriptors(self, null_descriptors: bool) -> Self {
+        Self { extensions: Extensions { null_descriptors, ..self.extensions }, ..self }
+    }
+
+    /// As [`Settings::timeout`].
+    #[must_use]
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
     }
 
     /// As [`Settings::frames_in_flight`]. It concerns only frames that the renderer submits itself.
@@ -102,6 +124,8 @@ impl HostDevice {
             main: self.main,
             compute: self.compute,
             features: self.features,
+            extensions: self.extensions,
+            timeout: Timeout::new(self.timeout, properties.core.device_type == vk::PhysicalDeviceType::CPU),
             properties,
             queue_lock: Mutex::new(()),
             allocator: Mutex::new(allocator),
@@ -120,7 +144,7 @@ impl HostDevice {
         let mut borders = vk::PhysicalDeviceCustomBorderColorPropertiesEXT::default();
         let mut all = vk::PhysicalDeviceProperties2::default();
         all = all.push_next(&mut v11).push_next(&mut v12).push_next(&mut v13).push_next(&mut push);
-        if self.custom_border_colors {
+        if self.extensions.custom_border_colors {
             all = all.push_next(&mut borders);
         }
         // SAFETY: the handles are valid, and the device knows each structure.

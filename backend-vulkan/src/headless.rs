@@ -4,6 +4,7 @@ use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::{ext, vk};
+use framewright::backend::{Timeout, with_drivers_locked};
 use framewright::{Error, ErrorKind, Renderer, Result};
 
 use crate::backend::Vulkan;
@@ -18,7 +19,7 @@ impl Vulkan {
     /// Starts a device of its own, with no display.
     pub fn headless(settings: &Settings) -> Result<Renderer<Self>> {
         // SAFETY: the entry is the system's loader.
-        unsafe { Self::headless_with(load_entry()?, settings) }
+        with_drivers_locked(|| unsafe { Self::headless_with(load_entry()?, settings) })
     }
 
     /// As [`headless`](Self::headless), through another loader or straight through a driver.
@@ -26,7 +27,7 @@ impl Vulkan {
     /// # Safety
     /// `entry` leads to an implementation that keeps to the Vulkan specification, and that outlives the renderer.
     pub unsafe fn headless_with(entry: ash::Entry, settings: &Settings) -> Result<Renderer<Self>> {
-        start(Arc::new(Instance::new(entry, settings, &[])?), settings, &[], &|_, _| true)
+        with_drivers_locked(|| start(Arc::new(Instance::new(entry, settings, &[])?), settings, &[], &|_, _| true))
     }
 }
 
@@ -46,6 +47,7 @@ struct Choice {
     compute: Option<QueuePlace>,
 }
 
+/// The caller has locked the drivers.
 pub(crate) fn start(
     instance: Arc<Instance>,
     settings: &Settings,
@@ -55,6 +57,7 @@ pub(crate) fn start(
     let Choice { physical, main, compute } = choose(&instance.raw, settings, presents)?;
 
     let mut borders = vk::PhysicalDeviceCustomBorderColorFeaturesEXT::default();
+    let mut swizzles = vk::PhysicalDeviceBorderColorSwizzleFeaturesEXT::default();
     let mut robustness = vk::PhysicalDeviceRobustness2FeaturesEXT::default();
     let mut offered = vk::PhysicalDeviceFeatures2::default();
     // SAFETY: the device is this instance's.
@@ -63,6 +66,9 @@ pub(crate) fn start(
     if has_extension(&extensions, ext::custom_border_color::NAME) {
         offered = offered.push_next(&mut borders);
     }
+    if has_extension(&extensions, ext::border_color_swizzle::NAME) {
+        offered = offered.push_next(&mut swizzles);
+    }
     if has_extension(&extensions, ext::robustness2::NAME) {
         offered = offered.push_next(&mut robustness);
     }
@@ -70,6 +76,9 @@ pub(crate) fn start(
     unsafe { instance.raw.get_physical_device_features2(physical, &mut offered) };
     let mut needs = requirements().with_optional(&offered.features);
     let has_borders = borders.custom_border_colors & borders.custom_border_color_without_format == vk::TRUE;
+    let has_swizzles = has_borders && swizzles.border_color_swizzle == vk::TRUE;
+    let has_bounds = robustness.robust_buffer_access2 == vk::TRUE;
+    let has_nulls = robustness.null_descriptor == vk::TRUE;
 
     let family_of = |place: QueuePlace| {
         let priorities = &[1.0; 2][..=place.index as usize];
@@ -87,27 +96,45 @@ pub(crate) fn start(
         extensions.push(ext::custom_border_color::NAME.as_ptr());
         info = info.push_next(&mut borders);
     }
-    // Only this makes it defined for an indirect draw to read past its indices.
-    let mut bounds = vk::PhysicalDeviceRobustness2FeaturesEXT::default().robust_buffer_access2(true);
-    if robustness.robust_buffer_access2 == vk::TRUE {
+    let mut swizzle = vk::PhysicalDeviceBorderColorSwizzleFeaturesEXT::default().border_color_swizzle(true);
+    if has_swizzles {
+        extensions.push(ext::border_color_swizzle::NAME.as_ptr());
+        info = info.push_next(&mut swizzle);
+    }
+    // Only `robustBufferAccess2` makes it defined for an indirect draw to read past its indices.
+    let mut bounds = vk::PhysicalDeviceRobustness2FeaturesEXT::default()
+        .robust_buffer_access2(has_bounds)
+        .null_descriptor(has_nulls);
+    if has_bounds || has_nulls {
         extensions.push(ext::robustness2::NAME.as_ptr());
         info = info.push_next(&mut bounds);
     }
     // SAFETY: the device offers these queues, features and extensions.
     let device = unsafe { instance.raw.create_device(physical, &info.enabled_extension_names(&extensions), None) };
-    let own = OwnDevice { raw: device.during("start the device")?, instance };
+    let device = device.during("start the device")?;
 
     let queue_at = |place: QueuePlace| {
         // SAFETY: the device was created with this queue.
-        DeviceQueue { raw: unsafe { own.raw.get_device_queue(place.family, place.index) }, family: place.family }
+        DeviceQueue { raw: unsafe { device.get_device_queue(place.family, place.index) }, family: place.family }
     };
-    let mut host = HostDevice::new(&own.instance.raw, physical, &own.raw, queue_at(main))
+    let main = queue_at(main);
+    let compute = compute.map(queue_at);
+    // SAFETY: the device is this instance's.
+    let kind = unsafe { instance.raw.get_physical_device_properties(physical) }.device_type;
+    let timeout = Timeout::new(settings.timeout, kind == vk::PhysicalDeviceType::CPU);
+    let queues = compute.into_iter().chain([main]).map(|queue| queue.raw).collect();
+    let own = OwnDevice { raw: device, queues, timeout, instance };
+
+    let mut host = HostDevice::new(&own.instance.raw, physical, &own.raw, main)
         .features(needs.features)
         .debug_utils(settings.labels && own.instance.has_debug_utils)
         .custom_border_colors(has_borders)
-        .frames_in_flight(settings.frames_in_flight);
-    if let Some(place) = compute.or(settings.split_queue.then_some(main)) {
-        host = host.compute_queue(queue_at(place));
+        .border_color_swizzle(has_swizzles)
+        .null_descriptors(has_nulls)
+        .frames_in_flight(settings.frames_in_flight)
+        .timeout(timeout.duration());
+    if let Some(queue) = compute.or(settings.split_queue.then_some(main)) {
+        host = host.compute_queue(queue);
     }
     // SAFETY: the device was created just as `host` says, and `own` keeps it alive.
     unsafe { host.start(Some(own)) }

@@ -1,11 +1,12 @@
 //! An instance of our own.
 
 use std::ffi::{CStr, c_char};
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::{ext, vk};
-use framewright::backend::Messages;
+use framewright::backend::{Messages, with_drivers_locked};
 use framewright::{Error, ErrorKind, Result};
 
 use crate::debug::messenger_info;
@@ -21,7 +22,7 @@ pub(crate) struct Instance {
     pub messages: Arc<Messages>,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Keeps the loader's library in memory.
-    pub entry: ash::Entry,
+    pub entry: ManuallyDrop<ash::Entry>,
 }
 
 pub(crate) fn no_driver(cause: impl std::fmt::Display) -> Error {
@@ -29,6 +30,7 @@ pub(crate) fn no_driver(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::NoDriver, format!("{cause}; {advice}"))
 }
 
+/// The caller has locked the drivers.
 pub(crate) fn load_entry() -> Result<ash::Entry> {
     static LOADS: AtomicU64 = AtomicU64::new(0);
     // SAFETY: this loads the system's Vulkan loader, which `Instance` keeps for as long as it is used.
@@ -91,7 +93,7 @@ impl Instance {
             _ => failure(code, "start"),
         })?;
 
-        let mut instance = Self { raw, has_debug_utils, messages, messenger: None, entry };
+        let mut instance = Self { raw, has_debug_utils, messages, messenger: None, entry: ManuallyDrop::new(entry) };
         if settings.validate {
             let utils = ext::debug_utils::Instance::new(&instance.entry, &instance.raw);
             // SAFETY: the extension is on, and `drop` destroys the messenger before the messages.
@@ -104,13 +106,15 @@ impl Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
-        // SAFETY: devices and surfaces keep their instance alive, so none is left.
-        unsafe {
+        // SAFETY: devices and surfaces keep their instance alive, so none is left. Nothing uses the entry after this.
+        with_drivers_locked(|| unsafe {
             if let Some((utils, messenger)) = &self.messenger {
                 utils.destroy_debug_utils_messenger(*messenger, None);
             }
             self.raw.destroy_instance(None);
-        }
+            // This can unload the library.
+            ManuallyDrop::drop(&mut self.entry);
+        });
     }
 }
 

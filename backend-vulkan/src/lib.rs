@@ -14,11 +14,16 @@
 //! # Ok::<(), framewright::Error>(())
 //! ```
 
+// A variant that is added to one of the graph's enums must not pass for another.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 mod allocator;
 mod backend;
 mod barrier;
 mod batch;
 mod binding;
+mod border;
+mod capabilities;
 mod commands;
 mod debug;
 mod error;
@@ -28,7 +33,9 @@ mod frame;
 mod gpu;
 mod guest;
 mod headless;
+mod idle;
 mod import;
+mod indirect;
 mod instance;
 mod memo;
 mod native;
@@ -39,7 +46,6 @@ mod resources;
 mod ring;
 mod sampler;
 mod settings;
-mod spirv;
 mod state;
 mod storage;
 mod texture;

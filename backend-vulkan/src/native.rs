@@ -55,29 +55,37 @@ impl Context {
     }
 }
 
+/// A parallel pass, ready to be replayed.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RecordedJob {
+    pub commands: vk::CommandBuffer,
+    pub is_indirect: bool,
+}
+
 /// Records each job into a secondary command buffer, on this thread and up to `threads - 1` others.
 pub(crate) fn record_jobs<B: Backend<Context = Context>>(
     gpu: &Arc<Gpu>,
     pools: &mut Vec<CommandPools>,
     jobs: &mut [Job<'_, B>],
     threads: usize,
-    recorded: &mut Vec<vk::CommandBuffer>,
+    recorded: &mut Vec<RecordedJob>,
 ) -> Result<()> {
     let threads = threads.min(jobs.len()).max(1);
     if pools.len() < threads {
         pools.resize_with(threads, CommandPools::default);
     }
     recorded.clear();
-    recorded.resize(jobs.len(), vk::CommandBuffer::null());
+    recorded.resize(jobs.len(), RecordedJob::default());
 
     let queue = Mutex::new(jobs.iter_mut().zip(recorded));
     let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = |pools: &mut CommandPools| {
         let mut context = Context::new(gpu);
-        std::iter::from_fn(take).try_for_each(|(job, commands)| {
-            *commands = begin_secondary(gpu, pools, job.setup)?;
-            (job.body)(context.enter(*commands, job.setup));
-            commands::end(gpu, *commands)
+        std::iter::from_fn(take).try_for_each(|(job, recorded)| {
+            let commands = begin_secondary(gpu, pools, job.setup)?;
+            *recorded = RecordedJob { commands, is_indirect: job.setup.is_indirect };
+            (job.body)(context.enter(commands, job.setup));
+            commands::end(gpu, commands)
         })
     };
     let (ours, others) = pools[..threads].split_at_mut(1);

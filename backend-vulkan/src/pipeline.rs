@@ -12,7 +12,7 @@ use crate::binding::Bindings;
 use crate::error::ensure;
 use crate::format::{depth_stencil_formats, format_to_vk, sample_count};
 use crate::gpu::{Gpu, Owned};
-use crate::{spirv, state};
+use crate::{capabilities, state};
 
 /// As much as a main thread has, since a driver's compiler expects that.
 const BUILDER_STACK_BYTES: usize = 8 << 20;
@@ -175,15 +175,14 @@ fn vertex_input(
         let (location, offset) = (attribute.location, attribute.offset);
         at_most("a vertex input location", location, limits.max_vertex_input_attributes - 1)?;
         at_most("a vertex attribute offset", offset, limits.max_vertex_input_attribute_offset)?;
-        let format = state::vertex_format(attribute.format)
-            .ok_or_else(|| Error::new(ErrorKind::UnsupportedFormat, format!("no {:?} vertices", attribute.format)))?;
+        let format = state::vertex_format(attribute.format);
         Ok(vk::VertexInputAttributeDescription { location, binding: attribute.slot, format, offset })
     });
     Ok((slots.collect::<Result<_>>()?, attributes.collect::<Result<_>>()?))
 }
 
 fn create_module(gpu: &Arc<Gpu>, program: &Program, code: &StageCode) -> Result<Owned<vk::ShaderModule>> {
-    spirv::check(gpu, program, code)?;
+    capabilities::check(gpu, program, code.stage)?;
     let info = vk::ShaderModuleCreateInfo::default().code(&code.spirv);
     // SAFETY: the code fits the layout and the device, and a program's compiler vouches for its instructions.
     gpu.own(unsafe { gpu.device.create_shader_module(&info, None) }, "load a shader")

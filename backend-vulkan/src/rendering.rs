@@ -29,7 +29,7 @@ pub(crate) fn begin(
     for (color, &format) in pass.colors.iter().zip(pass.formats.colors()) {
         let mut info = attach(color.view)?.load_op(load_op(color.load)).store_op(store_op(gpu, color.store));
         if let Load::Clear(value) = color.load {
-            info.clear_value.color = clear_color(format, value);
+            info.clear_value.color = clear_color(value);
         }
         if let Some(resolve) = color.resolve {
             let target = attach(resolve)?;
@@ -81,7 +81,7 @@ fn clear_value<T: Default>(load: Load<T>) -> T {
     if let Load::Clear(value) = load { value } else { T::default() }
 }
 
-/// On NVIDIA's driver 580, discarding an attachment can fault the queue, and then no wait for it ever ends.
+/// On NVIDIA's driver 580, discarding an attachment can fault the queue, which then never finishes.
 fn store_op(gpu: &Gpu, store: bool) -> vk::AttachmentStoreOp {
     if store || gpu.is_nvidia() { vk::AttachmentStoreOp::STORE } else { vk::AttachmentStoreOp::DONT_CARE }
 }

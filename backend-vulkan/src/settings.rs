@@ -1,5 +1,7 @@
 //! How to start a device of our own.
 
+use std::time::Duration;
+
 use framewright::backend::DeviceChoice;
 
 /// How to start a device. The default takes the best one, without validation.
@@ -10,11 +12,12 @@ pub struct Settings {
     pub(crate) labels: bool,
     pub(crate) split_queue: bool,
     pub(crate) frames_in_flight: usize,
+    pub(crate) timeout: Option<Duration>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { validate: false, device: None, labels: true, split_queue: false, frames_in_flight: 2 }
+        Self { validate: false, device: None, labels: true, split_queue: false, frames_in_flight: 2, timeout: None }
     }
 }
 
@@ -52,5 +55,12 @@ impl Settings {
     #[must_use]
     pub fn frames_in_flight(self, frames: usize) -> Self {
         Self { frames_in_flight: frames.max(1), ..self }
+    }
+
+    /// How long any one wait for the GPU may take before it gives `ErrorKind::Timeout`. The default is a minute, or ten
+    /// on a software device.
+    #[must_use]
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
     }
 }

@@ -29,8 +29,8 @@ pub(crate) fn compare_op(compare: Compare) -> vk::CompareOp {
     }
 }
 
-pub(crate) fn vertex_format(format: VertexFormat) -> Option<vk::Format> {
-    Some(match format {
+pub(crate) fn vertex_format(format: VertexFormat) -> vk::Format {
+    match format {
         VertexFormat::Float => vk::Format::R32_SFLOAT,
         VertexFormat::Float2 => vk::Format::R32G32_SFLOAT,
         VertexFormat::Float3 => vk::Format::R32G32B32_SFLOAT,
@@ -41,8 +41,7 @@ pub(crate) fn vertex_format(format: VertexFormat) -> Option<vk::Format> {
         VertexFormat::Uint4 => vk::Format::R32G32B32A32_UINT,
         VertexFormat::Int => vk::Format::R32_SINT,
         VertexFormat::Int4 => vk::Format::R32G32B32A32_SINT,
-        _ => return None,
-    })
+    }
 }
 
 pub(crate) fn input_assembly(state: &RasterState) -> vk::PipelineInputAssemblyStateCreateInfo<'static> {
@@ -51,7 +50,7 @@ pub(crate) fn input_assembly(state: &RasterState) -> vk::PipelineInputAssemblySt
         Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
         Topology::LineStrip => vk::PrimitiveTopology::LINE_STRIP,
         Topology::Points => vk::PrimitiveTopology::POINT_LIST,
-        _ => vk::PrimitiveTopology::TRIANGLE_LIST,
+        Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
     })
 }
 
@@ -134,7 +133,7 @@ fn blend_factor(factor: BlendFactor) -> vk::BlendFactor {
         BlendFactor::OneMinusDestinationColor => vk::BlendFactor::ONE_MINUS_DST_COLOR,
         BlendFactor::DestinationAlpha => vk::BlendFactor::DST_ALPHA,
         BlendFactor::OneMinusDestinationAlpha => vk::BlendFactor::ONE_MINUS_DST_ALPHA,
-        _ => vk::BlendFactor::ONE,
+        BlendFactor::One => vk::BlendFactor::ONE,
     }
 }
 
@@ -144,6 +143,6 @@ fn blend_op(op: BlendOp) -> vk::BlendOp {
         BlendOp::ReverseSubtract => vk::BlendOp::REVERSE_SUBTRACT,
         BlendOp::Min => vk::BlendOp::MIN,
         BlendOp::Max => vk::BlendOp::MAX,
-        _ => vk::BlendOp::ADD,
+        BlendOp::Add => vk::BlendOp::ADD,
     }
 }

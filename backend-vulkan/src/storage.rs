@@ -51,7 +51,7 @@ pub(crate) fn image_info(gpu: &Gpu, desc: &TextureDesc, usage: Usage) -> Result<
         Shape::Flat => depth == 1 && layers == 1,
         Shape::Cube => depth == 1 && layers == 6 && width == height && samples == 1,
         Shape::Volume => layers == 1 && samples == 1,
-        _ => depth == 1,
+        Shape::Array => depth == 1,
     };
     let has_texels = ![width, height, depth, layers, mips.into()].contains(&0);
     let has_levels = mips <= desc.all_mips().mips && samples.is_power_of_two() && (samples == 1 || mips == 1);

@@ -6,7 +6,7 @@ use ash::vk;
 use framewright::backend::View;
 use framewright::{Channels, Layout, Result, Shape, Subresources, TextureDesc, Usage};
 
-use crate::format::{aspects, extent, format_to_vk, image_usage};
+use crate::format::{aspects, component_mapping, extent, format_to_vk, image_usage};
 use crate::gpu::{Gpu, Owned};
 use crate::storage::Stored;
 
@@ -39,8 +39,8 @@ pub(crate) struct Texture {
     views: Vec<(u64, Owned<vk::ImageView>)>,
     /// The views that were asked for last: by shaders, and as an attachment.
     recent: [Option<((Subresources, ViewShape), vk::ImageView)>; 2],
-    /// Likewise, what native passes were given.
-    lent: [Option<(Subresources, RawTexture)>; 2],
+    /// Likewise, what native passes were given, for each [`Purpose`].
+    lent: [Option<(Subresources, RawTexture)>; 3],
     /// `None` for an import.
     pub stored: Option<Stored<vk::Image>>,
 }
@@ -54,7 +54,7 @@ impl Texture {
             aspects: aspects(desc.format),
             views: Vec::new(),
             recent: [None; 2],
-            lent: [None; 2],
+            lent: [None; 3],
             stored: None,
         }
     }
@@ -75,7 +75,7 @@ impl Texture {
             Layout::CopySource => vk::ImageLayout::TRANSFER_SRC_OPTIMAL,
             Layout::CopyDestination => vk::ImageLayout::TRANSFER_DST_OPTIMAL,
             Layout::Present => vk::ImageLayout::PRESENT_SRC_KHR,
-            _ => vk::ImageLayout::GENERAL,
+            Layout::General => vk::ImageLayout::GENERAL,
         }
     }
 
@@ -121,14 +121,6 @@ impl Texture {
 
     #[cold]
     fn create_view(&self, gpu: &Arc<Gpu>, range: Subresources, shape: ViewShape) -> Result<Owned<vk::ImageView>> {
-        use vk::ComponentSwizzle as From;
-        let [r, g, b, a] = match shape.channels {
-            Channels::Opaque => [From::R, From::G, From::B, From::ONE],
-            Channels::Luminance => [From::R, From::R, From::R, From::ONE],
-            Channels::LuminanceAlpha => [From::R, From::R, From::R, From::G],
-            Channels::Alpha => [From::ZERO, From::ZERO, From::ZERO, From::R],
-            _ => [From::IDENTITY; 4],
-        };
         let mut range = self.range(range);
         if !shape.with_stencil {
             range.aspect_mask &= !vk::ImageAspectFlags::STENCIL;
@@ -138,7 +130,7 @@ impl Texture {
             .image(self.raw)
             .view_type(shape.kind)
             .format(format_to_vk(format))
-            .components(vk::ComponentMapping { r, g, b, a })
+            .components(component_mapping(shape.channels))
             .subresource_range(range);
         // An sRGB view cannot inherit its image's storage usage.
         let mut usage = vk::ImageViewUsageCreateInfo::default().usage(image_usage(self.usage - Usage::STORAGE, format));
@@ -157,10 +149,11 @@ pub struct RawTexture {
     /// The image.
     pub image: vk::Image,
     /// A view of the declared part, or null if the image is only ever copied. Shaders see depth without stencil.
+    /// An sRGB texture that is declared as storage is seen through a linear view, so the shader gets encoded values.
     pub view: vk::ImageView,
     /// The layout that the part is in, and must be left in.
     pub layout: vk::ImageLayout,
-    /// Its format.
+    /// The image's format.
     pub format: vk::Format,
     /// The size of the part's first mip level.
     pub extent: vk::Extent3D,
@@ -168,34 +161,60 @@ pub struct RawTexture {
     pub range: vk::ImageSubresourceRange,
 }
 
+/// Which view of a texture a native pass needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Attachment,
+    Storage,
+    /// Sampling, testing depth, or copying.
+    Other,
+}
+
+impl Purpose {
+    #[inline]
+    fn of(layout: Layout) -> Self {
+        match layout {
+            Layout::Attachment => Self::Attachment,
+            Layout::General => Self::Storage,
+            Layout::Undefined | Layout::ReadOnly | Layout::CopySource | Layout::CopyDestination | Layout::Present => {
+                Self::Other
+            }
+        }
+    }
+}
+
 impl RawTexture {
     #[inline]
     pub(crate) fn of(gpu: &Arc<Gpu>, texture: &mut Texture, view: View) -> Result<Self> {
-        let side = usize::from(view.layout == Layout::Attachment);
-        match texture.lent[side] {
+        let purpose = Purpose::of(view.layout);
+        match texture.lent[purpose as usize] {
             Some((range, raw)) if range == view.range => Ok(Self { layout: texture.layout(view.layout), ..raw }),
-            _ => Self::new(gpu, texture, view).inspect(|&raw| texture.lent[side] = Some((view.range, raw))),
+            _ => {
+                let raw = Self::new(gpu, texture, view, purpose)?;
+                texture.lent[purpose as usize] = Some((view.range, raw));
+                Ok(raw)
+            }
         }
     }
 
-    fn new(gpu: &Arc<Gpu>, texture: &mut Texture, View { range, layout, .. }: View) -> Result<Self> {
+    fn new(gpu: &Arc<Gpu>, texture: &mut Texture, View { range, layout, .. }: View, purpose: Purpose) -> Result<Self> {
         let is_whole = u32::from(range.layers) == texture.desc.layers;
         let kind = match texture.desc.shape {
             Shape::Volume => vk::ImageViewType::TYPE_3D,
-            Shape::Cube if is_whole && layout != Layout::Attachment => vk::ImageViewType::CUBE,
+            Shape::Cube if is_whole && purpose != Purpose::Attachment => vk::ImageViewType::CUBE,
             Shape::Array if is_whole => vk::ImageViewType::TYPE_2D_ARRAY,
-            _ if range.layers > 1 => vk::ImageViewType::TYPE_2D_ARRAY,
-            _ => vk::ImageViewType::TYPE_2D,
+            Shape::Cube | Shape::Array if range.layers > 1 => vk::ImageViewType::TYPE_2D_ARRAY,
+            Shape::Cube | Shape::Array | Shape::Flat => vk::ImageViewType::TYPE_2D,
         };
-        let with_stencil = layout == Layout::Attachment || !texture.usage.contains(Usage::SAMPLED);
-        let view = match texture.usage.intersects(Usage::TEXTURE - Usage::COPY) {
-            true => texture.view(
-                gpu,
-                range,
-                ViewShape { kind, channels: Channels::Stored, is_storage: false, with_stencil },
-            )?,
-            false => vk::ImageView::null(),
+        let view_usage = texture.usage & (Usage::TEXTURE - Usage::COPY);
+        let shape = ViewShape {
+            kind,
+            channels: Channels::Stored,
+            with_stencil: purpose == Purpose::Attachment || !view_usage.contains(Usage::SAMPLED),
+            // An image that is only ever stored to and copied can have no other kind of view.
+            is_storage: purpose == Purpose::Storage || view_usage == Usage::STORAGE,
         };
+        let view = if view_usage.is_empty() { vk::ImageView::null() } else { texture.view(gpu, range, shape)? };
         Ok(Self {
             image: texture.raw,
             view,

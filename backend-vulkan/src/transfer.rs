@@ -60,9 +60,6 @@ pub(crate) fn record(
     // SAFETY: the command buffer is recording outside a render pass, and core has checked sizes, formats and usages.
     unsafe {
         match *transfer {
-            // Vulkan has no empty copies.
-            Transfer::Buffer { to, .. } | Transfer::UploadBuffer(_, to) | Transfer::FillBuffer(to, _)
-                if to.bytes == 0 => {}
             Transfer::Texture { from, to } => {
                 let (from, to) = (level(from), level(to));
                 let region =
@@ -107,10 +104,11 @@ pub(crate) fn record(
                 let (format, layout, ranges) =
                     (texture.desc.format, texture.layout(view.layout), [texture.range(view.range)]);
                 if format.is_depth() {
-                    let value = clear_depth(value[0], value[1] as u8);
+                    let (depth, stencil) = value.depth_stencil();
+                    let value = clear_depth(depth, stencil);
                     device.cmd_clear_depth_stencil_image(commands, texture.raw, layout, &value, &ranges);
                 } else {
-                    device.cmd_clear_color_image(commands, texture.raw, layout, &clear_color(format, value), &ranges);
+                    device.cmd_clear_color_image(commands, texture.raw, layout, &clear_color(value), &ranges);
                 }
             }
             Transfer::FillBuffer(to, word) => device.cmd_fill_buffer(commands, raw(to), to.offset, to.bytes, word),

@@ -1,10 +1,19 @@
 //! Every format's bytes, to and from the numbers that a shader sees.
 
+use framewright::backend::ClearColor;
 use framewright::{Encoding, Format};
 use half::f16;
 
 /// Red, green, blue and alpha: linear, or whole numbers in an integer format.
 pub(crate) type Texel = [f64; 4];
+
+pub(crate) fn cleared(color: ClearColor) -> Texel {
+    match color {
+        ClearColor::Float(value) => value.map(f64::from),
+        ClearColor::Uint(value) => value.map(f64::from),
+        ClearColor::Sint(value) => value.map(f64::from),
+    }
+}
 
 /// The width in bits of each stored channel, from the lowest.
 pub(crate) fn channel_bits(format: Format) -> impl Iterator<Item = u32> {

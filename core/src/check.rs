@@ -68,6 +68,13 @@ pub(crate) fn check_texture_binding(
                 Binding,
                 "\"{name}\" is a shadow sampler, and {format:?} is no depth format"
             );
+            let is_whole = sampler.border.iter().all(|&part| part == 0 || part == u8::MAX);
+            ensure!(
+                is_whole || !format.is_integer() || !sampler.has_border(),
+                Binding,
+                "\"{name}\" samples integers, so each channel of its border is 0, or 255 for 1, not {:?}",
+                sampler.border
+            );
             let can_filter = compares || desc.samples > 1 || facts.format(format).filters;
             ensure!(
                 can_filter || !sampler.blends_texels(),

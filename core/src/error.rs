@@ -39,6 +39,8 @@ pub enum ErrorKind {
     OutOfMemory,
     /// The device is lost. Drop the renderer and make a new one.
     DeviceLost,
+    /// The GPU did not finish within the back end's timeout. It may still do so: wait again, or drop the renderer.
+    Timeout,
     /// No driver or no suitable device was found.
     NoDriver,
     /// The driver reported another failure.

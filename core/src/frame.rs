@@ -73,9 +73,21 @@ impl<'f, B: Backend, H> Frame<'f, B, H> {
     ///
     /// After an error the renderer is as it was before the frame, and what was recorded must not be submitted.
     pub fn record(self, target: B::Target, host: &mut H) -> Result<FrameId> {
-        let Self { graph, mut bodies, engine } = self;
+        let Self { graph, bodies, engine } = self;
+        engine.unless_lost(|engine| Self::plan_and_run(graph, bodies, engine, target, host))
+    }
+
+    #[inline]
+    fn plan_and_run(
+        graph: Graph<'f>,
+        mut bodies: HostBodies<'f, B, H>,
+        engine: &mut Engine<B>,
+        target: B::Target,
+        host: &mut H,
+    ) -> Result<FrameId> {
         let Graph { tag, arena, facts, declared, persistents, rewriter, mut encoders, uploads, error } = graph;
-        let Engine { backend, options, plans, heaps, recorder, graveyard, ids, raws, open_frame, has_report } = engine;
+        let Engine { backend, options, plans, heaps, recorder, graveyard, ids, raws, open_frame, has_report, .. } =
+            engine;
         error.map_or(Ok(()), Err)?;
         let id = FrameId(graveyard.last_frame.0 + 1);
 

@@ -37,7 +37,7 @@ impl Mailbox {
 pub struct Readback(pub(crate) Mailbox);
 
 impl Readback {
-    /// Takes the data if it has arrived. It never does if the frame failed, or the pass was skipped as empty.
+    /// Takes the data if it has arrived. It never does if the frame failed, or if its texture had no area.
     pub fn take(&self) -> Option<ReadbackData> {
         self.0.exchange(None)
     }

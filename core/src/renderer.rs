@@ -18,7 +18,8 @@ const SWEEP_INTERVAL: u64 = 16;
 
 /// Runs frames on one device, and owns the plans, memory and pipelines that they need. Back ends make it.
 ///
-/// Dropping it waits for the frames that it submitted itself, and frees all that it made.
+/// Dropping it waits for the frames that it submitted itself, and frees all that it made. If that wait times out, it
+/// frees nothing of the GPU's, which may still be at work.
 pub struct Renderer<B: Backend> {
     arena: Bump,
     facts: DeviceFacts,
@@ -68,21 +69,22 @@ impl<B: Backend> Renderer<B> {
     /// of them. It never waits. Starting a frame does it too.
     pub fn poll(&mut self) -> Result<FrameId> {
         self.engine.abandon_open_frame();
-        let Engine { backend, recorder, graveyard, .. } = &mut self.engine;
-        let retired = backend.retired()?.min(graveyard.last_frame);
-        recorder.downloads.deliver(retired, backend)?;
-        recorder.clock.collect(retired, backend)?;
-        recorder.prober.collect(retired, graveyard, backend)?;
-        recorder.pipelines.poll(backend);
-        graveyard.destroy_retired(retired, backend);
-        Ok(retired)
+        self.engine.unless_lost(|Engine { backend, recorder, graveyard, .. }| {
+            let retired = backend.retired()?.min(graveyard.last_frame);
+            recorder.downloads.deliver(retired, backend)?;
+            recorder.clock.collect(retired, backend)?;
+            recorder.prober.collect(retired, graveyard, backend)?;
+            recorder.pipelines.poll(backend);
+            graveyard.destroy_retired(retired, backend);
+            Ok(retired)
+        })
     }
 
     /// Waits until `frame` has retired, and [polls](Self::poll). For a frame that the host submitted, it is an error
-    /// unless the host has said that it has.
+    /// unless the host has said that it has. After the back end's timeout, it gives [`ErrorKind::Timeout`].
     pub fn wait(&mut self, frame: FrameId) -> Result<()> {
         self.engine.abandon_open_frame();
-        self.engine.backend.wait(frame.min(self.engine.graveyard.last_frame))?;
+        self.engine.unless_lost(|engine| engine.backend.wait(frame.min(engine.graveyard.last_frame)))?;
         self.poll().map(drop)
     }
 
@@ -185,8 +187,14 @@ impl<B: Backend> Renderer<B> {
 
 impl<B: Backend> Drop for Renderer<B> {
     fn drop(&mut self) {
-        // This fails if the device is lost, or if the host submitted; then it has promised to wait.
-        let _ = self.finish();
+        self.engine.abandon_open_frame();
+        // This also fails if the device is lost, or if the host submitted; then it has promised to wait.
+        let waited = self.engine.backend.wait(self.engine.graveyard.last_frame);
+        if waited.is_err_and(|error| error.kind() == ErrorKind::Timeout) {
+            return;
+        }
+        // Read-backs outlive their renderer.
+        let _ = self.poll();
         self.engine.recorder.downloads.give_up();
         self.release(true);
         self.engine.graveyard.destroy_retired(FrameId(u64::MAX), &mut self.engine.backend);

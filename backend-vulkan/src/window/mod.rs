@@ -6,6 +6,7 @@ mod surface;
 use std::sync::Arc;
 
 use ash::{khr, vk};
+use framewright::backend::{FrameId, with_drivers_locked};
 use framewright::{Error, ErrorKind, Format, Presenter, Renderer, Result, TextureDesc, Usage};
 use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
 
@@ -23,6 +24,14 @@ use crate::settings::Settings;
 impl Vulkan {
     /// Starts a device of its own that can draw into `window`, whose inner size in pixels is `size`.
     pub fn windowed(
+        window: Arc<impl HasWindowHandle + HasDisplayHandle + Send + Sync + 'static>,
+        size: [u32; 2],
+        settings: &Settings,
+    ) -> Result<(Renderer<Self>, Swapchain)> {
+        with_drivers_locked(|| Self::open_window(window, size, settings))
+    }
+
+    fn open_window(
         window: Arc<impl HasWindowHandle + HasDisplayHandle + Send + Sync + 'static>,
         size: [u32; 2],
         settings: &Settings,
@@ -121,9 +130,25 @@ impl Presenter for Swapchain {
     }
 
     fn acquire(&mut self, renderer: &mut Renderer<Vulkan>) -> Result<Option<TextureImport>> {
+        self.check(renderer)?;
+        self.next_image().map_err(|error| self.name_frame(error, renderer))
+    }
+
+    fn present(&mut self, renderer: &mut Renderer<Vulkan>) -> Result<()> {
+        self.check(renderer)?;
+        if let (Some(index), Some(images)) = (self.held.take(), &mut self.images) {
+            self.is_stale = true;
+            let presented = images.present(index);
+            self.is_stale = !presented.map_err(|error| self.name_frame(error, renderer))?;
+        }
+        Ok(())
+    }
+}
+
+impl Swapchain {
+    fn next_image(&mut self) -> Result<Option<TextureImport>> {
         // A window that is being dragged can outdate a swapchain as soon as it is made.
         const ATTEMPTS: usize = 3;
-        self.check(renderer)?;
         for _ in 0..ATTEMPTS {
             if self.wanted.size.contains(&0) {
                 break;
@@ -147,17 +172,20 @@ impl Presenter for Swapchain {
         Ok(None)
     }
 
-    fn present(&mut self, renderer: &mut Renderer<Vulkan>) -> Result<()> {
-        self.check(renderer)?;
-        if let (Some(index), Some(images)) = (self.held.take(), &mut self.images) {
-            self.is_stale = true;
-            self.is_stale = !images.present(index)?;
+    /// Says which frame a wait that timed out was for.
+    #[cold]
+    fn name_frame(&self, error: Error, renderer: &mut Renderer<Vulkan>) -> Error {
+        if error.kind() != ErrorKind::Timeout {
+            return error;
         }
-        Ok(())
+        let next = renderer.backend().next_frame();
+        match renderer.poll().map(|retired| FrameId(retired.0 + 1)) {
+            Ok(oldest) if oldest < next => self.gpu.timeout.unfinished(oldest),
+            Ok(_) => self.gpu.timeout.expired(format_args!("the window has no image free for frame {}", next.0)),
+            Err(error) => error,
+        }
     }
-}
 
-impl Swapchain {
     fn check(&self, renderer: &Renderer<Vulkan>) -> Result<()> {
         ensure!(Arc::ptr_eq(&self.gpu, &renderer.backend().gpu), ForeignHandle, "the swapchain is another renderer's");
         Ok(())
@@ -177,6 +205,8 @@ impl Swapchain {
             fixed => fixed,
         };
 
+        // Dropping the images would wait too, but could only leak them if that timed out.
+        self.images.as_mut().map_or(Ok(()), Images::await_queue)?;
         let mut old = self.images.take();
         (self.held, self.made_for) = (None, None);
         old.iter_mut().flat_map(|old| &mut old.each).for_each(|image| image.import.end_turn());

@@ -1,9 +1,10 @@
 //! What a render pass does to its attachments as it opens and closes.
 
-use framewright::backend::{ColorAttachment, DepthAttachment, Rendering, View};
+use framewright::backend::{ClearColor, ColorAttachment, DepthAttachment, Rendering, View};
 use framewright::{Load, Rect};
 
 use super::memory::{Store, positions_in};
+use crate::texel::cleared;
 
 #[derive(Default)]
 pub(super) struct Attachments {
@@ -17,16 +18,14 @@ pub(super) struct Attachments {
 impl Attachments {
     pub fn open(rendering: &Rendering<'_>, store: &mut Store) -> Self {
         let area = rendering.area;
-        let mut start = |view: View, load: Load<[f32; 4]>| match (load, store.level(view)) {
-            (Load::Clear(value), level) => {
-                positions_in(area).for_each(|at| store.store(level, at, value.map(f64::from)))
-            }
+        let mut start = |view: View, load: Load<ClearColor>| match (load, store.level(view)) {
+            (Load::Clear(value), level) => positions_in(area).for_each(|at| store.store(level, at, cleared(value))),
             (Load::Overwrite, level) => store.spoil(level, Some(area)),
             (Load::Keep, _) => {}
         };
         rendering.colors.iter().for_each(|color| start(color.view, color.load));
         match rendering.depth.map(|depth| (depth.view, depth.depth)) {
-            Some((view, Load::Clear(far))) => start(view, Load::Clear([far, 0.0, 0.0, 0.0])),
+            Some((view, Load::Clear(far))) => start(view, Load::Clear(ClearColor::Float([far, 0.0, 0.0, 0.0]))),
             Some((view, Load::Overwrite)) => start(view, Load::Overwrite),
             _ => {}
         }

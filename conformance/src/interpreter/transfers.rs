@@ -5,6 +5,7 @@ use framewright::{Filter, Result};
 
 use super::memory::{Store, positions};
 use super::unsupported;
+use crate::texel::cleared;
 
 pub(super) fn run(store: &mut Store, transfer: Transfer<'_>) -> Result<()> {
     match transfer {
@@ -29,7 +30,7 @@ pub(super) fn run(store: &mut Store, transfer: Transfer<'_>) -> Result<()> {
         Transfer::FillBuffer(to, word) => store.slice(to).as_chunks_mut().0.fill(word.to_ne_bytes()),
         Transfer::ClearTexture(to, value) => {
             let to = store.level(to);
-            positions(to.size).for_each(|at| store.store(to, at, value.map(f64::from)));
+            positions(to.size).for_each(|at| store.store(to, at, cleared(value)));
         }
         Transfer::Blit { filter: Filter::Linear, .. } => return Err(unsupported("linear blits")),
         Transfer::Blit { from, to, flip, .. } => {

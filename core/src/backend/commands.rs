@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{BufferId, ResourceId, TextureId};
 use crate::pipeline::TargetFormats;
-use crate::resource::{Access, Convention, Filter, Layout, Queue, Rect, Sampler, Subresources};
+use crate::resource::{Access, ClearColor, Convention, Filter, Layout, Queue, Rect, Sampler, Subresources};
 
 /// Part of a texture, and the layout that it is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +34,7 @@ pub struct Slice {
     pub buffer: BufferId,
     /// Where the part starts.
     pub offset: u64,
-    /// Its size.
+    /// Its size. A slice that is bound may be empty, and then starts at 0. One that is copied or launched never is.
     pub bytes: u64,
 }
 
@@ -87,7 +87,7 @@ pub struct MemoryBarrier {
 /// What an attachment holds when a pass starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Load<T> {
-    /// This value. An integer format takes a colour's numbers as they are.
+    /// This value. An integer format takes the whole part of a colour's numbers, or the nearest that it holds.
     Clear(T),
     /// What earlier passes left.
     Keep,
@@ -101,8 +101,8 @@ pub enum Load<T> {
 pub struct ColorAttachment {
     /// One layer of one mip level.
     pub view: View,
-    /// What the area holds at the start. The colour is linear.
-    pub load: Load<[f32; 4]>,
+    /// What the area holds at the start.
+    pub load: Load<ClearColor>,
     /// Whether the result is needed afterwards.
     pub store: bool,
     /// Where the area's samples are averaged into at the end. It has the same size and format.
@@ -150,7 +150,7 @@ pub enum Bound {
     Sampled(View, Sampler),
     /// A storage image.
     Image(View),
-    /// A uniform or storage buffer.
+    /// A uniform or storage buffer. In an empty one, the shader must see an array of length 0.
     Buffer(Slice),
 }
 
@@ -181,6 +181,19 @@ pub enum Launch {
     Dispatch([u32; 3]),
     /// Runs the number of work groups in 12 bytes of arguments.
     DispatchIndirect(Slice),
+}
+
+impl Launch {
+    /// Whether it is indirect, with an empty list of arguments.
+    #[inline]
+    pub(crate) fn has_no_arguments(&self) -> bool {
+        match self {
+            Self::DrawIndirect(slice) | Self::DrawIndexedIndirect(slice) | Self::DispatchIndirect(slice) => {
+                slice.bytes == 0
+            }
+            Self::Draw { .. } | Self::DrawIndexed { .. } | Self::Dispatch(_) => false,
+        }
+    }
 }
 
 /// A transfer. A view in it is one mip level, of any number of layers. Texels in bytes and buffers are tightly
@@ -221,8 +234,8 @@ pub enum Transfer<'a> {
     UploadTexture(&'a [u8], View),
     /// Fills a slice from the CPU.
     UploadBuffer(&'a [u8], Slice),
-    /// Fills a view with a linear colour. Depth takes the first number, and stencil the second.
-    ClearTexture(View, [f32; 4]),
+    /// Fills a view with one value.
+    ClearTexture(View, ClearColor),
     /// Fills a slice with a word. Its offset and size are multiples of 4.
     FillBuffer(Slice, u32),
 }
@@ -241,4 +254,6 @@ pub struct NativeSetup {
     pub queue: Queue,
     /// The formats and area of the render pass that is open around it.
     pub rendering: Option<(TargetFormats, Rect)>,
+    /// Whether it has declared the arguments of indirect draws or dispatches.
+    pub is_indirect: bool,
 }

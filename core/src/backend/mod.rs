@@ -8,9 +8,11 @@
 
 mod choice;
 mod commands;
+mod exclusive;
 mod facts;
 mod messages;
 mod objects;
+mod timeout;
 
 use std::time::Duration;
 
@@ -19,12 +21,16 @@ pub use commands::{
     Barrier, Bound, ColorAttachment, DepthAttachment, Handover, Launch, Load, MemoryBarrier, NativeSetup, Rendering,
     Signal, Slice, Transfer, View,
 };
+pub use exclusive::with_drivers_locked;
 pub use facts::{DeviceFacts, FormatSupport, Limits, Sharing};
 pub use messages::Messages;
 pub use objects::{
     BufferId, Census, HeapId, HeapSpec, Imported, Memory, MemoryClass, MemoryNeed, Object, PipelineId, PipelineSpec,
     ResourceDesc, ResourceId, ResourceSpec, TextureId, VertexAttribute, VertexSlot,
 };
+pub use timeout::Timeout;
+
+pub use crate::resource::ClearColor;
 
 use crate::Result;
 use crate::pipeline::IndexFormat;
@@ -66,7 +72,8 @@ pub trait Device {
     fn finish_pipeline(&mut self, _pipeline: PipelineId, _waits: bool) -> Result<bool> {
         Ok(true)
     }
-    /// Destroys an object, with all that was cached for it. A dropped renderer destroys each one.
+    /// Destroys an object, with all that was cached for it. A dropped renderer destroys each one, unless its last
+    /// [wait](Self::wait) timed out: the GPU may then be using any of them, and the back end must leak them.
     fn destroy(&mut self, object: Object);
     /// Fills `bytes` from the start of a [`Memory::Readback`] buffer that a retired frame wrote.
     fn read_buffer(&mut self, buffer: BufferId, bytes: &mut [u8]) -> Result<()>;
@@ -74,6 +81,7 @@ pub trait Device {
     /// The last frame that the GPU has finished, as have all before it. It never waits.
     fn retired(&mut self) -> Result<FrameId>;
     /// Waits until `frame` has retired. It is an error if only the host can know that, and has not said so.
+    /// This and every other wait for the GPU ends after a [`Timeout`].
     fn wait(&mut self, frame: FrameId) -> Result<()>;
     /// Ends the frame, and submits it unless the host does. After an error, `abandon_frame` follows.
     fn end_frame(&mut self) -> Result<()>;

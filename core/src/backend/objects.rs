@@ -58,7 +58,7 @@ pub enum ResourceDesc {
     Buffer(u64),
 }
 
-/// A resource to make.
+/// A resource to make. It is never empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ResourceSpec {
@@ -66,6 +66,15 @@ pub struct ResourceSpec {
     pub desc: ResourceDesc,
     /// How it will be used.
     pub usage: Usage,
+}
+
+impl ResourceSpec {
+    /// No API has buffers of no bytes, so an empty one is made with a few.
+    pub(crate) fn new(desc: ResourceDesc, usage: Usage) -> Self {
+        const STAND_IN_BYTES: u64 = 16;
+        let desc = if desc == ResourceDesc::Buffer(0) { ResourceDesc::Buffer(STAND_IN_BYTES) } else { desc };
+        Self { desc, usage }
+    }
 }
 
 /// Resources can share a heap only if their classes are equal. The number means something only to the back end.

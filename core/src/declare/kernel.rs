@@ -4,10 +4,38 @@ use super::{Graph, Pass, kind};
 use crate::backend::Load;
 use crate::check::{binding_access, check_buffer_binding, check_groups};
 use crate::declared::{Body, Contents, Declared, Kernel, KernelBinding, KernelData, KernelSource, Role, Span};
+use crate::error::ensure;
 use crate::pipeline::{Pipeline, UniformValue, Uniforms, set_uniform};
 use crate::program::{Binding, BindingKind};
-use crate::resource::{Buffer, Handle, Sampler, Texture};
+use crate::resource::{Access, Buffer, ClearColor, Handle, Sampler, Texture};
 use crate::{Error, ErrorKind, Result};
+
+/// How much of a resource the user says that a shader writes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Coverage {
+    /// Any part of it, or none.
+    Part,
+    All,
+}
+
+impl Coverage {
+    #[inline]
+    fn check(self, binding: &Binding) -> Result<()> {
+        let is_possible = self == Self::Part || binding.stages.is_empty() || binding_access(binding).writes();
+        ensure!(is_possible, Binding, "the shader only reads \"{}\", so it cannot overwrite it", binding.name);
+        Ok(())
+    }
+}
+
+/// What a resource is to be bound as.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    name: &'a str,
+    sampler: Sampler,
+    /// For a buffer, an index into `Payload::slices`.
+    slice: u32,
+    coverage: Coverage,
+}
 
 impl<'f> Graph<'f> {
     /// Starts a pass that draws `pipeline` with no vertex buffer: three vertices, or four for a triangle strip.
@@ -59,30 +87,57 @@ impl<K: kind::Declarative> Pass<'_, '_, K> {
 
     /// Samples a texture.
     pub fn texture(&mut self, name: &str, texture: Texture, sampler: Sampler) -> &mut Self {
-        self.bind(name, texture, sampler, 0, |binding| match binding.kind {
+        let request = Request { name, sampler, slice: 0, coverage: Coverage::Part };
+        self.bind(request, texture, |binding| match binding.kind {
             BindingKind::Sampled { .. } => Ok(()),
             _ => Err(Error::new(ErrorKind::Binding, format!("\"{name}\" is no sampler"))),
         });
         self
     }
 
-    /// Binds a storage image. Its qualifiers say what happens to it: `readonly` reads, `writeonly` replaces every
-    /// texel, and neither modifies.
+    /// Binds a storage image. Texels that the shader does not write stay as they were.
+    ///
+    /// Unless the image is `writeonly`, the pass reads it, so an earlier one must have written it.
     #[must_use = "later passes need the new handle"]
     pub fn image(&mut self, name: &str, texture: Texture) -> Texture {
-        self.bind(name, texture, Sampler::NEAREST, 0, |binding| match binding.kind {
-            BindingKind::StorageImage { .. } => Ok(()),
+        self.bind_image(name, texture, Coverage::Part)
+    }
+
+    /// Binds a storage image of which the shader writes every texel. What it held is lost, so a pass that wrote it
+    /// only for this one is culled.
+    #[must_use = "later passes need the new handle"]
+    pub fn overwrite_image(&mut self, name: &str, texture: Texture) -> Texture {
+        self.bind_image(name, texture, Coverage::All)
+    }
+
+    /// Binds a uniform or storage buffer. It is read, written and kept as an [`image`](Self::image) is.
+    #[must_use = "later passes need the new handle"]
+    pub fn buffer(&mut self, name: &str, buffer: Buffer) -> Buffer {
+        self.bind_buffer(name, buffer, Coverage::Part)
+    }
+
+    /// Binds a storage buffer of which the shader writes every byte. What it held is lost.
+    #[must_use = "later passes need the new handle"]
+    pub fn overwrite_buffer(&mut self, name: &str, buffer: Buffer) -> Buffer {
+        self.bind_buffer(name, buffer, Coverage::All)
+    }
+
+    #[inline]
+    fn bind_image(&mut self, name: &str, texture: Texture, coverage: Coverage) -> Texture {
+        let request = Request { name, sampler: Sampler::NEAREST, slice: 0, coverage };
+        self.bind(request, texture, |binding| match binding.kind {
+            BindingKind::StorageImage { .. } => coverage.check(binding),
             _ => Err(Error::new(ErrorKind::Binding, format!("\"{name}\" is no storage image"))),
         })
     }
 
-    /// Binds a uniform or storage buffer. Qualifiers count as they do for an [`image`](Self::image).
-    #[must_use = "later passes need the new handle"]
-    pub fn buffer(&mut self, name: &str, buffer: Buffer) -> Buffer {
-        let (slice, facts) = (self.graph.declared.payload.add_slice(buffer), self.graph.facts);
-        self.bind(name, buffer, Sampler::NEAREST, slice, |binding| match buffer.whole_bytes {
-            0 => Ok(()),
-            _ => check_buffer_binding(binding, buffer, facts),
+    fn bind_buffer(&mut self, name: &str, buffer: Buffer, coverage: Coverage) -> Buffer {
+        let facts = self.graph.facts;
+        let slice = self.graph.declared.payload.add_slice(buffer);
+        let request = Request { name, sampler: Sampler::NEAREST, slice, coverage };
+        self.bind(request, buffer, |binding| {
+            check_buffer_binding(binding, buffer, facts)?;
+            coverage.check(binding)
         })
     }
 
@@ -96,32 +151,25 @@ impl<K: kind::Declarative> Pass<'_, '_, K> {
     }
 
     #[inline]
-    fn bind<R: Handle>(
-        &mut self,
-        name: &str,
-        handle: R,
-        sampler: Sampler,
-        slice: u32,
-        check: impl FnOnce(&Binding) -> Result<()>,
-    ) -> R {
+    fn bind<R: Handle>(&mut self, request: Request<'_>, handle: R, check: impl FnOnce(&Binding) -> Result<()>) -> R {
+        let Request { name, sampler, slice, coverage } = request;
         let Declared { structure, payload, .. } = &*self.graph.declared;
         let pipeline = &payload.kernels.last().expect("a declarative pass has a kernel").pipeline;
         let first_slot = structure.bindings.len() - pipeline.program().interface().bindings.len();
         let found = pipeline.binding(name).and_then(|(index, binding)| {
-            crate::error::ensure!(
-                structure.bindings[first_slot + index].is_none(),
-                Binding,
-                "\"{name}\" is bound twice"
-            );
+            ensure!(structure.bindings[first_slot + index].is_none(), Binding, "\"{name}\" is bound twice");
             check(binding).map(|()| (first_slot + index, binding_access(binding)))
         });
         let Some((slot, access)) = self.graph.require(handle, found).filter(|(_, access)| !access.is_empty()) else {
             return handle;
         };
-        let contents = match (access.writes(), (access - crate::Access::WRITES).is_empty()) {
-            (false, _) => Contents::Read,
-            (true, true) => Contents::Replace,
-            (true, false) => Contents::Modify,
+        let only_writes = Access::WRITES.contains(access);
+        let contents = match coverage {
+            Coverage::All => Contents::Replace,
+            // `writeonly` says that the shader reads nothing, not that it writes everything.
+            Coverage::Part if only_writes => Contents::Patch,
+            Coverage::Part if access.writes() => Contents::Modify,
+            Coverage::Part => Contents::Read,
         };
         let use_offset = self.graph.open_pass().uses.range().len() as u32;
         self.graph.declared.structure.bindings[slot] = Some(KernelBinding { use_offset, sampler, slice });
@@ -130,9 +178,21 @@ impl<K: kind::Declarative> Pass<'_, '_, K> {
 }
 
 impl Pass<'_, '_, kind::Fullscreen> {
-    /// Draws over every texel of `target`. To blend or discard, use [`color`](Self::color) with `Keep` or `Clear`.
+    /// Draws over all of `target`.
+    ///
+    /// If the pipeline can blend, discard, mask or fail a test, it draws over what `target` held, or over zeros if
+    /// that is nothing. A vertex shader of your own must cover the target; if it may not, use [`color`](Self::color).
     #[must_use = "later passes need the new handle"]
+    #[inline]
     pub fn draw(&mut self, target: Texture) -> Texture {
-        self.color(target, Load::Overwrite)
+        let payload = &mut self.graph.declared.payload;
+        let kernel = payload.kernels.last().expect("a declarative pass has a kernel");
+        if kernel.pipeline.replaces_texels() {
+            return self.color(target, Load::Overwrite);
+        }
+        // Validation knows whether there is anything to keep, and makes this a clear if there is not.
+        let zeros = payload.add_clear(ClearColor::from_floats(target.whole.format, [0.0; 4]));
+        let role = Role::Color { load: Load::Keep, value: zeros };
+        self.graph.add_use(target, Access::COLOR_ATTACHMENT, Contents::Patch, role)
     }
 }

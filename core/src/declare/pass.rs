@@ -8,7 +8,7 @@ use crate::declared::{Body, Contents, PassFlags, Role};
 use crate::execute::{Encoder, HostBodies, Native, Outcome};
 use crate::pipeline::TargetFormats;
 use crate::program::Stages;
-use crate::resource::{Access, Buffer, Convention, Handle, Rect, Texture};
+use crate::resource::{Access, Buffer, ClearColor, Convention, Handle, Rect, Texture};
 use crate::{Error, ErrorKind};
 
 impl<'f> Graph<'f> {
@@ -95,8 +95,21 @@ impl<K: kind::Draws, X> Pass<'_, '_, K, X> {
     #[inline]
     pub fn color(&mut self, texture: Texture, load: Load<[f32; 4]>) -> Texture {
         let (load, color) = split(load);
-        let role =
-            Role::Color { load, value: self.graph.declared.payload.add_clear(texture.whole.format.saturate(color)) };
+        self.add_color(texture, load, ClearColor::from_floats(texture.whole.format, color))
+    }
+
+    /// Adds the next colour attachment, of an integer format, cleared to exactly these numbers. A `Load::Clear` takes
+    /// `f32`s, which have every whole number only up to 2²⁴.
+    #[must_use = "later passes need the new handle"]
+    pub fn integer_color(&mut self, texture: Texture, clear: [impl Into<i64>; 4]) -> Texture {
+        let color = ClearColor::from_integers(texture.whole.format, clear.map(Into::into));
+        let Some(color) = self.graph.require(texture, color) else { return texture };
+        self.add_color(texture, Load::Clear(()), color)
+    }
+
+    #[inline]
+    fn add_color(&mut self, texture: Texture, load: Load<()>, color: ClearColor) -> Texture {
+        let role = Role::Color { load, value: self.graph.declared.payload.add_clear(color) };
         self.graph.add_use(texture, Access::COLOR_ATTACHMENT, contents_after(load == Load::Keep), role)
     }
 
@@ -117,14 +130,14 @@ impl<K: kind::Draws, X> Pass<'_, '_, K, X> {
         let ((depth, far), (stencil, reference)) = (split(depth), split(stencil));
         self.graph.require(texture, check_depth_value(far));
         let stencil = if texture.whole.format.has_stencil() { stencil } else { depth };
-        let value = self.graph.declared.payload.add_clear([far, reference.into(), 0.0, 0.0]);
+        let value = self.graph.declared.payload.add_clear(ClearColor::Float([far, reference.into(), 0.0, 0.0]));
         let contents = contents_after(depth == Load::Keep || stencil == Load::Keep);
         self.graph.add_use(texture, Access::DEPTH_ATTACHMENT, contents, Role::Depth { depth, stencil, value })
     }
 
     /// Sets a depth attachment that is tested and never written. The pass may also sample it.
     pub fn depth_test(&mut self, texture: Texture) -> &mut Self {
-        let value = self.graph.declared.payload.add_clear([0.0; 4]);
+        let value = self.graph.declared.payload.add_clear(ClearColor::Float([0.0; 4]));
         let role = Role::Depth { depth: Load::Keep, stencil: Load::Keep, value };
         self.graph.add_use(texture, Access::DEPTH_TEST, Contents::Read, role);
         self
@@ -214,7 +227,7 @@ impl<K: kind::RunsShaders, X> Pass<'_, '_, K, X> {
 
     /// Reads the arguments of indirect draws or dispatches.
     pub fn indirect(&mut self, buffer: Buffer) -> &mut Self {
-        self.read(buffer, Access::INDIRECT)
+        self.flag(PassFlags::INDIRECT, true).read(buffer, Access::INDIRECT)
     }
 
     /// Reads a storage image or buffer.

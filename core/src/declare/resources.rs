@@ -2,11 +2,11 @@
 
 use super::Graph;
 use crate::backend::{Imported, ResourceDesc, ResourceSpec};
-use crate::declared::{External, ExternalSource, Resource, ResourceIndex};
+use crate::declared::{External, ExternalSource, Resource, ResourceIndex, Revisit};
 use crate::execute::Bytes;
 use crate::resource::{
-    Buffer, Convention, History, Identity, Layout, PersistentBuffer, PersistentTexture, Reference, Subresources,
-    Texture, TextureDesc, Usage,
+    Buffer, ClearRequest, Convention, History, Identity, Layout, PersistentBuffer, PersistentTexture, Reference,
+    Subresources, Texture, TextureDesc, Usage, shared_history,
 };
 use crate::{Error, ErrorKind};
 
@@ -48,7 +48,10 @@ impl Graph<'_> {
                 self.generate_mips(name, base.whole())
             }
             Some(texels) if is_blank => self.upload_texels(name, handle, Bytes::Shared(texels.clone())),
-            _ => texture.clear.filter(|_| is_blank).map_or(handle, |value| self.clear(name, handle, value)),
+            _ => texture.clear.filter(|_| is_blank).map_or(handle, |value| match value {
+                ClearRequest::Floats(floats) => self.clear(name, handle, floats),
+                ClearRequest::Integers(integers) => self.clear_integer(name, handle, integers),
+            }),
         }
     }
 
@@ -82,10 +85,22 @@ impl Graph<'_> {
     }
 
     /// Both sides of a history. They swap after each recorded frame that writes `next`.
+    ///
+    /// A history has one past, so each view needs its own. It is an error to ask for it again and draw over what the
+    /// frame has already written to it.
     pub fn history(&mut self, name: &str, history: &History, desc: TextureDesc) -> HistoryTextures {
-        let (identity, spec) = (&history.identity, self.texture_spec(desc, Usage::TEXTURE));
+        let identity = &history.identity;
+        let next_side = ExternalSource::NextHistory(identity.key());
+        if let Some(&next) = self.declared.payload.external_indices.get(&next_side) {
+            if self.declared.structure[next].desc != ResourceDesc::Texture(desc) {
+                self.fail(shared_history("is already in this frame with another size or format").about(name));
+            }
+            let version = self.version();
+            self.declared.structure.revisits.push(Revisit { next, version });
+        }
+        let spec = self.texture_spec(desc, Usage::TEXTURE);
         let (previous, _) = self.add_persistent(name, identity, ExternalSource::Persistent(identity.key()), spec);
-        let (next, _) = self.add_persistent(name, identity, ExternalSource::NextHistory(identity.key()), spec);
+        let (next, _) = self.add_persistent(name, identity, next_side, spec);
         let has_past = self.persistents.is_written(identity.key());
         HistoryTextures {
             previous: has_past.then(|| self.texture_handle(previous, desc)),

@@ -10,7 +10,7 @@ use crate::declared::{Body, Contents, Download, PassFlags, PassKind, Role};
 use crate::error::ensure;
 use crate::execute::Bytes;
 use crate::readback::{Mailbox, Readback};
-use crate::resource::{Access, Buffer, Filter, Handle, Texture};
+use crate::resource::{Access, Buffer, ClearColor, Filter, Handle, Texture};
 
 impl<'f> Graph<'f> {
     /// Copies between textures of one size and format.
@@ -57,21 +57,32 @@ impl<'f> Graph<'f> {
         let slices = self.declared.payload.add_slice(from);
         self.declared.payload.add_slice(to);
         self.begin_pass(name, PassKind::Copy, Body::CopyBuffer(slices));
-        if from.whole_bytes > 0 && to.whole_bytes > 0 {
-            self.require(to, check_buffer_copy(from, to));
-        }
+        self.require(to, check_buffer_copy(from, to));
         self.read_for_copy(from).write_for_copy(to)
     }
 
     /// Fills a texture with a linear colour. A depth format takes its depth and stencil from the first two numbers.
+    /// For an integer format, see [`clear_integer`](Self::clear_integer).
     #[track_caller]
     #[must_use = "later passes need the new handle"]
     pub fn clear(&mut self, name: &str, texture: Texture, value: [f32; 4]) -> Texture {
-        let index = self.declared.payload.add_clear(texture.whole.format.saturate(value));
+        let index = self.declared.payload.add_clear(ClearColor::from_floats(texture.whole.format, value));
         self.begin_pass(name, PassKind::Copy, Body::Clear(index));
         if texture.whole.format.is_depth() {
             self.require(texture, check_depth_value(value[0]));
         }
+        self.write_for_copy(texture)
+    }
+
+    /// Fills a texture of an integer format with exactly these numbers, such as an object's id. The format must be able
+    /// to hold them.
+    #[track_caller]
+    #[must_use = "later passes need the new handle"]
+    pub fn clear_integer(&mut self, name: &str, texture: Texture, value: [impl Into<i64>; 4]) -> Texture {
+        self.begin_pass(name, PassKind::Copy, Body::Empty);
+        let color = ClearColor::from_integers(texture.whole.format, value.map(Into::into));
+        let Some(color) = self.require(texture, color) else { return texture };
+        self.open_pass().body = Body::Clear(self.declared.payload.add_clear(color));
         self.write_for_copy(texture)
     }
 
@@ -83,7 +94,7 @@ impl<'f> Graph<'f> {
         self.begin_pass(name, PassKind::Copy, Body::FillBuffer { slice, word });
         let check = || {
             ensure!((buffer.offset | buffer.bytes).is_multiple_of(4), Invalid, "only whole words can be filled");
-            check_slice(buffer)
+            buffer.check_bounds()
         };
         self.require(buffer, check());
         self.write_for_copy(buffer)
@@ -117,7 +128,7 @@ impl<'f> Graph<'f> {
     /// Sends a buffer, or a slice of one, to the CPU, with no stall.
     #[track_caller]
     pub fn read_back_buffer(&mut self, name: &str, buffer: Buffer) -> Readback {
-        self.download(name, buffer, None, check_slice(buffer).map(|()| buffer.offset..buffer.offset + buffer.bytes))
+        self.download(name, buffer, None, buffer.check_bounds().map(|()| buffer.offset..buffer.offset + buffer.bytes))
     }
 
     #[track_caller]
@@ -128,7 +139,7 @@ impl<'f> Graph<'f> {
 
     #[track_caller]
     pub(super) fn upload_bytes(&mut self, name: &str, buffer: Buffer, bytes: Bytes<'f>) -> Buffer {
-        self.upload_into(name, buffer, bytes, buffer.offset, check_slice(buffer).map(|()| buffer.bytes))
+        self.upload_into(name, buffer, bytes, buffer.offset, buffer.check_bounds().map(|()| buffer.bytes))
     }
 
     #[track_caller]
@@ -168,9 +179,4 @@ impl<'f> Graph<'f> {
     fn write_for_copy<R: Handle>(&mut self, handle: R) -> R {
         self.add_use(handle, Access::COPY_WRITE, Contents::Replace, Role::Plain)
     }
-}
-
-/// A buffer of no bytes is no mistake: its passes are skipped.
-fn check_slice(buffer: Buffer) -> Result<()> {
-    if buffer.whole_bytes == 0 && buffer.bytes == 0 { Ok(()) } else { buffer.check_bounds() }
 }

@@ -10,7 +10,7 @@ use crate::Error;
 use crate::backend::ResourceId;
 use crate::pipeline::Pipeline;
 use crate::readback::Mailbox;
-use crate::resource::{IdentityKey, TextureDesc};
+use crate::resource::{ClearColor, IdentityKey, TextureDesc};
 
 pub(crate) struct KernelData {
     pub pipeline: Pipeline,
@@ -40,7 +40,7 @@ impl ExternalSource {
 
 #[derive(Default)]
 pub(crate) struct Payload {
-    pub clears: Vec<[f32; 4]>,
+    pub clears: Vec<ClearColor>,
     pub slices: Vec<Range<u64>>,
     pub kernels: Vec<KernelData>,
     pub uniforms: Vec<u8>,
@@ -63,7 +63,7 @@ impl Payload {
     }
 
     #[inline]
-    pub fn add_clear(&mut self, value: [f32; 4]) -> u32 {
+    pub fn add_clear(&mut self, value: ClearColor) -> u32 {
         self.clears.push(value);
         self.clears.len() as u32 - 1
     }

@@ -87,11 +87,14 @@ impl Resource {
         self.texture().map_or(Subresources::FIRST, TextureDesc::whole)
     }
 
-    pub fn is_empty(&self) -> bool {
-        match self.desc {
-            ResourceDesc::Texture(desc) => desc.is_empty(),
-            ResourceDesc::Buffer(bytes) => bytes == 0,
-        }
+    /// Whether it is a texture with no texels, such as a minimised window's. Passes that use one are skipped.
+    pub fn has_no_area(&self) -> bool {
+        self.texture().is_some_and(TextureDesc::is_empty)
+    }
+
+    /// Whether there is something to read in it before any pass has run. A buffer of no bytes is whole as it is.
+    pub fn starts_written(&self) -> bool {
+        self.desc == ResourceDesc::Buffer(0) || self.external.is_some_and(|external| external.is_written)
     }
 
     pub fn layout_for(&self, access: Access) -> Layout {
@@ -178,12 +181,14 @@ bitflags::bitflags! {
         const ASYNC = 1 << 1;
         const OWN_RENDERING = 1 << 2;
         const BOTTOM_UP = 1 << 3;
-        /// Set by the planner: it uses an empty resource, or what such a pass would have written.
+        /// Set by the planner: it uses a texture with no area, or what such a pass would have written.
         const SKIPPED = 1 << 4;
         /// Set by the planner: it was culled once, and stays so.
         const UNREAD = 1 << 5;
         /// Set by the planner: another pass does its work.
         const FUSED = 1 << 6;
+        /// It reads the arguments of indirect commands.
+        const INDIRECT = 1 << 7;
     }
 }
 
@@ -302,6 +307,15 @@ pub(crate) struct PlanSettings {
     pub records_in_parallel: bool,
 }
 
+/// A history that was asked for again in the same frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Revisit {
+    /// Its side that this frame writes.
+    pub next: ResourceIndex,
+    /// How many passes had been declared by then.
+    pub version: Version,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Structure {
     pub settings: PlanSettings,
@@ -310,18 +324,20 @@ pub(crate) struct Structure {
     pub uses: Vec<Use>,
     pub kernels: Vec<Kernel>,
     pub bindings: Vec<Option<KernelBinding>>,
+    pub revisits: Vec<Revisit>,
 }
 
 impl Structure {
     /// A switched effect changes the counts, and a resize the first few resources, so those are compared first.
     pub fn is_same(&self, other: &Self) -> bool {
-        let Self { settings, passes, resources, uses, kernels, bindings } = self;
+        let Self { settings, passes, resources, uses, kernels, bindings, revisits } = self;
         (passes.len(), uses.len(), settings) == (other.passes.len(), other.uses.len(), &other.settings)
             && *resources == other.resources
             && *kernels == other.kernels
             && *passes == other.passes
             && *uses == other.uses
             && *bindings == other.bindings
+            && *revisits == other.revisits
     }
 
     pub fn clear(&mut self) {
@@ -330,6 +346,7 @@ impl Structure {
         self.uses.clear();
         self.kernels.clear();
         self.bindings.clear();
+        self.revisits.clear();
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::declared::{Body, KernelSource, PassKind, Payload};
 use crate::pipeline::Topology;
 use crate::plan::{Lowered, Parameters};
 use crate::program::BindingKind;
-use crate::resource::Encoding;
+use crate::resource::{ClearColor, Encoding};
 use crate::store::Downloads;
 
 #[inline]
@@ -33,7 +33,7 @@ pub(super) fn run_kernel(
             for &(parameters, offset) in &generated.parameters {
                 let bytes = match parameters {
                     Parameters::Block(index) => &payload.uniforms[payload.kernels[index as usize].uniforms.range()],
-                    Parameters::Color(index) => bytemuck::bytes_of(&payload.clears[index as usize]),
+                    Parameters::Color(index) => payload.clears[index as usize].bytes(),
                 };
                 scratch.uniforms[offset..offset + bytes.len()].copy_from_slice(bytes);
             }
@@ -84,7 +84,7 @@ pub(super) fn run_transfer(
     let (source, target) = (&site.uses[0], &site.uses[site.uses.len() - 1]);
     let (from, to) = (|| site.view(source, source.range), || site.view(target, target.range));
     let slice = |usage, index: u32| site.slice(usage, &payload.slices[index as usize]);
-    let mut run = |transfer| device.transfer(&transfer);
+    let mut run = |transfer| run_unless_empty(device, transfer);
     match (site.pass.body, site.frame.graph[target.resource].desc) {
         (Body::CopyTexture, _) => {
             from().levels().zip(to().levels()).try_for_each(|(from, to)| run(Transfer::Texture { from, to }))
@@ -99,7 +99,6 @@ pub(super) fn run_transfer(
         (Body::Clear(index), _) => {
             to().levels().try_for_each(|to| run(Transfer::ClearTexture(to, payload.clears[index as usize])))
         }
-        (Body::Poison(_), ResourceDesc::Buffer(..4)) => Ok(()),
         (Body::Poison(word), ResourceDesc::Buffer(bytes)) => {
             run(Transfer::FillBuffer(site.slice(target, &(0..bytes / 4 * 4)), word))
         }
@@ -110,7 +109,8 @@ pub(super) fn run_transfer(
                 Encoding::Depth | Encoding::DepthStencil => [0.5, 170.0, 0.0, 0.0],
                 Encoding::Unorm | Encoding::Srgb => [1.0, 0.0, 1.0, 1.0],
             };
-            to().levels().try_for_each(|to| run(Transfer::ClearTexture(to, value)))
+            let color = ClearColor::from_floats(desc.format, value);
+            to().levels().try_for_each(|to| run(Transfer::ClearTexture(to, color)))
         }
         (Body::Upload(index), ResourceDesc::Buffer(_)) => {
             let (bytes, offset) = (uploads[index as usize].0.as_slice(), uploads[index as usize].1);
@@ -126,11 +126,23 @@ pub(super) fn run_transfer(
         (Body::Download(index), desc) => {
             let download = &payload.downloads[index as usize];
             let staging = downloads.begin(download, frame, device)?;
-            device.transfer(&match desc {
+            let transfer = match desc {
                 ResourceDesc::Texture(_) => Transfer::TextureToBuffer(from(), staging),
                 ResourceDesc::Buffer(_) => Transfer::Buffer { from: site.slice(source, &download.bytes), to: staging },
-            })
+            };
+            run_unless_empty(device, transfer)
         }
         (body, _) => unreachable!("{body:?} is no transfer"),
+    }
+}
+
+/// Vulkan has no transfers of no bytes.
+#[inline]
+fn run_unless_empty(device: &mut impl Device, transfer: Transfer<'_>) -> Result<()> {
+    match transfer {
+        Transfer::Buffer { to, .. } | Transfer::UploadBuffer(_, to) | Transfer::FillBuffer(to, _) if to.bytes == 0 => {
+            Ok(())
+        }
+        _ => device.transfer(&transfer),
     }
 }

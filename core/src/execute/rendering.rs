@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::site::Site;
 use crate::Result;
-use crate::backend::{ColorAttachment, DepthAttachment, Device, Load, Rendering};
+use crate::backend::{ClearColor, ColorAttachment, DepthAttachment, Device, Load, Rendering};
 use crate::declared::{Pass, Role};
 use crate::pipeline::TargetFormats;
 
@@ -22,7 +22,7 @@ pub(super) fn begin(
     first: &Site<'_>,
     last: &Pass,
     stores: &[bool],
-    clears: &[[f32; 4]],
+    clears: &[ClearColor],
     device: &mut impl Device,
 ) -> Result<()> {
     let mut colors = SmallVec::<[ColorAttachment; TargetFormats::MOST_COLORS]>::new();
@@ -34,8 +34,8 @@ pub(super) fn begin(
                 colors.push(ColorAttachment { view: first.view(usage, usage.range), load, store: true, resolve: None });
             }
             Role::Depth { depth, stencil, value } => {
-                let [far, reference, ..] = clears[value as usize];
-                let (depth, stencil) = (with_value(depth, || far), with_value(stencil, || reference as u8));
+                let (far, reference) = clears[value as usize].depth_stencil();
+                let (depth, stencil) = (with_value(depth, || far), with_value(stencil, || reference));
                 depth_attachment =
                     Some(DepthAttachment { view: first.view(usage, usage.range), depth, stencil, store: true });
             }

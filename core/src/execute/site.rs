@@ -59,7 +59,8 @@ impl<'a> Site<'a> {
     #[inline]
     pub fn native_setup(&self, queue: Queue) -> NativeSetup {
         let rendering = self.opens_rendering().then(|| (self.target.formats, self.stored(self.area())));
-        NativeSetup { convention: self.pass.convention(), queue, rendering }
+        let is_indirect = self.pass.flags.contains(PassFlags::INDIRECT);
+        NativeSetup { convention: self.pass.convention(), queue, rendering, is_indirect }
     }
 
     #[inline]
@@ -68,11 +69,9 @@ impl<'a> Site<'a> {
     }
 
     pub fn slice(&self, usage: &Use, bytes: &std::ops::Range<u64>) -> Slice {
-        Slice {
-            buffer: self.frame.ids[usage.resource.get()].buffer(),
-            offset: bytes.start,
-            bytes: bytes.end - bytes.start,
-        }
+        // An empty slice may start at the buffer's end, where no API lets a binding start.
+        let offset = if bytes.is_empty() { 0 } else { bytes.start };
+        Slice { buffer: self.frame.ids[usage.resource.get()].buffer(), offset, bytes: bytes.end - bytes.start }
     }
 
     /// The use that declares a handle for `access`. Bodies tend to go through their uses in order, so the search

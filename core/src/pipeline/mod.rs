@@ -32,6 +32,7 @@ struct Parts {
     program: Program,
     state: RasterState,
     vertices: Vec<VertexLayout>,
+    replaces_texels: bool,
 }
 
 impl Pipeline {
@@ -47,6 +48,7 @@ impl Pipeline {
             program: program.clone(),
             state,
             vertices: vertices.into(),
+            replaces_texels: state.replaces_texels() && !program.interface().discards,
         }))
     }
 
@@ -62,6 +64,12 @@ impl Pipeline {
 
     pub(crate) fn vertices(&self) -> &[VertexLayout] {
         &self.0.vertices
+    }
+
+    /// Whether each texel under its triangles gets the shader's colour, whatever was there.
+    #[inline]
+    pub(crate) fn replaces_texels(&self) -> bool {
+        self.0.replaces_texels
     }
 
     pub(crate) fn identity(&self) -> &Identity {

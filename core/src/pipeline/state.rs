@@ -5,7 +5,6 @@ use crate::resource::Compare;
 /// What a blend multiplies one of its sides by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
-#[non_exhaustive]
 pub enum BlendFactor {
     Zero,
     One,
@@ -22,7 +21,6 @@ pub enum BlendFactor {
 /// How a blend combines its two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
-#[non_exhaustive]
 pub enum BlendOp {
     Add,
     Subtract,
@@ -158,7 +156,6 @@ pub enum Fill {
 /// How vertices form primitives. Primitive restart is off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
-#[non_exhaustive]
 pub enum Topology {
     #[default]
     Triangles,
@@ -266,5 +263,13 @@ impl RasterState {
     #[must_use]
     pub const fn topology(self, topology: Topology) -> Self {
         Self { topology, ..self }
+    }
+
+    /// Whether it lets every fragment of every triangle through, whole and unblended.
+    pub(super) fn replaces_texels(&self) -> bool {
+        let fills = matches!(self.topology, Topology::Triangles | Topology::TriangleStrip) && self.fill == Fill::Solid;
+        let passes = self.cull == Cull::None && self.depth_compare == Compare::Always && self.stencil.is_none();
+        let replaces = self.blend.is_none() && self.write_mask == [true; 4] && !self.alpha_to_coverage;
+        fills && passes && replaces
     }
 }

@@ -5,7 +5,6 @@ use crate::program::Scalar;
 /// The type of a vertex attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
-#[non_exhaustive]
 pub enum VertexFormat {
     Float,
     Float2,
@@ -35,7 +34,7 @@ impl VertexFormat {
         match self {
             Self::Uint8x4 | Self::Uint | Self::Uint4 => Scalar::Uint,
             Self::Int | Self::Int4 => Scalar::Int,
-            _ => Scalar::Float,
+            Self::Float | Self::Float2 | Self::Float3 | Self::Float4 | Self::Unorm8x4 => Scalar::Float,
         }
     }
 }

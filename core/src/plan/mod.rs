@@ -3,6 +3,7 @@
 mod cache;
 mod cells;
 mod cull;
+mod histories;
 mod lifetimes;
 mod lowered;
 mod merge;
@@ -76,6 +77,7 @@ pub(crate) fn plan(inputs: PlanInputs<'_>) -> Result<Plan> {
     let mut graph = declared.structure.clone();
 
     validate::check_declaration(&mut graph, facts, blame)?;
+    validate::check_programs(&graph, &declared.payload, blame)?;
     let lowered = rewrite::rewrite(&mut graph, declared, rewriter.as_deref_mut(), facts, driver)?;
     orient::orient(&mut graph, facts, blame)?;
     validate::check_against_device(&graph, &declared.payload, &lowered, facts, blame)?;

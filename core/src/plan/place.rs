@@ -56,8 +56,7 @@ pub(super) fn place(
     let mut transients: Vec<Transient> = Vec::with_capacity(graph.resources.len());
     for (index, (resource, life)) in graph.resources.iter().zip(&lifetimes.0).enumerate() {
         let (None, Some(life)) = (resource.external, *life) else { continue };
-        let (index, spec) =
-            (ResourceIndex::new(index), ResourceSpec { desc: resource.desc, usage: life.access.usage() });
+        let (index, spec) = (ResourceIndex::new(index), ResourceSpec::new(resource.desc, life.access.usage()));
         let need = match transients.last() {
             Some(last) if last.spec == spec => last.need,
             _ => memory_need(&spec)

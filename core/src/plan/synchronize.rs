@@ -202,7 +202,7 @@ impl<'a> Tracker<'a> {
     /// Leaves the external resources that end on this queue as the host, or the next frame, expects them.
     fn close_queue(&mut self) {
         for (index, resource) in self.graph.resources.iter().enumerate() {
-            let Some(external) = resource.external.filter(|_| !resource.is_empty()) else { continue };
+            let Some(external) = resource.external.filter(|_| !resource.has_no_area()) else { continue };
             let (index, whole) = (ResourceIndex::new(index), resource.whole());
             if external.exit.map_or(Queue::Main, |exit| exit.queue) != self.needs.queue {
                 continue;

@@ -2,7 +2,7 @@
 
 use super::cells::Cells;
 use super::{Blame, Lowered};
-use crate::backend::DeviceFacts;
+use crate::backend::{DeviceFacts, Load};
 use crate::check::{Size, check_depth_is_kept, check_desc, check_texture_binding};
 use crate::declared::{
     Body, Contents, Pass, PassFlags, PassIndex, PassKind, Payload, ResourceIndex, Role, Structure, Use, Version,
@@ -33,14 +33,16 @@ struct History {
 /// Checks what the user declared, marks the passes that are skipped, and notes which writes are partial.
 pub(super) fn check_declaration(graph: &mut Structure, facts: &DeviceFacts, blame: Blame<'_>) -> Result<()> {
     check_resources(graph, facts, blame)?;
+    super::histories::check_histories(graph, blame)?;
     let mut cells = Cells::new(graph, |resource| History {
-        holds: if resource.external.is_some_and(|external| external.is_written) { Holds::Data } else { Holds::Nothing },
+        holds: if resource.starts_written() { Holds::Data } else { Holds::Nothing },
         written: Version::default(),
         used: Version::default(),
         used_as: (Layout::Undefined, Contents::Read),
     });
     for index in (0..graph.passes.len()).map(PassIndex::new) {
         let (pass, now) = (graph[index], Version(index.get() as u32 + 1));
+        settle_loads(graph, &pass, &cells);
         let mut is_skipped = pass.area.is_some_and(Rect::is_empty);
         let is_idle = is_skipped;
         for usage in graph.uses_of(&pass) {
@@ -65,6 +67,21 @@ pub(super) fn check_declaration(graph: &mut Structure, facts: &DeviceFacts, blam
         }
     }
     Ok(())
+}
+
+/// A draw that leaves some texels alone keeps what its target holds, and clears a target that holds nothing.
+#[inline]
+fn settle_loads(graph: &mut Structure, pass: &Pass, cells: &Cells<History>) {
+    for index in pass.uses.range() {
+        let usage = graph.uses[index];
+        let (Contents::Patch, Role::Color { value, .. }) = (usage.contents, usage.role) else { continue };
+        // `check_use` refuses a range that is no part of the texture.
+        let is_blank = graph[usage.resource].whole().contains(usage.range)
+            && cells.values(usage.resource, usage.range).all(|cell| cell.holds == Holds::Nothing);
+        let (contents, load) =
+            if is_blank { (Contents::Replace, Load::Clear(())) } else { (Contents::Modify, Load::Keep) };
+        graph.uses[index] = Use { contents, role: Role::Color { load, value }, ..usage };
+    }
 }
 
 fn check_resources(graph: &Structure, facts: &DeviceFacts, blame: Blame<'_>) -> Result<()> {
@@ -122,7 +139,7 @@ fn check_use(
         range.layer_indices()
     );
     let used_as = (resource.layout_for(usage.access), usage.contents);
-    let mut is_skipped = resource.is_empty();
+    let mut is_skipped = resource.has_no_area();
     for cell in cells.of(usage.resource, range) {
         let cell = &mut cells[cell];
         let agrees = cell.used != now || (cell.used_as == used_as && !usage.contents.writes());
@@ -228,6 +245,17 @@ fn mark_partial_writes(graph: &mut Structure, pass: &Pass) {
             }
         }
     }
+}
+
+/// The rewriter reads the code of declarative passes by their interfaces, so the two must agree before it does.
+pub(super) fn check_programs(graph: &Structure, payload: &Payload, blame: Blame<'_>) -> Result<()> {
+    for pass in &graph.passes {
+        if let Body::Kernel(index) = pass.body {
+            let program = payload.kernels[index as usize].pipeline.program();
+            program.check().map_err(|error| blame.pass(error, pass))?;
+        }
+    }
+    Ok(())
 }
 
 /// Checks that the device, and the resources that exist already, can do what the rewritten frame asks.

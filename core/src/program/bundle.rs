@@ -13,7 +13,8 @@ const VERSION: u32 = 1;
 ///
 /// White space in a name does not count, so `"Mesh<Skin,Morph>"` finds `"Mesh<Skin, Morph>"`.
 ///
-/// The code goes to the driver unchecked. Damage is detected, but load only bundles that you would trust as a program.
+/// Damage is detected, and the code is [checked](Program::check) against its interface. Its instructions go to the
+/// driver as they are, so load only bundles that you would trust as a program.
 #[derive(Clone, Debug, Default)]
 pub struct Bundle(Vec<(String, Program)>);
 

@@ -1,10 +1,10 @@
 //! Compiled programs.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Interface, Stages};
+use super::{Interface, SpirvNeeds, Stages, spirv};
 
 /// One stage, in the forms that back ends take. The entry point is `main`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,13 +36,23 @@ struct Parts {
     name: String,
     stages: Vec<StageCode>,
     interface: Interface,
+    #[serde(skip)]
+    checked: OnceLock<crate::Result<Vec<SpirvNeeds>>>,
 }
 
 impl Program {
-    /// For shader compilers. The code must be valid and match `interface`. Its stages and bindings are checked
-    /// when a pipeline is built; its instructions go to the driver as they are.
+    /// For shader compilers. A frame that uses the program fails if its SPIR-V [disagrees](Self::check) with
+    /// `interface`. The instructions must be valid, as `spirv-val` tells: they go to the driver as they are.
     pub fn new(name: impl Into<String>, stages: Vec<StageCode>, interface: Interface) -> Self {
-        Self(Arc::new(Parts { name: name.into(), stages, interface }))
+        Self(Arc::new(Parts { name: name.into(), stages, interface, checked: OnceLock::new() }))
+    }
+
+    /// Checks the SPIR-V against the interface, and says what each stage that has SPIR-V asks of a device.
+    ///
+    /// All that a stage uses must be in the interface: each binding with its set, kind, shape, format, size, stages
+    /// and access, and each input and output. Push constants and arrays of resources are refused.
+    pub fn check(&self) -> crate::Result<&[SpirvNeeds]> {
+        self.0.checked.get_or_init(|| spirv::check(self)).as_deref().map_err(Clone::clone)
     }
 
     /// The name that errors use.

@@ -7,7 +7,6 @@ use crate::resource::{Encoding, Format, Stages};
 
 /// The type of one component of a shader value. Each takes four bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Scalar {
     /// `float`
     Float,
@@ -25,7 +24,9 @@ impl Scalar {
         match format.encoding() {
             Encoding::Uint => Self::Uint,
             Encoding::Sint => Self::Int,
-            _ => Self::Float,
+            Encoding::Unorm | Encoding::Srgb | Encoding::Float | Encoding::Depth | Encoding::DepthStencil => {
+                Self::Float
+            }
         }
     }
 }
@@ -68,7 +69,6 @@ impl Uniform {
 
 /// The shape in which a shader sees a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Dimension {
     /// `sampler2D`
     Flat,
@@ -84,7 +84,6 @@ pub enum Dimension {
 
 /// What must be bound to a [`Binding`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum BindingKind {
     /// A texture with a sampler.
     Sampled {

@@ -3,11 +3,13 @@
 mod bundle;
 mod code;
 mod interface;
+mod spirv;
 mod table;
 
 pub use bundle::Bundle;
 pub use code::{Program, StageCode};
 pub use interface::{Binding, BindingKind, Dimension, Interface, Port, Scalar, Uniform};
+pub use spirv::SpirvNeeds;
 pub use table::{AutomaticUniform, DescribedTexture};
 
 pub use crate::resource::Stages;

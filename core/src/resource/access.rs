@@ -166,7 +166,6 @@ impl Access {
 
 /// How a texture's memory is arranged for an access. Back ends without layouts ignore it, and buffers have none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Layout {
     /// The contents are not kept.
     #[default]

@@ -4,7 +4,6 @@ use super::Format;
 
 /// How a texture's texels are arranged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Shape {
     /// One 2D picture.
     Flat,
@@ -165,6 +164,11 @@ impl Subresources {
             && within(other.layer, other.layers, self.layer, self.layers)
     }
 
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        ranges_overlap(self.mip_levels(), other.mip_levels())
+            && ranges_overlap(self.layer_indices(), other.layer_indices())
+    }
+
     pub(crate) fn is_single(self) -> bool {
         self.mips == 1 && self.layers == 1
     }
@@ -198,9 +202,19 @@ impl Rect {
             && end(other.y, other.height) <= end(self.y, self.height)
     }
 
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        let columns = |rect: Self| rect.x..rect.x.saturating_add(rect.width);
+        let rows = |rect: Self| rect.y..rect.y.saturating_add(rect.height);
+        ranges_overlap(columns(self), columns(other)) && ranges_overlap(rows(self), rows(other))
+    }
+
     pub(crate) fn is_empty(self) -> bool {
         self.width == 0 || self.height == 0
     }
+}
+
+fn ranges_overlap<T: Ord>(a: std::ops::Range<T>, b: std::ops::Range<T>) -> bool {
+    a.start.max(b.start) < a.end.min(b.end)
 }
 
 /// Which way up a picture is stored, and which clip space goes with that.

@@ -2,7 +2,6 @@
 
 /// What a shader gets when it reads a format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Encoding {
     /// 0 to 1 in equal steps.
     Unorm,
@@ -107,14 +106,5 @@ impl Format {
     /// Whether shaders read and write the format as integers.
     pub const fn is_integer(self) -> bool {
         matches!(self.encoding(), Encoding::Uint | Encoding::Sint)
-    }
-
-    /// A clear value that it can hold. Both APIs leave an integer that is too large undefined.
-    pub(crate) fn saturate(self, value: [f32; 4]) -> [f32; 4] {
-        if self.encoding() != Encoding::Uint {
-            return value;
-        }
-        let largest = u32::MAX >> (32 - 8 * self.texel_bytes() / self.channels());
-        value.map(|part| part.clamp(0.0, largest as f32))
     }
 }

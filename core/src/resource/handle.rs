@@ -153,6 +153,7 @@ impl Buffer {
     }
 
     /// Some bytes, counted from the buffer's start. Bound to a shader, they must start at a multiple of 256.
+    /// There may be none: a shader then sees an array of length 0.
     #[must_use]
     pub fn slice(self, bytes: Range<u64>) -> Self {
         Self { offset: bytes.start, bytes: bytes.end.saturating_sub(bytes.start), ..self }
@@ -168,7 +169,7 @@ impl Buffer {
         let Self { offset, bytes, whole_bytes, .. } = *self;
         let end = offset.saturating_add(bytes);
         crate::error::ensure!(
-            bytes > 0 && end <= whole_bytes,
+            end <= whole_bytes,
             Invalid,
             "it has {whole_bytes} bytes, so {offset}..{end} is no part of it"
         );

@@ -1,6 +1,7 @@
 //! Textures and buffers: how they are described, named and used.
 
 mod access;
+mod clear;
 mod desc;
 mod format;
 mod handle;
@@ -9,11 +10,12 @@ mod sampler;
 mod stages;
 
 pub use access::{Access, Layout, Queue, State, Usage};
+pub use clear::ClearColor;
 pub use desc::{Convention, Rect, Shape, Subresources, TextureDesc};
 pub use format::{Encoding, Format};
 pub use handle::{Buffer, Handle, Texture};
 pub(crate) use handle::{FrameTag, Reference, ResourceIndex, Version, foreign_handle};
+pub(crate) use persistent::{ClearRequest, Identity, IdentityKey, Watch, shared_history};
 pub use persistent::{History, PersistentBuffer, PersistentTexture};
-pub(crate) use persistent::{Identity, IdentityKey, Watch};
 pub use sampler::{Address, Channels, Compare, Filter, Sampler};
 pub use stages::Stages;

@@ -6,6 +6,7 @@
 use std::sync::{Arc, Weak};
 
 use super::{TextureDesc, Usage};
+use crate::{Error, ErrorKind};
 
 /// Tells long-lived values apart, and lets a renderer notice when one is gone.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +43,14 @@ pub struct PersistentTexture {
     pub(crate) desc: TextureDesc,
     pub(crate) usage: Usage,
     pub(crate) texels: Option<Arc<[u8]>>,
-    pub(crate) clear: Option<[f32; 4]>,
+    pub(crate) clear: Option<ClearRequest>,
+}
+
+/// What a persistent texture starts filled with, as the user gave it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ClearRequest {
+    Floats([f32; 4]),
+    Integers([i64; 4]),
 }
 
 impl PersistentTexture {
@@ -53,7 +61,12 @@ impl PersistentTexture {
 
     /// A texture that starts filled with one value, as by [`Graph::clear`](crate::Graph::clear).
     pub fn cleared(desc: TextureDesc, value: [f32; 4]) -> Self {
-        Self { clear: Some(value), ..Self::new(desc) }
+        Self { clear: Some(ClearRequest::Floats(value)), ..Self::new(desc) }
+    }
+
+    /// A texture that starts filled with whole numbers, as by [`Graph::clear_integer`](crate::Graph::clear_integer).
+    pub fn cleared_integer(desc: TextureDesc, value: [impl Into<i64>; 4]) -> Self {
+        Self { clear: Some(ClearRequest::Integers(value.map(Into::into))), ..Self::new(desc) }
     }
 
     /// A texture that starts with `texels`: tightly packed rows from the top, layer after layer, then mip after mip.
@@ -113,4 +126,11 @@ impl History {
     pub fn new() -> Self {
         Self::default()
     }
+}
+
+/// The error for one history that serves two views. `symptom` follows "the history".
+#[cold]
+pub(crate) fn shared_history(symptom: &str) -> Error {
+    let advice = "use one `History` for each view, and so one `Chain` for each view";
+    Error::new(ErrorKind::Conflict, format!("the history {symptom}, which would mix two views; {advice}"))
 }

@@ -25,7 +25,6 @@ pub enum Filter {
 
 /// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Address {
     /// The edge texel.
     Clamp,
@@ -39,7 +38,6 @@ pub enum Address {
 
 /// Which stored channels a shader gets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Channels {
     /// (r, g, b, a)
     Stored,
@@ -65,7 +63,8 @@ pub struct Sampler {
     pub mip: Option<Filter>,
     /// Addressing along u, v and w.
     pub address: [Address; 3],
-    /// The border colour, in 255ths.
+    /// The border colour, in 255ths. It stands for a stored texel: the format keeps its own channels of it, and then
+    /// `channels` applies. For a format of integers, each is 0 or 255, which gives 1.
     pub border: [u8; 4],
     /// The most samples of anisotropic filtering; 1 is off. Back ends lower it to what the device has.
     pub anisotropy: u8,
@@ -119,6 +118,12 @@ impl Sampler {
     #[must_use]
     pub const fn channels(self, channels: Channels) -> Self {
         Self { channels, ..self }
+    }
+
+    /// Whether it gives the border colour along any axis.
+    #[inline]
+    pub fn has_border(&self) -> bool {
+        self.address.contains(&Address::Border)
     }
 
     pub(crate) fn blends_texels(&self) -> bool {

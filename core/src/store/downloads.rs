@@ -31,7 +31,7 @@ impl Downloads {
         let staging = match self.idle.iter().rposition(|(staging, _)| staging.bytes == bytes) {
             Some(index) => self.idle.swap_remove(index).0,
             None => {
-                let spec = ResourceSpec { desc: ResourceDesc::Buffer(bytes), usage: Usage::COPY_DESTINATION };
+                let spec = ResourceSpec::new(ResourceDesc::Buffer(bytes), Usage::COPY_DESTINATION);
                 Slice {
                     buffer: device.create_resource("read-back", &spec, Memory::Readback)?.buffer(),
                     offset: 0,
@@ -61,7 +61,9 @@ impl Downloads {
             self.idle.push((staging, retired));
             if mailbox.is_awaited() {
                 let mut bytes = zeroes(staging.bytes)?;
-                device.read_buffer(staging.buffer, &mut bytes)?;
+                if !bytes.is_empty() {
+                    device.read_buffer(staging.buffer, &mut bytes)?;
+                }
                 mailbox.exchange(Some(ReadbackData { frame, desc: texture, bytes }));
             }
         }

@@ -73,6 +73,7 @@ impl Persistents {
             _ => locate(source).expect("it is not imported"),
         };
         let Entry { spec, sides, .. } = self.entry(key);
+        let spec = &ResourceSpec::new(spec.desc, spec.usage);
         match sides[side].id {
             Some(id) => Ok(id),
             None => Ok(*sides[side].id.insert(device.create_resource(name, spec, Memory::Own)?)),

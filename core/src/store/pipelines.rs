@@ -237,7 +237,11 @@ fn check_limits(program: &Program, facts: &DeviceFacts) -> Result<()> {
     let count = |is_kind: fn(&BindingKind) -> bool| {
         interface.bindings.iter().filter(|binding| !binding.stages.is_empty() && is_kind(&binding.kind)).count() as u64
     };
-    let group = if program.is_compute() { interface.group_size.map(u64::from) } else { [0; 3] };
+    // A program that was put together by hand may leave these out of its interface.
+    let compute = program.check()?.iter().find(|needs| needs.stage == Stages::COMPUTE);
+    let group = compute.map_or(interface.group_size, |needs| needs.group_size);
+    let group = if program.is_compute() { group.map(u64::from) } else { [0; 3] };
+    let shared_bytes = compute.map_or(0, |needs| needs.shared_bytes).max(interface.shared_bytes.into());
     let demands = [
         ("textures and buffers", count(|_| true), MOST_BINDINGS as u64),
         ("sampled textures", count(|kind| matches!(kind, BindingKind::Sampled { .. })), limits.sampled_textures.into()),
@@ -257,7 +261,7 @@ fn check_limits(program: &Program, facts: &DeviceFacts) -> Result<()> {
             limits.uniform_buffers.into(),
         ),
         ("bytes of loose uniforms", interface.defaults.len() as u64, limits.uniform_bytes),
-        ("bytes of shared memory", interface.shared_bytes.into(), limits.shared_bytes.into()),
+        ("bytes of shared memory", shared_bytes, limits.shared_bytes.into()),
         (
             "invocations in a work group",
             group.into_iter().fold(1, u64::saturating_mul),

@@ -27,7 +27,7 @@ impl Encoder<'_> {
         self.attempt_on(to.reference, |this| {
             check::check_buffer_copy(from, to)?;
             let (from, to) = (this.slice(from, Access::COPY_READ)?, this.slice(to, Access::COPY_WRITE)?);
-            this.device.transfer(&Transfer::Buffer { from, to })
+            if to.bytes == 0 { Ok(()) } else { this.device.transfer(&Transfer::Buffer { from, to }) }
         })
     }
 

@@ -204,7 +204,7 @@ impl<'e> Encoder<'e> {
         })
     }
 
-    /// Draws once for each four words of `arguments`: vertices, instances, first vertex, 0.
+    /// Draws once for each four words of `arguments`, if there are any: vertices, instances, first vertex, 0.
     ///
     /// Only the GPU reads the arguments of indirect commands, so nothing checks them.
     pub fn draw_indirect(&mut self, arguments: Buffer) -> &mut Self {
@@ -280,7 +280,7 @@ impl<'e> Encoder<'e> {
             ensure!(
                 buffer.bytes.is_multiple_of(stride) && buffer.bytes / stride <= most,
                 Invalid,
-                "{} bytes are not 1 to {most} sets of arguments of {stride} bytes",
+                "{} bytes are not up to {most} sets of arguments of {stride} bytes",
                 buffer.bytes
             );
             Ok(())
@@ -375,7 +375,9 @@ impl<'e> Encoder<'e> {
                 );
                 this.device.bind_geometry(&scratch.vertices[..wanted], this.indices);
             }
-            this.device.launch(&launch);
+            if !launch.has_no_arguments() {
+                this.device.launch(&launch);
+            }
             Ok(())
         })
     }

@@ -1,0 +1,9 @@
+#version 330 core
+
+uniform sampler2D source;
+in vec2 uv;
+out vec4 color;
+
+void main() {
+    color = textureLod(source, uv, 0.0);
+}
