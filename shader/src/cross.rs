@@ -16,19 +16,25 @@ use crate::syntax::Unit;
 const WORDS_AFTER_330: &str = "buffer precise sample double dvec2 dvec3 dvec4 gl_SampleID gl_SamplePosition \
     gl_SampleMask gl_SampleMaskIn gl_HelperInvocation gl_CullDistance gl_Layer gl_ViewportIndex early_fragment_tests";
 
-/// The stage as GLSL 4.50, and as GLSL 3.30 if that can express it.
-pub(crate) fn to_glsl(unit: &Unit, mut module: Module) -> Result<(String, Option<String>)> {
-    // OpenGL numbers each kind of binding apart and has few of some, so its back end assigns them by name.
-    module.remove_binding_numbers();
-    let words = module.words();
-
-    let modern = translate(&words, GlslVersion::Glsl450, unit.stage)
-        .map_err(|error| unit.start.error(ErrorKind::Unsupported, format!("OpenGL cannot run this shader: {error}")))?;
-    let old = (unit.stage != Stages::COMPUTE).then(|| translate(&words, GlslVersion::Glsl330, unit.stage));
-    Ok((modern, old.and_then(Result::ok).filter(|text| fits_330(text))))
+pub(crate) fn to_glsl_450(unit: &Unit, module: &Module) -> Result<String> {
+    translate(module, GlslVersion::Glsl450, unit.stage)
+        .map_err(|error| unit.start.error(ErrorKind::Unsupported, format!("OpenGL cannot run this shader: {error}")))
 }
 
-fn translate(words: &[u32], version: GlslVersion, stage: Stages) -> Result<String, SpirvCrossError> {
+/// `None` if GLSL 3.30 cannot express the stage.
+pub(crate) fn to_glsl_330(unit: &Unit, module: &Module) -> Option<String> {
+    if unit.stage == Stages::COMPUTE {
+        return None;
+    }
+    translate(module, GlslVersion::Glsl330, unit.stage).ok().filter(|text| fits_330(text))
+}
+
+fn translate(module: &Module, version: GlslVersion, stage: Stages) -> Result<String, SpirvCrossError> {
+    // OpenGL numbers each kind of binding apart and has few of some, so its back end assigns them by name.
+    let mut unnumbered = Module::of(module.ir.clone());
+    unnumbered.remove_binding_numbers();
+    let words = unnumbered.words();
+
     let mut options = CompilerOptions::default();
     options.version = version;
     options.enable_420pack_extension = false;
@@ -37,7 +43,7 @@ fn translate(words: &[u32], version: GlslVersion, stage: Stages) -> Result<Strin
     options.common.fixup_clipspace = version == GlslVersion::Glsl330 && stage == Stages::VERTEX;
     // The access of an image must stay as the interface reports it.
     options.common.enable_storage_image_qualifier_deduction = false;
-    let compiler = spirv_cross2::Compiler::<Glsl>::new(spirv_cross2::Module::from_words(words))?;
+    let compiler = spirv_cross2::Compiler::<Glsl>::new(spirv_cross2::Module::from_words(&words))?;
     Ok(compiler.compile(&options)?.to_string())
 }
 

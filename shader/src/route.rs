@@ -77,8 +77,13 @@ fn finish(name: &str, normalised: &Normalised) -> Result<Program> {
         if unit.stage != Stages::COMPUTE {
             link::zeroes(&mut module);
         }
+        link::truncate_remainders(&mut module);
+        // GLSL 3.30 cannot ask for fine derivatives.
+        let glsl_330 = cross::to_glsl_330(unit, &module);
+        link::refine_derivatives(&mut module);
         let mut code = StageCode::new(unit.stage, module.words());
-        (code.glsl_450, code.glsl_330) = cross::to_glsl(unit, module)?;
+        code.glsl_450 = cross::to_glsl_450(unit, &module)?;
+        code.glsl_330 = glsl_330;
         Ok(code)
     });
     Ok(Program::new(name, stages.collect::<Result<_>>()?, interface))

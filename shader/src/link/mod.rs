@@ -2,6 +2,7 @@
 
 mod bindings;
 mod locations;
+mod portable;
 mod uniforms;
 mod zeroes;
 
@@ -10,6 +11,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 pub(crate) use bindings::bindings;
 use framewright::program::{Interface, Stages};
 pub(crate) use locations::locations;
+pub(crate) use portable::{is_left_to_driver, refine_derivatives, relax_derivatives, truncate_remainders};
 use rspirv::dr::Operand;
 use rspirv::spirv::{ExecutionMode, Op, StorageClass, Word};
 pub(crate) use uniforms::uniforms;

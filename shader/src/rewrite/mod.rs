@@ -1,6 +1,7 @@
 //! Rewrites GLSL of any age as the GLSL that Vulkan takes.
 
 mod built_ins;
+mod frag_coord;
 mod inputs;
 mod legacy;
 mod limits;
@@ -32,6 +33,9 @@ pub(crate) fn modernise(source: Preprocessed, stage: Stages, clip_depth: ClipDep
     let end = tokens.last().map_or(start.clone(), |token| token.at.clone());
 
     let mut tokens = legacy::modernise(without_precision(tokens), stage)?;
+    if stage == Stages::FRAGMENT {
+        tokens = frag_coord::lower_layouts(tokens);
+    }
     let mut prelude = Vec::new();
     if let Some(at) = lookups::lower_1d_samplers(&mut tokens) {
         prelude.extend(library(include_str!("../glsl/sampler_1d.glsl"), stage, &at)?);

@@ -6,6 +6,7 @@ use spirv_cross2::compile::glsl::{CompilerOptions, GlslVersion};
 use spirv_cross2::targets::Glsl;
 
 use super::super::study::{Site, SiteKind};
+use crate::link::relax_derivatives;
 use crate::module::{Module, fresh_id, word};
 
 pub(super) struct Library {
@@ -113,6 +114,8 @@ impl Library {
 
     pub fn into_glsl(mut self) -> Result<String, String> {
         self.make_ports_private();
+        // The kernel's own compilation refines them again, where the GLSL version allows.
+        relax_derivatives(&mut self.module);
         let (ir, prefix) = (&mut self.module.ir, &self.prefix);
         let globals = ir.types_global_values.iter().chain(ir.functions.iter().flat_map(|function| &function.def));
         let name = |id: Word| {
