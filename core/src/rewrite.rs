@@ -114,6 +114,24 @@ pub struct Study {
     pub copies: Option<usize>,
     /// Why it cannot run as compute, or `None` if it can.
     pub needs_raster: Option<String>,
+    /// For each input: whether every sample lands on the centre of a texel, so that it needs no filter.
+    pub is_centred: Vec<bool>,
+    /// How far it may stray, as written, from what a kernel makes of it.
+    pub deviation: Deviation,
+}
+
+/// How much a pass as written depends on what a driver does in its own way, such as interpolating. One that depends on
+/// it at all is drawn by a kernel even if it is neither fused nor promoted, so that it has one result in every form.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Deviation {
+    /// Not at all.
+    #[default]
+    None,
+    /// So little, or so seldom, that it may run as written while its kernel is built.
+    Slight,
+    /// Enough to be seen, as in a hash of `uv`. A frame waits for its kernel.
+    Gross,
 }
 
 /// The same work twice, for a renderer to time.

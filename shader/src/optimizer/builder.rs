@@ -40,6 +40,7 @@ impl Recipe {
         let members = members.map_err(|error| fail(error.to_string()))?.map_err(fail)?;
         let includes = [
             ("picture.glsl", include_str!("glsl/picture.glsl")),
+            ("range.glsl", include_str!("glsl/range.glsl")),
             ("stored.glsl", include_str!("glsl/stored.glsl")),
             ("members.glsl", &members),
         ];

@@ -6,6 +6,7 @@ use framewright::rewrite::{Group, Kernel, Operand, Replacement, Urgency};
 use framewright::{Encoding, Error, ErrorKind, Format, Pipeline, Result, Sampler, TextureDesc, Usage};
 
 use super::builder::{Builder, Recipe, Stop};
+use super::range::{Range, clamp_zeroes_nan};
 use crate::Source;
 
 /// A work group that every device allows.
@@ -69,7 +70,9 @@ impl<'a> Kernels<'a> {
     }
 
     /// A draw of a shader that may include `members.glsl`.
-    pub fn draw(&mut self, recipe: Recipe, output: Operand) -> Result<Kernel, Stop> {
+    pub fn draw(&mut self, mut recipe: Recipe, output: Operand) -> Result<Kernel, Stop> {
+        let range = Range::of(self.desc(output).format).left_to_draw();
+        recipe.source = recipe.source.define("TARGET_RANGE", range.function());
         self.build(recipe, |pipeline| Kernel::draw(pipeline, output))
     }
 
@@ -79,13 +82,15 @@ impl<'a> Kernels<'a> {
         let qualifier = (format.stored_as().image_qualifier())
             .ok_or_else(|| Error::new(ErrorKind::UnsupportedFormat, format!("{format:?} is no storage format")))?;
         recipe.source = (recipe.source.define("FORMAT", qualifier))
+            .define("TARGET_RANGE", Range::of(format).function())
             .define("ENCODES_SRGB", u32::from(format.encoding() == Encoding::Srgb))
             .define("IS_SOFTWARE", u32::from(self.facts.is_software));
         let groups = [width.div_ceil(pixels[0]), height.div_ceil(pixels[1]), 1];
         self.build(recipe, |pipeline| Kernel::dispatch(pipeline, "target", output, groups))
     }
 
-    fn build(&mut self, recipe: Recipe, make: impl FnOnce(&Pipeline) -> Kernel) -> Result<Kernel, Stop> {
+    fn build(&mut self, mut recipe: Recipe, make: impl FnOnce(&Pipeline) -> Kernel) -> Result<Kernel, Stop> {
+        recipe.source = recipe.source.define("CLAMP_ZEROES_NAN", u32::from(clamp_zeroes_nan(self.facts)));
         let assembly = recipe.assembly.clone();
         let pipeline = self.builder.get(recipe, self.urgency)?;
         let (mut kernel, TextureDesc { width, height, .. }) = (make(&pipeline), target(self.group));

@@ -6,13 +6,14 @@ mod filter;
 mod fuse;
 mod kernels;
 mod pixels;
+mod range;
 mod study;
 
 use std::path::PathBuf;
 
 use builder::{Builder, Stop};
 use framewright::backend::DeviceFacts;
-use framewright::rewrite::{Group, Member, Probe, Replacement, Rewriter, Study, Urgency};
+use framewright::rewrite::{Deviation, Group, Member, Probe, Replacement, Rewriter, Study, Urgency};
 use framewright::{Error, ErrorKind, Result, Usage};
 use fuse::Assembly;
 use kernels::Kernels;
@@ -78,7 +79,11 @@ impl Rewriter for Optimizer {
     }
 
     fn study(&mut self, member: &Member) -> Result<Study, String> {
-        Ok(self.studies.of(member)?.study.clone())
+        let mut study = self.studies.of(member)?.study.clone();
+        if range::may_overflow(member, &study) {
+            study.deviation = study.deviation.max(Deviation::Slight);
+        }
+        Ok(study)
     }
 
     fn admits(&mut self, group: &Group, facts: &DeviceFacts) -> Result<(), String> {
@@ -94,7 +99,7 @@ impl Rewriter for Optimizer {
                 }
             }
         }
-        Ok(assembly.check(facts)?)
+        Ok(assembly.check(group.promotes, facts)?)
     }
 
     fn builds_ended(&self) -> u64 {

@@ -19,10 +19,23 @@ pub(super) fn replace(mut kernels: Kernels<'_>, assembly: &Assembly) -> Result<R
         let source = Source::new("pixels.frag", include_str!("glsl/pixels.frag"));
         let recipe = Recipe { assembly: assembly.clone(), ..Recipe::new(Stages::FRAGMENT, source) };
         let kernel = kernels.draw(recipe, Operand::Target)?;
-        return Ok(kernels.finish(vec![kernel], "one draw"));
+        let form =
+            if group.members.len() == 1 { "one draw that computes what it would when fused" } else { "one draw" };
+        return Ok(kernels.finish(vec![kernel], form));
     }
     if !super::kernels::can_store(group) && !group.target_usage.contains(Usage::ATTACHMENT) {
         return Err(Error::new(ErrorKind::MissingUsage, "no shader can write its target").into());
+    }
+
+    let output = kernels.storable_target()?;
+    let lanes = assembly.lanes(true, kernels.facts).map_err(|reason| Error::new(ErrorKind::Unsupported, reason))?;
+    if lanes == Lanes::One {
+        let source = Source::new("pixel.comp", include_str!("glsl/pixel.comp"))
+            .define("THREADS_X", GROUP[0])
+            .define("THREADS_Y", GROUP[1]);
+        let recipe = Recipe { stage: Stages::COMPUTE, source, assembly: assembly.clone(), lanes };
+        let kernel = kernels.dispatch(recipe, output, GROUP)?;
+        return kernels.finish_dispatches(vec![kernel], output, "one dispatch of one pixel a thread, for its loops");
     }
 
     let (steps, threads) = if assembly.needs_neighbours() { QUAD } else { COLUMN };
@@ -30,8 +43,7 @@ pub(super) fn replace(mut kernels: Kernels<'_>, assembly: &Assembly) -> Result<R
         .define("LANE_STEPS", steps.map(|[x, y]| format!("ivec2({x}, {y})")).join(", "))
         .define("THREADS_X", threads[0])
         .define("THREADS_Y", threads[1]);
-    let recipe = Recipe { stage: Stages::COMPUTE, source, assembly: assembly.clone(), lanes: Lanes::Four };
-    let output = kernels.storable_target()?;
+    let recipe = Recipe { stage: Stages::COMPUTE, source, assembly: assembly.clone(), lanes };
     let kernel = kernels.dispatch(recipe, output, [0, 1].map(|axis| threads[axis] * (steps[3][axis] + 1)))?;
     let shape = if assembly.needs_neighbours() { "a quad of pixels" } else { "four pixels" };
     kernels.finish_dispatches(vec![kernel], output, &format!("one dispatch of {shape} a thread"))

@@ -4,7 +4,6 @@ use super::super::Fate;
 use super::Reason;
 use crate::backend::{DeviceFacts, Load};
 use crate::declared::{Body, KernelSource, Pass, PassIndex, PassKind, Payload, Role, Structure, Use};
-use crate::options::Optimize;
 use crate::program::BindingKind;
 use crate::resource::{Channels, Convention, Filter, Rect, Sampler, Shape, TextureDesc, Usage};
 use crate::rewrite::{Input, Member, Rewriter, Study, Task};
@@ -34,6 +33,20 @@ impl Candidate {
         self.study.reach.get(input).map_or(Some("the rewriter does not say where it reads"), Option::as_deref)
     }
 
+    /// A sample at a texel's centre must be that texel. A filter would let in a trace of its neighbours, which is all of
+    /// it if one is infinite. Filtering is also most of what sampling costs in software.
+    fn sharpen_samplers(&mut self) {
+        for (index, input) in self.member.inputs.iter_mut().enumerate() {
+            let Some(Input { sampler, .. }) = input else { continue };
+            let unfiltered = Sampler { mip: None, ..Sampler::NEAREST.channels(sampler.channels) };
+            if self.study.reach.get(index) == Some(&None) {
+                *sampler = unfiltered;
+            } else if self.study.is_centred.get(index) == Some(&true) {
+                *sampler = Sampler { address: sampler.address, border: sampler.border, ..unfiltered };
+            }
+        }
+    }
+
     /// The use that it passes on unchanged.
     pub fn copied(&self) -> Option<usize> {
         let input = self.study.copies?;
@@ -52,15 +65,15 @@ impl Candidates {
         rewriter: &mut dyn Rewriter,
         facts: &DeviceFacts,
     ) -> Self {
-        let optimises = graph.settings.optimize != Optimize::None;
         let candidate = |(pass, &fate): (&Pass, &Fate)| {
             let is_filter = matches!(pass.body, Body::Filter { .. });
-            if fate != Fate::Runs || !(optimises || is_filter) {
+            if fate != Fate::Runs {
                 return Err("does not run".into());
             }
             let mut candidate = describe(graph, payload, pass, facts)?;
             if !is_filter {
                 candidate.study = rewriter.study(&candidate.member)?;
+                candidate.sharpen_samplers();
             }
             Ok(candidate)
         };
@@ -75,14 +88,14 @@ impl Candidates {
         self.0.iter().enumerate().filter_map(|(index, found)| Some((PassIndex::new(index), found.as_ref().ok()?)))
     }
 
-    /// A read of each pixel's own texel needs no filtering, which is most of what sampling costs in software.
-    pub fn sharpen_samplers(&self, graph: &mut Structure) {
+    /// Gives the passes that run as written the samplers that their kernels would have.
+    pub fn apply_samplers(&self, graph: &mut Structure) {
         for (pass, candidate) in self.iter() {
             let Body::Kernel(kernel) = graph[pass].body else { continue };
             let bindings = graph.kernels[kernel as usize].bindings.range();
-            for (input, bound) in graph.bindings[bindings].iter_mut().enumerate() {
-                if let Some(bound) = bound.as_mut().filter(|_| candidate.reach(input).is_none()) {
-                    bound.sampler = Sampler { mip: None, ..Sampler::NEAREST.channels(bound.sampler.channels) };
+            for (bound, input) in graph.bindings[bindings].iter_mut().zip(&candidate.member.inputs) {
+                if let (Some(bound), Some(input)) = (bound, input) {
+                    bound.sampler = input.sampler;
                 }
             }
         }

@@ -22,6 +22,8 @@ pub(super) struct Groups {
     pub members: Vec<Vec<PassIndex>>,
     /// Why a writer did not join a reader.
     pub refusals: FxHashMap<(PassIndex, PassIndex), Reason>,
+    /// Why a pass that runs alone is not promoted.
+    pub unpromoted: FxHashMap<PassIndex, Reason>,
 }
 
 /// `passes`, which are in order, as the rewriter sees them.

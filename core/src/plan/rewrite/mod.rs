@@ -1,4 +1,7 @@
 //! Rewrites declarative passes: copies vanish, passes fuse, and filters and promoted passes become kernels.
+//!
+//! Even with nothing to optimise, a pass is given the samplers and the arithmetic that it would have in a kernel, so
+//! that its picture is the same either way.
 
 mod candidates;
 mod emit;
@@ -36,9 +39,6 @@ pub(super) fn rewrite(
         return filter.map_or(Ok(lowered), |pass| Err(blame.pass(Error::new(ErrorKind::Unsupported, message), pass)));
     };
     let optimises = graph.settings.optimize != Optimize::None;
-    if !optimises && filter.is_none() {
-        return Ok(lowered);
-    }
     // A mistake is the same mistake whether or not its pass is rewritten.
     validate::check_against_device(graph, payload, &lowered, facts, blame)?;
 
@@ -58,8 +58,8 @@ pub(super) fn rewrite(
     lowered._claimant = Some(claimant);
     if optimises {
         verdicts::judge(graph, &candidates, &flow, &groups, &replaced, &mut lowered);
-        candidates.sharpen_samplers(graph);
     }
+    candidates.apply_samplers(graph);
     emit::emit(graph, declared, &candidates, replaced, facts, &mut lowered)?;
     lowered.reasons.sort_by_key(|(pass, _)| *pass);
     Ok(lowered)

@@ -7,9 +7,10 @@ use super::grow::{Groups, describe};
 use super::{Lowered, Reason};
 use crate::backend::DeviceFacts;
 use crate::declared::{PassIndex, Structure};
+use crate::options::Optimize;
 use crate::pipeline::TargetFormats;
 use crate::resource::{Identity, Usage};
-use crate::rewrite::{Group, Operand, Replacement, Rewriter, Urgency};
+use crate::rewrite::{Deviation, Group, Operand, Replacement, Rewriter, Urgency};
 use crate::{Error, ErrorKind, Result};
 
 const BEING_BUILT: &str = "the kernel is still being built";
@@ -17,8 +18,15 @@ const BEING_BUILT: &str = "the kernel is still being built";
 /// What becomes of some passes, which are in order.
 pub(super) struct Settled {
     pub passes: Vec<PassIndex>,
-    /// The reason is why a lone pass is not promoted.
+    /// The reason is why a lone pass runs as written.
     pub outcome: Result<Replacement, Reason>,
+}
+
+/// What came of asking for one pass's kernels.
+enum Attempt {
+    Built(Replacement),
+    Pending,
+    Refused(Reason),
 }
 
 pub(super) struct Settler<'a> {
@@ -36,12 +44,12 @@ impl Settler<'_> {
     pub fn settle(mut self, groups: &mut Groups, lowered: &mut Lowered) -> Result<Vec<Settled>> {
         let mut settled = Vec::new();
         for passes in std::mem::take(&mut groups.members) {
-            lowered.could_promote |= passes.iter().any(|&pass| !self.candidates[pass].is_filter());
+            lowered.could_promote |= self.optimises() && passes.iter().any(|&pass| !self.candidates[pass].is_filter());
             if let [pass] = passes[..] {
-                settled.push(self.alone(pass, false, lowered)?);
+                settled.push(self.alone(pass, false, groups, lowered)?);
                 continue;
             }
-            let (reason, is_pending): (Reason, _) = match self.build(&passes, self.urgency()) {
+            let (reason, is_pending): (Reason, _) = match self.build(&self.describe(&passes), self.urgency()) {
                 Ok(Some(replacement)) => {
                     settled.push(Settled { passes, outcome: Ok(replacement) });
                     continue;
@@ -51,7 +59,7 @@ impl Settler<'_> {
             };
             for &pass in &passes {
                 groups.refusals.extend(passes.iter().map(|&reader| ((pass, reader), reason.clone())));
-                settled.push(self.alone(pass, is_pending, lowered)?);
+                settled.push(self.alone(pass, is_pending, groups, lowered)?);
             }
         }
         Ok(settled)
@@ -61,44 +69,96 @@ impl Settler<'_> {
         if self.graph.settings.waits_for_kernels { Urgency::Waiting } else { Urgency::Background }
     }
 
-    /// `is_stopgap` says that the pass will soon be part of a larger kernel, so that none is built for it alone.
-    fn alone(&mut self, pass: PassIndex, is_stopgap: bool, lowered: &mut Lowered) -> Result<Settled> {
-        let candidate = &self.candidates[pass];
-        let as_written = |reason: Reason| Ok(Settled { passes: vec![pass], outcome: Err(reason) });
-        if !candidate.is_filter() && !is_stopgap {
-            // A costly pass gains from compute even if a draw must then copy its result.
-            let is_light = candidate.inputs().all(|(input, _)| candidate.reach(input).is_none());
-            if let Some(reason) = &candidate.study.needs_raster {
-                return as_written(format!("it {reason}").into());
-            } else if !self.graph.settings.promotes.is_on() {
-                return as_written("promotion is off".into());
-            } else if !candidate.target_usage.intersects(if is_light {
-                Usage::STORAGE
-            } else {
-                Usage::STORAGE | Usage::ATTACHMENT
-            }) {
-                return as_written("its target has no storage usage".into());
-            }
-            let group = describe(self.graph, self.candidates, self.flow, &[pass]);
-            if let Err(reason) = self.rewriter.admits(&group, self.facts) {
-                return as_written(reason.into());
-            }
+    fn optimises(&self) -> bool {
+        self.graph.settings.optimize != Optimize::None
+    }
+
+    fn describe(&self, passes: &[PassIndex]) -> Group {
+        describe(self.graph, self.candidates, self.flow, passes)
+    }
+
+    /// `is_stopgap` says that the pass will soon be part of a larger kernel, so that it gets one of its own only if it
+    /// cannot do without.
+    fn alone(
+        &mut self,
+        pass: PassIndex,
+        is_stopgap: bool,
+        groups: &mut Groups,
+        lowered: &mut Lowered,
+    ) -> Result<Settled> {
+        let passes = vec![pass];
+        if self.candidates[pass].is_filter() {
+            return Ok(Settled { passes, outcome: Ok(self.filter(pass, is_stopgap, lowered)?) });
         }
-        let built = if is_stopgap { Ok(None) } else { self.build(&[pass], self.urgency()) };
-        lowered.is_provisional |= matches!(built, Ok(None));
-        let built = match built {
-            Ok(None) if candidate.is_filter() => self.build(&[pass], Urgency::Makeshift),
-            built => built,
+        let promotion = if is_stopgap { Attempt::Pending } else { self.promote(pass)? };
+        let is_pending = matches!(promotion, Attempt::Pending);
+        let obstacle = match promotion {
+            Attempt::Built(replacement) => return Ok(Settled { passes, outcome: Ok(replacement) }),
+            Attempt::Pending => BEING_BUILT.into(),
+            Attempt::Refused(reason) => reason,
         };
-        match built {
-            Ok(Some(replacement)) => Ok(Settled { passes: vec![pass], outcome: Ok(replacement) }),
-            built if candidate.is_filter() => {
-                let error = built.err().unwrap_or(Error::new(ErrorKind::Invalid, "the rewriter gave no kernel"));
-                Err(self.blame.pass(error, &self.graph[pass]))
-            }
-            Ok(None) => as_written(BEING_BUILT.into()),
-            Err(error) => as_written(self.refusal(error, pass)?),
+        groups.unpromoted.insert(pass, obstacle);
+
+        let drawing = self.draw(pass, is_pending)?;
+        lowered.is_provisional |= is_pending || matches!(drawing, Attempt::Pending);
+        let outcome = match drawing {
+            Attempt::Built(replacement) => Ok(replacement),
+            Attempt::Pending => Err(BEING_BUILT.into()),
+            Attempt::Refused(reason) => Err(reason),
+        };
+        Ok(Settled { passes, outcome })
+    }
+
+    /// A filter cannot run as written, so a makeshift kernel runs until its own is there.
+    fn filter(&mut self, pass: PassIndex, is_stopgap: bool, lowered: &mut Lowered) -> Result<Replacement> {
+        let group = self.describe(&[pass]);
+        let mut built = if is_stopgap { Ok(None) } else { self.build(&group, self.urgency()) };
+        if matches!(built, Ok(None)) {
+            lowered.is_provisional = true;
+            built = self.build(&group, Urgency::Makeshift);
         }
+        let missing = || Error::new(ErrorKind::Invalid, "the rewriter gave no kernel");
+        built.and_then(|built| built.ok_or_else(missing)).map_err(|error| self.blame.pass(error, &self.graph[pass]))
+    }
+
+    fn promote(&mut self, pass: PassIndex) -> Result<Attempt> {
+        let candidate = &self.candidates[pass];
+        // A costly pass gains from compute even if a draw must then copy its result.
+        let is_light = candidate.inputs().all(|(input, _)| candidate.reach(input).is_none());
+        let usable = if is_light { Usage::STORAGE } else { Usage::STORAGE | Usage::ATTACHMENT };
+        if let Some(reason) = &candidate.study.needs_raster {
+            Ok(Attempt::Refused(format!("it {reason}").into()))
+        } else if !self.optimises() || !self.graph.settings.promotes.is_on() {
+            Ok(Attempt::Refused("promotion is off".into()))
+        } else if !candidate.target_usage.intersects(usable) {
+            Ok(Attempt::Refused("its target has no storage usage".into()))
+        } else {
+            self.attempt(pass, &self.describe(&[pass]), self.urgency())
+        }
+    }
+
+    /// A draw that gives what the pass would give in any other kernel, if the pass as written may not.
+    fn draw(&mut self, pass: PassIndex, is_stopgap: bool) -> Result<Attempt> {
+        let urgency = match self.candidates[pass].study.deviation {
+            Deviation::None => return Ok(Attempt::Refused("it needs no kernel".into())),
+            Deviation::Slight if is_stopgap => return Ok(Attempt::Pending),
+            Deviation::Slight if self.optimises() => self.urgency(),
+            // What is not optimised is the reference, from its first frame on.
+            Deviation::Slight | Deviation::Gross => Urgency::Waiting,
+        };
+        let group = Group { promotes: false, ..self.describe(&[pass]) };
+        self.attempt(pass, &group, urgency)
+    }
+
+    fn attempt(&mut self, pass: PassIndex, group: &Group, urgency: Urgency) -> Result<Attempt> {
+        if let Err(reason) = self.rewriter.admits(group, self.facts) {
+            return Ok(Attempt::Refused(reason.into()));
+        }
+        Ok(match self.build(group, urgency) {
+            Ok(Some(replacement)) => Attempt::Built(replacement),
+            Ok(None) => Attempt::Pending,
+            Err(error) => Attempt::Refused(self.refusal(error, pass)?),
+        })
     }
 
     /// A kernel that a compiler or driver will not take is no reason to fail a frame that can run as written.
@@ -110,14 +170,13 @@ impl Settler<'_> {
     }
 
     /// The kernels, if both the rewriter and the driver have finished them.
-    fn build(&mut self, passes: &[PassIndex], urgency: Urgency) -> Result<Option<Replacement>> {
-        let group = describe(self.graph, self.candidates, self.flow, passes);
-        let Some(replacement) = self.rewriter.replace(&group, self.facts, urgency)? else { return Ok(None) };
+    fn build(&mut self, group: &Group, urgency: Urgency) -> Result<Option<Replacement>> {
+        let Some(replacement) = self.rewriter.replace(group, self.facts, urgency)? else { return Ok(None) };
         let mut is_ready = true;
         for kernel in &replacement.kernels {
             let mut target = TargetFormats::NONE;
             if kernel.dispatch.is_none() {
-                target.add(output_format(&group, &replacement, kernel.output), 1);
+                target.add(output_format(group, &replacement, kernel.output), 1);
             }
             // A makeshift kernel must be there whenever new weights need it.
             if urgency != Urgency::Makeshift {

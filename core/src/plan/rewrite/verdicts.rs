@@ -42,7 +42,9 @@ pub(super) fn judge(
     for (index, pass) in graph.passes.iter().enumerate() {
         let (home, index) = (homes[index].map(|home| &settled[home]), PassIndex::new(index));
         let (is_done, reason) = match (candidates.get(index), home) {
-            (Ok(found), Some(home)) if !found.is_filter() => promotion(graph.settings.promotes, home),
+            (Ok(found), Some(home)) if !found.is_filter() => {
+                promotion(graph.settings.promotes, home, groups.unpromoted.get(&index))
+            }
             (Err(reason), _) if pass.kind == PassKind::Raster && matches!(pass.body, Body::Kernel(_)) => {
                 (false, format!("it {reason}").into())
             }
@@ -52,10 +54,10 @@ pub(super) fn judge(
     }
 }
 
-fn promotion(promotes: Promotes, home: &Settled) -> (bool, Reason) {
+fn promotion(promotes: Promotes, home: &Settled, obstacle: Option<&Reason>) -> (bool, Reason) {
     let kernels = home.outcome.as_ref().map_or(&[][..], |replacement| &replacement.kernels);
     let is_done = kernels.iter().any(|kernel| kernel.dispatch.is_some());
-    let reason = match (promotes, &home.outcome) {
+    let reason = match (promotes, obstacle) {
         (Promotes::ByHost, _) if is_done => "the host asks for it",
         (Promotes::ByProbe, _) if is_done => "the probe found compute much faster on this device",
         _ if is_done => "it is part of a filter's kernel",
@@ -63,8 +65,8 @@ fn promotion(promotes: Promotes, home: &Settled) -> (bool, Reason) {
         (Promotes::NotByProbe, _) => "the probe found compute little or no faster on this device",
         (Promotes::NotYet, _) => "the device has not been probed yet",
         (Promotes::Cannot, _) => "the device has no compute, or no timestamps to probe it with",
-        (_, Err(reason)) => return (false, reason.clone()),
-        (_, Ok(_)) => "its kernel needs the rasteriser",
+        (_, Some(reason)) => return (false, reason.clone()),
+        (_, None) => "its kernel needs the rasteriser",
     };
     (is_done, reason.into())
 }

@@ -60,6 +60,7 @@ pub(super) fn tiled(kernels: &mut Kernels<'_>, step: Step, tile: Tile, radii: [u
     let source = match tile.shared {
         Some(Shared { precision, pitch }) => Source::new("tiled.comp", include_str!("../glsl/tiled.comp"))
             .define("PITCH", pitch)
+            .define("DEFERS_OVERFLOW", u32::from(step.assembly.defers_overflow(kernels.desc(step.output).format)))
             .define("HALVES", u32::from(precision == Precision::Half)),
         None => Source::new("strips.comp", include_str!("../glsl/strips.comp")),
     };

@@ -1,5 +1,7 @@
 //! Writes `members.glsl`: a function for each pass, and `before` and `after`, which call them in order.
 
+use framewright::Format;
+
 use super::super::study::{Shading, Site, SiteKind};
 use super::library::Library;
 use super::stored::{padded, swizzled, through};
@@ -17,7 +19,7 @@ pub(super) fn blocks(member: usize) -> [String; 2] {
 
 impl Assembly {
     pub fn glsl(&self, lanes: Lanes) -> Result<String, String> {
-        let mut text = String::new();
+        let mut text = format!("#define PRECISE {}\n", if self.has_glsl_450 { "precise" } else { "" });
         for part in self.parts() {
             text += &function(part, lanes)?;
         }
@@ -40,11 +42,12 @@ impl Assembly {
     /// earlier sites have their gradients, so the operand is right even if it depends on them.
     fn calls(&self, part: &Part, count: usize) -> String {
         let (member, sites) = (part.index, if count == 4 { &part.sites[..] } else { &[] });
+        // A thread may shade pixels beyond the edge, for which a loop need not end as soon as for any real one.
+        let stays_inside = part.has_unbounded_loop() && !self.needs_neighbours();
         let call = |lane: usize, known: usize| {
+            let inside = format!("min(at[{lane}], size - 1)");
             let arguments = part.supplies.iter().enumerate().filter_map(|(input, supply)| match *supply {
-                Supply::Fetched => {
-                    Some(format!(", texelFetch({}, min(at[{lane}], size - 1), 0)", texture(member, input)))
-                }
+                Supply::Fetched => Some(format!(", texelFetch({}, {inside}, 0)", texture(member, input))),
                 Supply::Member(writer, channels) => {
                     Some(format!(", {}", swizzled(&format!("color{writer}_{lane}"), channels)))
                 }
@@ -52,7 +55,8 @@ impl Assembly {
             });
             let gradients: String =
                 (sites[..known].iter().enumerate()).map(|(at, site)| gradients(member, at, site, lane)).collect();
-            (gradients, format!("pass{member}(at[{lane}]{})", arguments.collect::<String>()))
+            let at = if stays_inside { inside.clone() } else { format!("at[{lane}]") };
+            (gradients, format!("pass{member}({at}{})", arguments.collect::<String>()))
         };
         let mut text = String::new();
         for (index, lane) in (0..sites.len()).flat_map(|index| (0..count).map(move |lane| (index, lane))) {
@@ -65,13 +69,23 @@ impl Assembly {
             } else {
                 call(lane, sites.len())
             };
-            let stored = |format| through(format, &call, self.rounds, self.has_half_packing);
-            text += &format!(
-                "{gradients}vec4 color{member}_{lane} = {};\n",
-                part.passes_through.map_or(call.clone(), stored)
-            );
+            let color = format!("color{member}_{lane}");
+            text += &format!("{gradients}vec4 {color} = {call};\n");
+            text.extend(part.passes_through.map(|format| self.store_and_load(&color, format, part.is_already_stored)));
         }
         text
+    }
+
+    /// A statement that does to the variable `color` what a texture of `format` would.
+    fn store_and_load(&self, color: &str, format: Format, is_already_stored: [bool; 4]) -> String {
+        let stored = |value: &str| through(format, value, self.rounds, self.has_glsl_450);
+        if !is_already_stored.contains(&true) {
+            return format!("{color} = {};\n", stored(color));
+        }
+        // A driver drops the work on the channels that are masked.
+        let mask = format!("bvec4({})", is_already_stored.map(|flag| flag.to_string()).join(", "));
+        let others = stored(&format!("mix({color}, vec4(0.0), {mask})"));
+        format!("{color} = mix({others}, {color}, {mask});\n")
     }
 }
 
@@ -81,7 +95,9 @@ fn site_names(member: usize, site: usize) -> [String; 3] {
 
 /// Statements that give a site its gradients in one lane of a quad.
 fn gradients(member: usize, index: usize, site: &Site, lane: usize) -> String {
-    let ([operand, across, down], lane) = (site_names(member, index), if site.is_coarse { 0 } else { lane });
+    let [operand, across, down] = site_names(member, index);
+    // A rasteriser chooses one mip level for a whole quad.
+    let lane = if matches!(site.kind, SiteKind::Sample(_)) { 0 } else { lane };
     let [along_row, along_column] =
         [1, 2].map(|bit| format!("({operand}_in[{}] - {operand}_in[{}])", lane | bit, lane & !bit));
     match site.kind {

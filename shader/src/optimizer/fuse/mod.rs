@@ -3,6 +3,7 @@
 mod glue;
 mod library;
 mod stored;
+mod turns;
 mod varyings;
 
 use std::hash::{Hash, Hasher};
@@ -12,6 +13,7 @@ use framewright::backend::DeviceFacts;
 use framewright::rewrite::{Group, Kernel, Operand, Task};
 use framewright::{Channels, Format, Program, Sampler};
 
+use super::range::Range;
 use super::study::{Drawn, Findings, Shading, Site, Studies};
 use crate::rewrite::MAX_BLOCK_BYTES;
 
@@ -70,6 +72,8 @@ struct Part {
     sites: Vec<Site>,
     /// The format that its result would have been stored in, unless it really is stored.
     passes_through: Option<Format>,
+    /// The channels that it passes on from an earlier member's result in that same format.
+    is_already_stored: [bool; 4],
 }
 
 /// The passes that run in one kernel.
@@ -80,7 +84,8 @@ pub(super) struct Assembly {
     /// A filter and those that read it, or all of them if there is no filter.
     after: Vec<Part>,
     rounds: bool,
-    has_half_packing: bool,
+    /// With it come `packHalf2x16` and `precise`.
+    has_glsl_450: bool,
 }
 
 /// How a kernel calls an [`Assembly`].
@@ -96,7 +101,7 @@ impl Assembly {
     pub fn of(group: &Group, studies: &mut Studies, facts: &DeviceFacts) -> Result<Self, String> {
         let mut parts = Vec::new();
         for (index, member) in group.members.iter().enumerate() {
-            let Findings { study, shading, sites } = &*studies.of(member)?;
+            let Findings { study, shading, sites, passed_on } = &*studies.of(member)?;
             let supplies = member.inputs.iter().zip(&study.reach).map(|(input, reach)| match input {
                 None => Supply::Unused,
                 Some(input) => match input.writer {
@@ -113,7 +118,14 @@ impl Assembly {
                 _ => return Err("one of them does what the optimiser does not know".into()),
             };
             let passes_through = (index + 1 < group.members.len()).then_some(member.target.format);
-            parts.push(Part { index, code, supplies: supplies.collect(), sites: sites.clone(), passes_through });
+            let is_already_stored = passed_on.map(|input| {
+                input.and_then(|input| member.inputs[input]).is_some_and(|input| {
+                    let is_unchanged = input.sampler.channels == Channels::Stored;
+                    input.writer.is_some() && is_unchanged && Some(input.desc.format) == passes_through
+                })
+            });
+            let supplies = supplies.collect();
+            parts.push(Part { index, code, supplies, sites: sites.clone(), passes_through, is_already_stored });
         }
 
         let mut feeds_filter = vec![false; parts.len()];
@@ -125,7 +137,7 @@ impl Assembly {
             }
         }
         let (before, after) = parts.into_iter().partition(|part| feeds_filter[part.index]);
-        Ok(Self { before, after, rounds: group.rounds, has_half_packing: facts.compute })
+        Ok(Self { before, after, rounds: group.rounds, has_glsl_450: facts.compute })
     }
 
     fn parts(&self) -> impl Iterator<Item = &Part> + Clone {
@@ -141,6 +153,13 @@ impl Assembly {
         self.parts().any(|part| !part.sites.is_empty())
     }
 
+    /// Whether a filter's kernel that writes `output` should first try without holding values to the range of halves.
+    /// That attempt may meet an infinity, which must not keep a loop going.
+    pub fn defers_overflow(&self, output: Format) -> bool {
+        let mut formats = self.after.iter().filter_map(|part| part.passes_through).chain([output]);
+        formats.any(|format| Range::of(format) == Range::Half) && !self.after.iter().any(Part::has_unbounded_loop)
+    }
+
     /// The share of a filter's kernel that loads its source, or stores its result, or does both or neither.
     pub fn share(&self, loads: bool, stores: bool) -> Self {
         let before = if loads { self.before.clone() } else { Vec::new() };
@@ -150,7 +169,7 @@ impl Assembly {
     }
 
     /// Why the passes cannot be one kernel on this device.
-    pub fn check(&self, facts: &DeviceFacts) -> Result<(), &'static str> {
+    pub fn check(&self, promotes: bool, facts: &DeviceFacts) -> Result<(), &'static str> {
         let supplies = self.parts().flat_map(|part| &part.supplies);
         let textures = supplies.filter(|supply| matches!(supply, Supply::Sampled | Supply::Fetched)).count();
         let uniform_bytes = self.parts().map(|part| match &part.code {
@@ -163,7 +182,7 @@ impl Assembly {
             return Err("the kernel would have more uniforms than the device allows");
         }
         match self.parts().filter(|part| part.code == Code::Filter).count() {
-            0 => Ok(()),
+            0 => self.lanes(promotes, facts).map(drop),
             1 => self.check_filter(facts),
             _ => Err("a kernel holds one filter"),
         }

@@ -2,21 +2,26 @@
 
 use framewright::{Channels, Encoding, Format};
 
-/// `color` as `format` would keep it. With no rounding it is still clamped, and still loses channels.
+use super::super::range::Range;
+
+/// `color` as `format` would keep it. With no rounding it is still brought into range, and still loses channels.
 pub(super) fn through(format: Format, color: &str, rounds: bool, has_half_packing: bool) -> String {
-    let channel_bytes = format.texel_bytes() / format.channels();
-    let kept = match (format, format.encoding(), rounds) {
-        (_, Encoding::Unorm | Encoding::Srgb, false) => format!("clamp({color}, 0.0, 1.0)"),
-        (_, Encoding::Srgb, true) => format!("from_srgb(as_unorm(to_srgb({color}), vec4(255.0)))"),
-        (Format::Rgb10A2Unorm, ..) => format!("as_unorm({color}, vec4(1023.0, 1023.0, 1023.0, 3.0))"),
-        (_, Encoding::Unorm, true) => format!("as_unorm({color}, vec4({}.0))", (1_u32 << (8 * channel_bytes)) - 1),
-        (Format::Rg11B10Float, _, false) => format!("as_unsigned({color})"),
-        (Format::Rg11B10Float, _, true) => {
-            format!("as_short_float(as_unsigned({color}), vec4(64.0, 64.0, 32.0, 32.0))")
+    let range = Range::of(format);
+    let held = format!("{}({color})", range.function());
+    let kept = match range {
+        Range::Full => format!("opaque({held})"),
+        _ if !rounds => format!("unrounded({held})"),
+        Range::Unit if format.encoding() == Encoding::Srgb => {
+            format!("from_srgb(as_unorm(to_srgb({held}), vec4(255.0)))")
         }
-        _ if !rounds || channel_bytes == 4 => color.to_owned(),
-        _ if has_half_packing => format!("as_half({color})"),
-        _ => format!("as_short_float({color}, vec4(1024.0))"),
+        Range::Unit if format == Format::Rgb10A2Unorm => format!("as_unorm({held}, vec4(1023.0, 1023.0, 1023.0, 3.0))"),
+        Range::Unit => {
+            let bits = 8 * format.texel_bytes() / format.channels();
+            format!("as_unorm({held}, vec4({}.0))", (1_u32 << bits) - 1)
+        }
+        Range::PackedFloat => format!("as_short_float({held}, vec4(64.0, 64.0, 32.0, 32.0))"),
+        Range::Half if has_half_packing => format!("as_half({held})"),
+        Range::Half => format!("as_short_float({held}, vec4(1024.0))"),
     };
     padded(&format!("({kept}).{}", &"rgba"[..format.channels() as usize]), format.channels())
 }

@@ -1,4 +1,7 @@
 //! Does the rasteriser's work for a pass that has none: gives its fragment shader the inputs for one pixel.
+//!
+//! A hash magnifies a varying's last bit, which must therefore be the same in every kernel. The sums are `PRECISE`, so
+//! that a driver neither reorders them nor merges them with the shader's own.
 
 use glam::DVec3;
 
@@ -13,11 +16,11 @@ pub(super) const PLACE: &str = "(vec2(at) + 0.5) * texel_size";
 /// The statements, and the vertex shader if they call it. They do only for a varying that depends on uniforms, or
 /// bends along the diagonal.
 pub(super) fn rasterise(pass: &str, shading: &Shading, fragment: &mut Library) -> (String, Option<Library>) {
-    let (outline, mut text, mut unknown) = (&shading.outline, format!("vec2 place = {PLACE};\n"), Vec::new());
+    let (outline, mut text, mut unknown) = (&shading.outline, format!("PRECISE vec2 place = {PLACE};\n"), Vec::new());
     for (slot, varying) in shading.varyings.iter().enumerate() {
         fragment.name(varying.input, format!("{pass}_input{slot}"));
         match known(outline, &varying.ty, &outline.outputs(varying.output)) {
-            Some(value) => text += &format!("{pass}_input{slot} = {value};\n"),
+            Some(value) => text += &assign_exactly(&format!("{pass}_input{slot}"), &varying.ty, &value),
             None => unknown.push((slot, varying)),
         }
     }
@@ -41,16 +44,25 @@ pub(super) fn rasterise(pass: &str, shading: &Shading, fragment: &mut Library) -
     }
     for (slot, varying) in unknown {
         vertex.name(varying.output, format!("{pass}_output{slot}"));
-        let elements = match varying.ty {
-            Type::Array(_, length) => (0..length).map(|element| format!("[{element}]")).collect(),
-            _ => vec![String::new()],
+        let (ty, elements) = match &varying.ty {
+            Type::Array(ty, length) => (&**ty, (0..*length).map(|element| format!("[{element}]")).collect()),
+            ty => (ty, vec![String::new()]),
         };
         for element in elements {
             let value = blend(outline, &|corner| format!("corner{corner}_{slot}{element}"));
-            text += &format!("{pass}_input{slot}{element} = {value};\n");
+            text += &assign_exactly(&format!("{pass}_input{slot}{element}"), ty, &value);
         }
     }
     (text, Some(vertex))
+}
+
+/// Whether the statements of [`rasterise`] call the vertex shader, once for each corner.
+pub(super) fn needs_vertex_shader(Shading { outline, varyings, .. }: &Shading) -> bool {
+    varyings.iter().any(|varying| known(outline, &varying.ty, &outline.outputs(varying.output)).is_none())
+}
+
+fn assign_exactly(variable: &str, ty: &Type, value: &str) -> String {
+    format!("{{ PRECISE {} exact = {value}; {variable} = exact; }}\n", ty.glsl())
 }
 
 /// A varying whose values at the corners are constants in a plane.
@@ -68,9 +80,16 @@ fn known(outline: &Outline, ty: &Type, values: &[&Value]) -> Option<String> {
 
 /// Terms of zero are left out, so that a driver can share what depends on one axis alone among a thread's pixels.
 fn linear(plane: DVec3) -> String {
-    let terms = plane.as_vec3().to_array().into_iter().zip(["", " * place.x", " * place.y"]);
-    let terms: Vec<_> =
-        terms.filter(|(factor, _)| *factor != 0.0).map(|(factor, axis)| format!("{factor:?}{axis}")).collect();
+    let [constant, across, down] = plane.as_vec3().to_array();
+    let mut terms = Vec::new();
+    terms.extend((constant != 0.0).then(|| format!("{constant:?}")));
+    for (factor, axis) in [(across, "place.x"), (down, "place.y")] {
+        match factor {
+            0.0 => {}
+            1.0 => terms.push(axis.to_owned()),
+            _ => terms.push(format!("{factor:?} * {axis}")),
+        }
+    }
     if terms.is_empty() { "0.0".to_owned() } else { format!("({})", terms.join(" + ")) }
 }
 

@@ -1,6 +1,8 @@
 // One axis of a filter, two texels to each tap: a linear sample between them weighs both.
 #version 330
 
+#include "range.glsl"
+
 uniform sampler2D source;
 uniform ivec2 direction;
 // Each pair's distance from the centre, and its weight.
@@ -20,5 +22,5 @@ void main() {
         vec2 offset = weights[i].x * vec2(direction);
         sum += weights[i].y * (load(gl_FragCoord.xy - offset) + load(gl_FragCoord.xy + offset));
     }
-    color = factor * sum;
+    color = TARGET_RANGE(factor * sum);
 }

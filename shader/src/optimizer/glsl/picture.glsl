@@ -35,6 +35,7 @@ vec4 finish(ivec2 at, vec4 filtered) {
 
 // Both APIs drop a store beyond the edge. A branch around it would keep a GPU from overlapping the stores.
 void store(ivec2 at, vec4 color) {
+    color = TARGET_RANGE(color);
 #if ENCODES_SRGB
     color = to_srgb(color);
 #endif

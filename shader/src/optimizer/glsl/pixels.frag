@@ -12,5 +12,5 @@ out vec4 result;
 void main() {
     vec4 color[1];
     after(ivec2[](ivec2(gl_FragCoord.xy)), color);
-    result = color[0];
+    result = TARGET_RANGE(color[0]);
 }

@@ -1,35 +1,50 @@
-// What storing a colour in a texture does to it.
+// What storing a colour in a texture does to it. All of these take a colour that is in the format's range.
 
-const uint EXPONENT = 0x7f800000u;
+#include "range.glsl"
 
-// The outer clamp keeps the product out of a reader's multiply-add, in which 1 - white would fall below zero.
+// No size is negative, but a compiler cannot know that.
+#define UNFORESEEN_ZERO uint(size.x >> 31)
+
+// Keeps a compiler from merging one pass's arithmetic with the next one's, which could lose a NaN or an overflow.
+vec4 opaque(vec4 color) {
+    return uintBitsToFloat(floatBitsToUint(color) ^ UNFORESEEN_ZERO);
+}
+
+vec4 unrounded(vec4 color) {
+#if CLAMP_ZEROES_NAN
+    return color;
+#else
+    return opaque(color);
+#endif
+}
+
+// The product must stay out of a reader's multiply-add, in which 1 - white would fall below zero.
 vec4 as_unorm(vec4 color, vec4 steps) {
-    return clamp(roundEven(clamp(color, 0.0, 1.0) * steps) * (1.0 / steps), 0.0, 1.0);
+    vec4 rounded = roundEven(color * steps) * (1.0 / steps);
+#if CLAMP_ZEROES_NAN
+    return clamp(rounded, 0.0, 1.0);
+#else
+    return opaque(rounded);
+#endif
 }
 
 vec4 as_half(vec4 color) {
-    // No size is negative. Without this zero, which it cannot foresee, NVIDIA's compiler drops the round trip.
-    uvec2 halves = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba)) ^ uint(size.x >> 31);
+    // Without the zero, NVIDIA's compiler drops the round trip.
+    uvec2 halves = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba)) ^ UNFORESEEN_ZERO;
     return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
 }
 
 // A float with a 5-bit exponent, and `steps` values from one power of two to the next.
 vec4 as_short_float(vec4 color, vec4 steps) {
-    vec4 held = clamp(color, -65536.0 + 32768.0 / steps, 65536.0 - 32768.0 / steps);
-    vec4 power = max(uintBitsToFloat(floatBitsToUint(held) & EXPONENT), 1.0 / 16384.0);
-    bvec4 is_finite = notEqual(floatBitsToUint(color) & EXPONENT, uvec4(EXPONENT));
-    return mix(color, roundEven(held * steps / power) * power / steps, is_finite);
-}
-
-// It keeps a NaN, so it tests the bits: drivers turn a comparison of floats into `max`.
-vec4 as_unsigned(vec4 color) {
-    return mix(color, vec4(0.0), lessThanEqual(floatBitsToUint(color) ^ 0x80000000u, uvec4(EXPONENT)));
+    uvec4 exponent = floatBitsToUint(color) & INFINITE;
+    vec4 power = max(uintBitsToFloat(exponent), 1.0 / 16384.0);
+    bvec4 is_finite = notEqual(exponent, uvec4(INFINITE));
+    return opaque(mix(color, roundEven(color * steps / power) * power / steps, is_finite));
 }
 
 vec4 to_srgb(vec4 color) {
-    vec3 light = clamp(color.rgb, 0.0, 1.0);
-    vec3 curved = 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055;
-    return vec4(mix(curved, 12.92 * light, lessThan(light, vec3(0.0031308))), color.a);
+    vec3 curved = 1.055 * pow(color.rgb, vec3(1.0 / 2.4)) - 0.055;
+    return vec4(mix(curved, 12.92 * color.rgb, lessThan(color.rgb, vec3(0.0031308))), color.a);
 }
 
 vec4 from_srgb(vec4 color) {

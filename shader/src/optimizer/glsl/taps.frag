@@ -1,6 +1,8 @@
 // One axis of a filter, a texel to each tap.
 #version 330
 
+#include "range.glsl"
+
 uniform sampler2D source;
 uniform ivec2 direction;
 // From the centre outward.
@@ -21,5 +23,5 @@ void main() {
     for (int i = 1; i <= RADIUS; i++) {
         sum += weights[i] * load(at - i * direction) + weights[i] * load(at + i * direction);
     }
-    color = factor * sum;
+    color = TARGET_RANGE(factor * sum);
 }

@@ -63,13 +63,28 @@ void filter_column(ivec2 corner, ivec2 start) {
     EACH_OUTPUT_Y(WRITE_Y)
 }
 
+void filter_columns(ivec2 corner, uint first_run) {
+    for (uint run = first_run; run < COLUMN_RUNS; run += THREADS) {
+        filter_column(corner, ivec2(run % WIDTH, run / WIDTH * RUN_Y));
+    }
+}
+
 void main() {
     ivec2 corner = ivec2(gl_WorkGroupID.xy) * ivec2(WIDTH, HEIGHT);
     for (uint row = gl_LocalInvocationIndex; row < ROWS; row += THREADS) {
         filter_row(corner, int(row));
     }
     barrier();
-    for (uint run = gl_LocalInvocationIndex; run < COLUMN_RUNS; run += THREADS) {
-        filter_column(corner, ivec2(run % WIDTH, run / WIDTH * RUN_Y));
+#if DEFERS_OVERFLOW
+    // Arithmetic sets this kernel's time, and few pixels come near the greatest half. So a thread holds its values to
+    // that only in a second attempt. The zero keeps a compiler from saving the first one's values for it in registers.
+    is_hasty = true;
+    filter_columns(corner, gl_LocalInvocationIndex);
+    is_hasty = false;
+    if (may_have_overflowed()) {
+        filter_columns(corner, gl_LocalInvocationIndex + UNFORESEEN_ZERO);
     }
+#else
+    filter_columns(corner, gl_LocalInvocationIndex);
+#endif
 }

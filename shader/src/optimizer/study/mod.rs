@@ -1,6 +1,9 @@
 //! Finds out from a draw's SPIR-V how it reads its textures, and whether it needs the rasteriser.
 
+mod deviation;
+mod flows;
 mod gradients;
+mod loops;
 mod reads;
 mod shading;
 mod specialize;
@@ -11,6 +14,7 @@ use std::sync::Arc;
 use framewright::rewrite::{Input, Member, Study, Task};
 use framewright::{Cull, Fill, RasterState, TextureDesc};
 pub(super) use gradients::{Site, SiteKind};
+pub(super) use loops::Turns;
 use lru::LruCache;
 pub(super) use shading::{Drawn, Shading};
 
@@ -25,6 +29,8 @@ pub(super) struct Findings {
     pub shading: Option<Arc<Shading>>,
     /// The places where it needs its neighbours' values, in the order in which they run.
     pub sites: Vec<Site>,
+    /// For each channel of the result: the input whose own texel gives it unchanged, if one does.
+    pub passed_on: [Option<usize>; 4],
 }
 
 /// A draw, the size of its target, and its inputs.

@@ -8,7 +8,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{ImageOperands, Op};
 
 use super::gradients::{Site, SiteKind, is_fragment_only};
-use super::{Findings, Shading, size};
+use super::{Findings, Shading, deviation, size};
 use crate::evaluate::{Machine, Memory, Ramp, Value};
 use crate::module::word;
 
@@ -22,6 +22,7 @@ pub(super) fn study(shading: Arc<Shading>, target: [u32; 2], inputs: &[Option<In
     let kinds = shading.drawn.program.interface().bindings.iter().map(|binding| binding.kind);
     let mut reach: Vec<_> =
         kinds.zip(inputs).map(|(kind, input)| check_texture(kind, input.as_ref(), target)).collect();
+    let mut is_centred: Vec<_> = reach.iter().map(Option::is_none).collect();
 
     let mut textures = |line: &Instruction, operands: &[&Value]| {
         let &Value::Image(texture) = operands[0] else { return Value::Unknown };
@@ -34,6 +35,7 @@ pub(super) fn study(shading: Arc<Shading>, target: [u32; 2], inputs: &[Option<In
             return if is_flat { Value::Composite(size(input.desc).map(Value::Scalar).into()) } else { Value::Unknown };
         }
         if !is_own_texel(line, operands, target) {
+            is_centred[binding] &= needs_no_filter(line, operands, target);
             reach[binding].get_or_insert(ELSEWHERE);
             return Value::Unknown;
         }
@@ -42,7 +44,10 @@ pub(super) fn study(shading: Arc<Shading>, target: [u32; 2], inputs: &[Option<In
     let memory = Machine::run(&shading.fragment, pixel_inputs(&shading, target), &mut textures);
     match memory {
         Some(_) => note_unreached(&shading, &mut reach),
-        None => reach.fill(Some("is too long to follow")),
+        None => {
+            reach.fill(Some("is too long to follow"));
+            is_centred.fill(false);
+        }
     }
 
     let matters = |site: &&Site, reach: &[Option<&str>]| match site.kind {
@@ -61,14 +66,21 @@ pub(super) fn study(shading: Arc<Shading>, target: [u32; 2], inputs: &[Option<In
     }
     let sites: Vec<_> = shading.sites.iter().filter(|site| matters(site, &reach)).cloned().collect();
 
+    let passed_on = [0, 1, 2, 3].map(|channel| {
+        let binding = passed_on(&shading, memory.as_ref()?, channel)?;
+        reach[binding].is_none().then_some(binding)
+    });
+
     let mut study = Study::default();
-    study.copies = memory.and_then(|memory| copied(&shading, &memory)).filter(|&binding| reach[binding].is_none());
+    study.copies = passed_on[0].filter(|&binding| passed_on == [Some(binding); 4]);
+    study.deviation = deviation::by_varyings(&shading, inputs, &is_centred);
+    study.is_centred = is_centred;
     study.needs_raster = (sites.iter().find_map(|site| site.obstacle))
         .or((sites.len() > MOST_SITES).then_some("needs its neighbours in too many places"))
         .or(shading.fragment.code().any(is_fragment_only).then_some("biases or queries a mip level"))
         .map(str::to_owned);
     study.reach = reach.into_iter().map(|reason| reason.map(str::to_owned)).collect();
-    Ok(Findings { study, shading: Some(shading), sites })
+    Ok(Findings { study, shading: Some(shading), sites, passed_on })
 }
 
 /// A fused kernel replaces every use of a texture, so those that no path reaches must be replaceable too.
@@ -114,21 +126,49 @@ fn is_own_texel(line: &Instruction, operands: &[&Value], target: [u32; 2]) -> bo
         Some([Operand::ImageOperands(ImageOperands::LOD), _]) => operands[3].bits() == Some(0),
         _ => false,
     };
-    let [width, height] = target.map(f64::from);
     let is_own = |(axis, step): (u32, Ramp)| match (line.class.opcode, operands[1].part(axis)) {
         (Op::ImageFetch, Value::Steps(ramp)) => *ramp == step,
         (Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod, Value::Ramp(ramp)) => {
-            let slip = *ramp * f64::from(target[axis as usize]) - step.with_x(0.5);
-            slip.abs().dot(Ramp::new(1.0, width, height)) <= LARGEST_SLIP
+            texels_away(*ramp, axis, target) == Some(0.0)
         }
         _ => false,
     };
     is_first_level && [(0, Ramp::Y), (1, Ramp::Z)].into_iter().all(is_own)
 }
 
-/// The binding whose texel is the output, channel for channel.
-fn copied(shading: &Shading, memory: &Memory) -> Option<usize> {
-    let color = memory.get(&shading.color.0)?;
-    let &Value::Texel { texture, .. } = color.part(0) else { return None };
-    shading.binding(texture).filter(|_| (0..4).all(|channel| *color.part(channel) == Value::Texel { texture, channel }))
+/// Whether each pixel's read lands on the centre of one texel of the first level, a fixed step from its own.
+fn needs_no_filter(line: &Instruction, operands: &[&Value], target: [u32; 2]) -> bool {
+    let is_first_level = match line.operands.get(2) {
+        None => true,
+        Some(&Operand::ImageOperands(extras)) => match extras - ImageOperands::CONST_OFFSET {
+            ImageOperands::LOD => operands[3].bits() == Some(0),
+            others => others.is_empty(),
+        },
+        Some(_) => false,
+    };
+    let is_centre =
+        |axis| matches!(operands[1].part(axis), Value::Ramp(ramp) if texels_away(*ramp, axis, target).is_some());
+    match line.class.opcode {
+        Op::ImageFetch => true,
+        Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => is_first_level && is_centre(0) && is_centre(1),
+        _ => false,
+    }
+}
+
+/// How many whole texels a coordinate lies from each pixel's centre along `axis`, if that is the same for all pixels.
+fn texels_away(coordinate: Ramp, axis: u32, target: [u32; 2]) -> Option<f64> {
+    let [width, height] = target.map(f64::from);
+    let centre = if axis == 0 { Ramp::new(0.5, 1.0, 0.0) } else { Ramp::new(0.5, 0.0, 1.0) };
+    let distance = coordinate * f64::from(target[axis as usize]) - centre;
+    let whole = distance.x.round();
+    let slip = distance - Ramp::X * whole;
+    (slip.abs().dot(Ramp::new(1.0, width, height)) <= LARGEST_SLIP).then_some(whole)
+}
+
+/// The binding whose own texel has the output's `channel` in that same channel.
+fn passed_on(shading: &Shading, memory: &Memory, channel: u32) -> Option<usize> {
+    match *memory.get(&shading.color.0)?.part(channel) {
+        Value::Texel { texture, channel: taken } if taken == channel => shading.binding(texture),
+        _ => None,
+    }
 }

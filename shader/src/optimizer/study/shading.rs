@@ -6,9 +6,12 @@ use framewright::program::{Scalar, Stages};
 use framewright::{Program, Topology};
 use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op, StorageClass, Word};
 
+use super::flows::Flows;
 use super::gradients::{self, Site};
+use super::loops::Turns;
 use super::specialize::specialize;
 use crate::evaluate::{self, Outline};
+use crate::link::is_left_to_driver;
 use crate::module::{Module, word};
 use crate::types::Type;
 
@@ -59,6 +62,10 @@ pub(in super::super) struct Shading {
     pub sites: Vec<Site>,
     /// How many operations the fragment shader has, if neither shader has a loop.
     pub cost: Option<usize>,
+    pub vertex_turns: Turns,
+    pub fragment_turns: Turns,
+    /// Of the fragment shader.
+    pub(super) flows: Flows,
 }
 
 impl Shading {
@@ -76,14 +83,21 @@ impl Shading {
         if fragment.code().any(interpolates_elsewhere) {
             return Err("interpolates away from the pixel's centre".into());
         }
+        if vertex.code().chain(fragment.code()).any(is_left_to_driver) {
+            return Err("leaves the form of a derivative or the sign of a remainder to the driver".into());
+        }
         let outline = Outline::of(&vertex, drawn.topology).ok_or("may not cover its whole target")?;
         let fragment = specialize(fragment).ok_or("passes textures through too many calls to follow")?;
+        let flows = Flows::of(&fragment);
         Ok(Self {
             drawn: drawn.clone(),
             varyings: varyings(&vertex, &fragment).ok_or("has a varying that is flat, a struct or a block")?,
             color: color(&fragment).ok_or("writes no colour of floats")?,
-            sites: gradients::find(&fragment),
+            sites: gradients::find(&fragment, &flows),
             cost: (!has_loop(&vertex) && !has_loop(&fragment)).then(|| cost(&fragment)),
+            vertex_turns: Turns::of(&vertex),
+            fragment_turns: Turns::of(&fragment),
+            flows,
             vertex,
             fragment,
             outline,
