@@ -2,12 +2,14 @@
 
 use std::sync::LazyLock;
 
+use framewright::backend::DeviceFacts;
 use framewright::report::{RewriteKind, RewriteReport};
+use framewright::rewrite::{Group, Member, Replacement, Rewriter, Study, Urgency};
 use framewright::{
     Backend, Format, Graph, Optimize, PersistentTexture, Pipeline, Promotion, Renderer, Report, Sampler, Texture,
     TextureDesc,
 };
-use framewright_shader::{Compiler, Source};
+use framewright_shader::{Compiler, Optimizer, Source};
 
 pub static COMPILER: LazyLock<Compiler> = LazyLock::new(Compiler::new);
 
@@ -15,6 +17,9 @@ pub type Mode = (Optimize, Promotion);
 pub const AS_WRITTEN: Mode = (Optimize::None, Promotion::Never);
 pub const DRAWN: Mode = (Optimize::Faithful, Promotion::Never);
 pub const PROMOTED: Mode = (Optimize::Faithful, Promotion::Always);
+pub const FAST: Mode = (Optimize::Fast, Promotion::Never);
+pub const FAST_PROMOTED: Mode = (Optimize::Fast, Promotion::Always);
+pub const EVERY_MODE: [Mode; 5] = [AS_WRITTEN, DRAWN, PROMOTED, FAST, FAST_PROMOTED];
 
 /// A fragment shader with `uv`, `color`, the textures `source` and `other`, and `uniform float gain = 1.0`.
 pub fn fragment(functions: &str, body: &str) -> Source {
@@ -29,7 +34,12 @@ pub fn shader(body: &str) -> Pipeline {
 
 /// Draws `pipeline` from `source` into a new texture like it.
 pub fn apply(graph: &mut Graph<'_>, name: &str, pipeline: &Pipeline, source: Texture) -> Texture {
-    let target = graph.texture(name, source.desc());
+    draw_into(graph, name, pipeline, source, source.desc().format)
+}
+
+/// Draws `pipeline` from `source` into a new texture of its size.
+pub fn draw_into(graph: &mut Graph<'_>, name: &str, pipeline: &Pipeline, source: Texture, format: Format) -> Texture {
+    let target = graph.texture(name, source.desc().format(format));
     graph.fullscreen(name, pipeline).texture("source", source, Sampler::LINEAR).draw(target)
 }
 
@@ -37,6 +47,11 @@ pub fn noise([width, height]: [u32; 2]) -> PersistentTexture {
     let mut random = fastrand::Rng::with_seed(u64::from(width * height));
     let bytes: Vec<_> = (0..4 * width * height).map(|_| random.u8(..)).collect();
     PersistentTexture::with_texels(TextureDesc::new(width, height, Format::Rgba8Unorm), bytes)
+}
+
+pub fn floats([width, height]: [u32; 2], values: &[f32]) -> PersistentTexture {
+    let bytes: Vec<_> = values.iter().flat_map(|value| value.to_ne_bytes()).collect();
+    PersistentTexture::with_texels(TextureDesc::new(width, height, Format::Rgba32Float), bytes)
 }
 
 pub struct Outcome {
@@ -67,11 +82,36 @@ impl Outcome {
         for (index, (ours, theirs)) in self.values.iter().zip(&other.values).enumerate() {
             let (texel, channel) = (index / 4, index % 4);
             assert!(
-                (ours - theirs).abs() <= tolerance,
+                ours == theirs || (ours.is_nan() && theirs.is_nan()) || (ours - theirs).abs() <= tolerance,
                 "{what}: channel {channel} of texel {texel} is {ours}, not within {tolerance} of {theirs}\n{:#?}",
                 self.report.rewrites
             );
         }
+    }
+}
+
+/// Tells the optimiser of another device than the one that runs its kernels.
+struct Pretence {
+    optimizer: Optimizer,
+    facts: DeviceFacts,
+}
+
+impl Rewriter for Pretence {
+    fn replace(
+        &mut self,
+        group: &Group,
+        _: &DeviceFacts,
+        urgency: Urgency,
+    ) -> framewright::Result<Option<Replacement>> {
+        self.optimizer.replace(group, &self.facts, urgency)
+    }
+
+    fn study(&mut self, member: &Member) -> Result<Study, String> {
+        self.optimizer.study(member)
+    }
+
+    fn admits(&mut self, group: &Group, _: &DeviceFacts) -> Result<(), String> {
+        self.optimizer.admits(group, &self.facts)
     }
 }
 
@@ -85,6 +125,13 @@ impl<B: Backend> Rig<B> {
         // The discard keeps this pass out of the kernels that are tested, so their targets are really stored.
         let fetch = shader("color = texelFetch(source, ivec2(gl_FragCoord.xy), 0); if (gain < 0.0) discard;");
         Self { renderer, fetch }
+    }
+
+    /// From now on the optimiser sees the device's facts with this change.
+    pub fn pretend(&mut self, change: impl FnOnce(&mut DeviceFacts)) {
+        let mut facts = self.renderer.facts().clone();
+        change(&mut facts);
+        self.renderer.set_rewriter(Pretence { optimizer: Optimizer::new(), facts });
     }
 
     pub fn run(&mut self, (optimize, promotion): Mode, declare: impl FnOnce(&mut Graph<'_>) -> Texture) -> Outcome {
