@@ -3,19 +3,19 @@
 use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
 use framewright::limits::MOST_EFFECTS;
-use framewright::{Chain, PersistentTexture};
+use framewright::{Chain, PersistentTexture, Usage};
+use framewright_assets::{PictureFile, has_extension};
 use framewright_effects::{Cube, Watch};
 
 use crate::arguments::{ChainOptions, NamedFile};
-use crate::path::has_extension;
-use crate::picture::Header;
+use crate::picture;
 use crate::resources::{Resources, warn_of_problems};
 
 /// A chain in which all has been checked that needs no device.
 pub struct CheckedChain {
     chain: Chain,
     /// Not decoded until a device has said how large they may be.
-    textures: Vec<(String, Header)>,
+    textures: Vec<(String, PictureFile)>,
 }
 
 impl CheckedChain {
@@ -46,7 +46,7 @@ impl CheckedChain {
             } else if has_extension(path, "dds") {
                 chain.set_texture(name, &framewright_compositor::load_texture(path)?)
             } else {
-                let header = Header::read(path)?;
+                let header = picture::open(path)?;
                 let placeholder = PersistentTexture::new(header.desc());
                 textures.push((name.clone(), header));
                 chain.set_texture(name, &placeholder)
@@ -69,9 +69,8 @@ impl CheckedChain {
     /// The chain, with its textures decoded.
     pub fn for_device(&mut self, facts: &DeviceFacts) -> Result<&mut Chain> {
         for (name, header) in self.textures.drain(..) {
-            header.check_fits(facts)?;
-            let picture = header.decode()?;
-            self.chain.set_texture(&name, &PersistentTexture::with_texels(picture.desc().all_mips(), picture.bytes()));
+            picture::check_fits(&header, facts)?;
+            self.chain.set_texture(&name, &header.decode()?.into_texture(u8::MAX).usage(Usage::TEXTURE));
         }
         Ok(&mut self.chain)
     }

@@ -7,14 +7,15 @@ use std::thread;
 use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
 use framewright::{Graph, PersistentTexture, Texture, TextureDesc};
+use framewright_assets::{Picture, PictureFile};
 
-use crate::picture::{Depth, Header, Picture};
+use crate::picture::{self, Depth};
 use crate::video::{self, Clip, Decoder, Matrix, Planes, Reader};
 use crate::{console, gpu};
 
 /// Inputs whose headers have been read.
 pub enum Input {
-    Pictures(Vec<Header>),
+    Pictures(Vec<PictureFile>),
     Clip(Reader),
 }
 
@@ -41,7 +42,7 @@ impl Input {
                 format_args!("--frames {used} leaves out the last {} input(s)", inputs.len() - used),
             );
         }
-        inputs[..used].iter().map(|path| Header::read(path)).collect::<Result<_>>().map(Self::Pictures)
+        inputs[..used].iter().map(|path| picture::open(path)).collect::<Result<_>>().map(Self::Pictures)
     }
 
     pub fn clip(&self) -> Option<&Clip> {
@@ -61,7 +62,7 @@ impl Input {
 
     pub fn check_fits(&self, facts: &DeviceFacts) -> Result<()> {
         match self {
-            Self::Pictures(headers) => headers.iter().try_for_each(|header| header.check_fits(facts)),
+            Self::Pictures(headers) => headers.iter().try_for_each(|header| picture::check_fits(header, facts)),
             Self::Clip(reader) => gpu::check_fits("the clip", reader.clip.desc(), facts),
         }
     }
@@ -71,7 +72,8 @@ impl Input {
         let (sender, frames) = sync_channel(0);
         thread::spawn(move || match self {
             Self::Pictures(headers) => (1..).zip(&headers).try_for_each(|(count, header)| {
-                sender.send(header.decode().map(|picture| (Decoded::Picture(picture), count == headers.len()))).ok()
+                let picture = header.decode().map_err(Into::into);
+                sender.send(picture.map(|picture| (Decoded::Picture(picture), count == headers.len()))).ok()
             }),
             Self::Clip(mut reader) => (1..=most.unwrap_or(u32::MAX)).try_for_each(|count| {
                 let frame = reader.next()?;
@@ -101,10 +103,10 @@ impl Latest {
     pub fn show<'f>(&mut self, graph: &mut Graph<'f>, next: Option<&'f Decoded>) -> Result<(Texture, Depth)> {
         Ok(match (self, next) {
             (Self::Picture(texture, depth), Some(Decoded::Picture(picture))) => {
-                gpu::fit(texture, picture.desc());
-                *depth = picture.depth();
+                gpu::fit(texture, picture.desc);
+                *depth = Depth::of(picture.desc.format);
                 let input = graph.persistent("input", texture);
-                (graph.upload("upload", input, picture.bytes()), *depth)
+                (graph.upload("upload", input, picture.texels.as_slice()), *depth)
             }
             (Self::Picture(texture, depth), None) => (graph.persistent("input", texture), *depth),
             (Self::Planes(decoder), Some(Decoded::Planes(planes))) => {

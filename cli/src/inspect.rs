@@ -11,7 +11,7 @@ use crate::chain::CheckedChain;
 use crate::gpu::{Gpu, Job};
 use crate::input::{Decoded, Input, Latest};
 use crate::output::Staged;
-use crate::picture::Picture;
+use crate::picture::test_card;
 use crate::video::Clip;
 
 pub fn run(arguments: &Inspect) -> Result<()> {
@@ -51,7 +51,7 @@ impl Job for Run<'_> {
         self.input.check_fits(renderer.facts())?;
         let chain = self.chain.for_device(renderer.facts())?;
         let time = time.with_default_delta(self.input.clip().and_then(Clip::delta));
-        let mut card = self.arguments.input.is_none().then(|| Decoded::Picture(Picture::test_card()));
+        let mut card = self.arguments.input.is_none().then(|| Decoded::Picture(test_card()));
         let (mut latest, inputs, mut target) = (Latest::new(&self.input)?, self.input.start(Some(*frames)), None);
 
         // The first frame uploads and builds pipelines, so the inspector's two frames come after it.

@@ -13,7 +13,6 @@ mod input;
 mod inspect;
 mod list;
 mod output;
-mod path;
 mod picture;
 mod resources;
 mod shader;

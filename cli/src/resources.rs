@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use framewright::{Chain, Effect, Error, ErrorKind, Stages};
+use framewright_assets::has_extension;
 use framewright_compositor::{Instance, Library, Severity};
 use framewright_effects::{Effects, Watch};
 use framewright_shader::Compiler;
@@ -14,7 +15,6 @@ use framewright_shader::nodes::Composer;
 
 use crate::arguments::Folders;
 use crate::console;
-use crate::path::has_extension;
 
 /// The built-in effects, and the files in the `-r` folders.
 pub struct Resources {

@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 
 use framewright::program::{BindingKind, DescribedTexture, Dimension, Scalar};
-use framewright::{Error, ErrorKind, Format, PersistentTexture, Program, Result, Shape, TextureDesc};
-use image::imageops::{FilterType, resize};
-use image::{EncodableLayout, ImageBuffer, Pixel, Rgba};
-
-use crate::picture::{Picture, within_limit};
+use framewright::{Error, ErrorKind, Format, PersistentTexture, Program, Result, TextureDesc};
+use framewright_assets::PictureFile;
+use framewright_assets::limits::MAX_TEXTURE_BYTES;
 
 /// Loads or creates the textures that `program` describes and uses, each with the name of its binding.
 /// Files are looked for in `folders`, in order, and scaled to the size that is described, if one is.
@@ -48,33 +46,25 @@ fn create(described: &DescribedTexture, kind: BindingKind) -> Result<PersistentT
         _ => return Err("a multisampled texture cannot be created, so the host must bind it".to_owned()),
     };
     let full = if format.is_integer() { 1.0 } else { 255.0 };
-    Ok(PersistentTexture::cleared(within_limit(desc, 1)?, described.color.map(|level| f32::from(level) / full)))
+    Ok(PersistentTexture::cleared(within_limit(desc)?, described.color.map(|level| f32::from(level) / full)))
 }
 
 fn load(file: &str, size: Option<[u32; 2]>, folders: &[PathBuf]) -> Result<PersistentTexture, String> {
-    let path = find_file(file, folders);
-    let mut picture = Picture::read(&path.ok_or_else(|| format!("no resource folder holds \"{file}\""))?, 1)?;
+    let path = find_file(file, folders).ok_or_else(|| format!("no resource folder holds \"{file}\""))?;
+    let picture = PictureFile::open(path).and_then(|file| file.within_limit(1)?.decode());
+    let mut picture = picture.map_err(|error| error.to_string())?;
     if let Some([width, height]) = size.filter(|size| *size != [picture.desc.width, picture.desc.height]) {
-        if picture.desc.shape != Shape::Flat {
-            return Err(format!("\"{file}\" is no flat picture, so it cannot be scaled to {width}x{height}"));
-        }
-        let desc = within_limit(TextureDesc::new(width, height, picture.desc.format), 1)?;
-        let texels = match desc.format {
-            Format::Rgba8Unorm => scaled::<Rgba<u8>, _>(&picture, desc, u8::from_ne_bytes),
-            Format::Rgba16Unorm => scaled::<Rgba<u16>, _>(&picture, desc, u16::from_ne_bytes),
-            _ => scaled::<Rgba<f32>, _>(&picture, desc, f32::from_ne_bytes),
-        };
-        (picture.desc, picture.texels) = (desc, texels.ok_or("texels are missing")?);
+        within_limit(TextureDesc::new(width, height, picture.desc.format))?;
+        let refusal = || format!("\"{file}\" is no flat picture, so it cannot be scaled to {width}x{height}");
+        picture = picture.scaled(width, height).ok_or_else(refusal)?;
     }
     Ok(picture.into_texture(u8::MAX))
 }
 
-fn scaled<P, const N: usize>(picture: &Picture, to: TextureDesc, channel: fn([u8; N]) -> P::Subpixel) -> Option<Vec<u8>>
-where
-    P: Pixel + 'static,
-    [P::Subpixel]: EncodableLayout,
-{
-    let channels = Vec::from_iter(picture.texels.as_chunks().0.iter().copied().map(channel));
-    let image = ImageBuffer::<P, _>::from_raw(picture.desc.width, picture.desc.height, channels)?;
-    Some(resize(&image, to.width, to.height, FilterType::Triangle).into_raw().as_bytes().to_vec())
+fn within_limit(desc: TextureDesc) -> Result<TextureDesc, String> {
+    match desc.packed_bytes(desc.whole()) {
+        0 => Err("it is empty".into()),
+        1..=MAX_TEXTURE_BYTES => Ok(desc),
+        _ => Err(format!("it takes more than the limit of {MAX_TEXTURE_BYTES} bytes")),
+    }
 }

@@ -39,7 +39,6 @@ mod link;
 mod logics;
 mod mesh;
 mod numbers;
-mod picture;
 mod problem;
 mod problems;
 mod queues;
@@ -48,12 +47,12 @@ mod translate;
 
 pub use check::Strictness;
 pub use described::described_textures;
+pub use framewright_assets::load_texture;
 pub use hooks::{CustomContext, CustomPass, Listener, Parameters};
 pub use instance::{Instance, View};
 pub use library::Library;
 // For `framewright-effects` alone. Like all that is hidden from the documentation, these may change in any release.
 #[doc(hidden)]
 pub use mesh::{MeshPass, MeshSetup, MeshTexture};
-pub use picture::load_texture;
 pub use problem::{Name, Problem, Severity};
 pub use queues::{MAIN_QUEUE, SCENE_QUEUES};

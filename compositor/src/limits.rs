@@ -12,8 +12,6 @@ pub(crate) const MOST_EXPANDED_WORDS: usize = 2_000_000;
 pub(crate) const MOST_CHILDREN: usize = 1024;
 /// Problems that are reported for one definition, or for a script outside its definitions.
 pub(crate) const MOST_PROBLEMS: usize = 100;
-/// Bytes in one decoded texture.
-pub(crate) const MOST_TEXTURE_BYTES: u64 = 1 << 30;
 /// Texture units in one pass of a material.
 pub(crate) const MOST_UNITS: usize = 64;
 /// Quads and dispatches in all the techniques of one compositor, with each pass of their materials and each repeat.

@@ -1,21 +1,18 @@
 //! The picture that stands in when none is given.
 
-use image::{Rgba, RgbaImage};
-
-use super::Picture;
+use framewright::{Format, TextureDesc};
+use framewright_assets::Picture;
 
 const WIDTH: u32 = 960;
 const HEIGHT: u32 = 540;
 
-impl Picture {
-    /// Smooth colour with lights, rings and a grid, over colour bars and a grey ramp.
-    pub fn test_card() -> Self {
-        let pixel = |column: u32, row: u32| {
-            let [red, green, blue] = color(column, row).map(|level| (level * 255.0).round() as u8);
-            Rgba([red, green, blue, 255])
-        };
-        Self(RgbaImage::from_fn(WIDTH, HEIGHT, pixel).into())
-    }
+/// Smooth colour with lights, rings and a grid, over colour bars and a grey ramp.
+pub fn test_card() -> Picture {
+    let pixel = |index: u32| {
+        let [red, green, blue] = color(index % WIDTH, index / WIDTH).map(|level| (level * 255.0).round() as u8);
+        [red, green, blue, 255]
+    };
+    Picture::new(TextureDesc::new(WIDTH, HEIGHT, Format::Rgba8Unorm), (0..WIDTH * HEIGHT).flat_map(pixel).collect())
 }
 
 fn color(column: u32, row: u32) -> [f32; 3] {

@@ -1,13 +1,18 @@
-//! Pictures in files and in memory.
+//! The pictures that a chain starts from, and those that it ends in.
 
 mod card;
-mod read;
 mod write;
 
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+pub use card::test_card;
+use framewright::backend::DeviceFacts;
 use framewright::{Format, TextureDesc};
-use image::{ColorType, DynamicImage};
-pub use read::Header;
+use framewright_assets::PictureFile;
 pub use write::FileType;
+
+use crate::gpu;
 
 /// How finely a picture's channels are stored.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,8 +23,8 @@ pub enum Depth {
 }
 
 impl Depth {
-    fn of(color: ColorType) -> Self {
-        match color.bytes_per_pixel() / color.channel_count() {
+    pub fn of(format: Format) -> Self {
+        match format.texel_bytes() / format.channels() {
             1 => Self::Eight,
             2 => Self::Sixteen,
             _ => Self::Float,
@@ -35,19 +40,15 @@ impl Depth {
     }
 }
 
-/// An upright picture with four channels.
-pub struct Picture(DynamicImage);
+/// Reads an input's header. It is not decoded until a device has said how large it may be.
+pub fn open(path: &Path) -> Result<PictureFile> {
+    let file = PictureFile::open(path)?.upright();
+    let desc = file.desc();
+    let is_one_picture = desc == TextureDesc::new(desc.width, desc.height, desc.format);
+    ensure!(is_one_picture, "\"{}\" holds mip levels, layers or a volume, but an input is one picture", path.display());
+    Ok(file)
+}
 
-impl Picture {
-    pub fn depth(&self) -> Depth {
-        Depth::of(self.0.color())
-    }
-
-    pub fn desc(&self) -> TextureDesc {
-        TextureDesc::new(self.0.width(), self.0.height(), self.depth().format())
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        self.0.as_bytes()
-    }
+pub fn check_fits(file: &PictureFile, facts: &DeviceFacts) -> Result<()> {
+    gpu::check_fits(&format!("picture \"{}\"", file.path().display()), file.desc(), facts)
 }

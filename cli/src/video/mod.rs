@@ -13,10 +13,10 @@ use std::path::Path;
 use clap::ValueEnum;
 pub use convert::{Decoder, Encoder};
 use framewright::{Format, TextureDesc};
+use framewright_assets::has_extension;
 pub use read::{Reader, is_clip};
 pub use write::Writer;
 
-use crate::path::has_extension;
 
 /// The name of standard input and of standard output.
 const STANDARD_STREAM: &str = "-";

@@ -5,31 +5,32 @@ use std::path::Path;
 use anyhow::Result;
 use framewright::backend::DeviceFacts;
 use framewright::{Graph, PersistentTexture, Texture};
+use framewright_assets::{Picture, PictureFile};
 
 use super::player::Player;
 use crate::gpu;
-use crate::picture::{Header, Picture};
+use crate::picture;
 use crate::video::{self, Matrix};
 
 pub enum Input {
     /// The header waits here until a device has said how large a picture may be.
-    Picture(PersistentTexture, Option<Header>),
+    Picture(PersistentTexture, Option<PictureFile>),
     Clip(Box<Player>),
 }
 
 impl Input {
     pub fn open(path: Option<&Path>, matrix: Matrix) -> Result<Self> {
         Ok(match path {
-            None => Self::still(&Picture::test_card()),
+            None => Self::still(picture::test_card()),
             Some(path) if video::is_clip(path) => Self::Clip(Box::new(Player::open(path, matrix)?)),
             Some(path) => {
-                Header::read(path).map(|header| Self::Picture(PersistentTexture::new(header.desc()), Some(header)))?
+                picture::open(path).map(|header| Self::Picture(PersistentTexture::new(header.desc()), Some(header)))?
             }
         })
     }
 
-    fn still(picture: &Picture) -> Self {
-        Self::Picture(PersistentTexture::with_texels(picture.desc(), picture.bytes()), None)
+    fn still(picture: Picture) -> Self {
+        Self::Picture(PersistentTexture::with_texels(picture.desc, picture.texels), None)
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -43,7 +44,8 @@ impl Input {
         match self {
             Self::Picture(_, None) => {}
             Self::Picture(_, Some(header)) => {
-                *self = Self::still(&header.check_fits(facts).and_then(|()| header.decode())?)
+                picture::check_fits(header, facts)?;
+*self = Self::still(header.decode()?);
             }
             Self::Clip(player) => gpu::check_fits("the clip", player.clip.desc(), facts)?,
         }

@@ -58,7 +58,7 @@ fn a_jpeg_is_turned_upright_by_its_tag() {
 }
 
 #[test]
-fn a_picture_that_is_cut_short_is_refused_in_every_format() {
+fn a_picture_that_is_cut_short_is_refused_in_every_format_wherever_it_is_named() {
     let folder = Folder::new();
     let picture = DynamicImage::from(busy(0));
     let [bytes, floats] = [DynamicImage::from(picture.to_rgb8()), picture.to_rgb32f().into()];
@@ -69,6 +69,17 @@ fn a_picture_that_is_cut_short_is_refused_in_every_format() {
             folder.write(name, &whole[..length]);
             let mut command = folder.command(&format!("apply {name} -o out.png --backend gl"));
             assert_fails(&mut command, 1, &format!("cannot read picture \"{name}\""));
+        }
+
+        let material = format!("material M {{ technique {{ pass {{ texture_unit {{ texture {name} }} }} }} }}");
+        let compositor = "compositor Script { technique { target_output { pass render_quad { material M } } } }";
+        folder.write("script.compositor", format!("{material}\n{compositor}"));
+        let table = format!("/*\n///{{{{ParamTable\ntexture own : <file=\"{name}\"/>;\n///}}}}\n*/\n");
+        let shader = "uniform sampler2D own; in vec2 uv; out vec4 color; void main() { color = texture(own, uv); }";
+        folder.write("Described.frag", table + shader);
+        for effect in [&format!("heat-vision --texture noise={name}"), "Script", "Described"] {
+            let mut command = folder.command(&format!("apply in.png -o out.png -r . -e {effect} --backend gl"));
+            assert_fails(&mut command, 1, &format!("{name}\": "));
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Finds what a texture unit holds.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use framewright::{Format, PersistentTexture, Sampler, Shape, TextureDesc};
+use framewright_assets::{Picture, PictureFile, has_extension};
 
 use super::Linker;
 use crate::model::{Content, TextureUnit, UvTransform};
-use crate::picture::{Picture, has_known_extension};
 use crate::problem::{Name, Problem, Result, Severity};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -115,13 +115,34 @@ impl Linker<'_> {
     }
 }
 
+fn has_known_extension(path: &Path) -> bool {
+    PictureFile::EXTENSIONS.iter().any(|known| has_extension(path, known))
+}
+
+/// One of the `parts` files that make a texture. As in Ogre, a photograph's orientation tag does not turn it.
+fn read(path: &Path, parts: u64) -> Result<Picture, String> {
+    let picture = PictureFile::open(path).and_then(|file| file.within_limit(parts)?.decode());
+    picture.map_err(|error| format!("cannot load the texture \"{}\": {}", path.display(), error.reason()))
+}
+
+/// The first mip level of each, as the faces of a cube.
+fn cube_of(faces: &[Picture]) -> Option<Picture> {
+    let desc = faces.first()?.desc.mips(1);
+    let are_alike = faces.iter().all(|face| face.desc.mips(1) == desc);
+    if faces.len() != 6 || desc.shape != Shape::Flat || !are_alike {
+        return None;
+    }
+    let face_bytes = desc.packed_bytes(desc.whole()) as usize;
+    let texels = faces.iter().flat_map(|face| &face.texels[..face_bytes]).copied().collect();
+    Some(Picture::new(desc.cube(), texels))
+}
+
 fn decode(key: &FileKey) -> Result<PersistentTexture, String> {
     let parts = key.paths.len() as u64;
-    let mut pictures = key.paths.iter().map(|path| Picture::read(path, parts)).collect::<Result<Vec<_>, _>>()?;
+    let mut pictures = key.paths.iter().map(|path| read(path, parts)).collect::<Result<Vec<_>, _>>()?;
     let mut picture = match pictures.len() {
         1 => pictures.remove(0),
-        _ => Picture::stack(pictures)
-            .filter(|_| key.paths.len() == 6)
+        _ => cube_of(&pictures)
             .ok_or("a cube needs six flat pictures of one size and depth")?,
     };
     let desc = picture.desc;

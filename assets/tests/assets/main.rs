@@ -1,0 +1,4 @@
+//! Files as users have them.
+
+#[cfg(feature = "pictures")]
+mod pictures;
