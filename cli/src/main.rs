@@ -1,6 +1,6 @@
 //! The `framewright` command.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod apply;
 mod arguments;
@@ -21,7 +21,7 @@ mod view;
 
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 use clap::Parser;
 
 use crate::arguments::Command;
@@ -30,24 +30,34 @@ const USAGE: u8 = 2;
 
 fn main() -> ExitCode {
     let outcome = match Command::try_parse() {
-        Ok(Command::Apply(arguments)) => apply::run(&arguments),
-        Ok(Command::Bench(arguments)) => bench::run(&arguments),
-        Ok(Command::Check(arguments)) => check::run(&arguments),
-        Ok(Command::Shader(arguments)) => shader::run(&arguments),
-        Ok(Command::List(arguments)) => list::run(&arguments),
-        Ok(Command::View(arguments)) => view::run(&arguments),
-        Ok(Command::Inspect(arguments)) => inspect::run(&arguments),
+        Ok(command) => run(&command),
         Err(mistake) if mistake.use_stderr() => {
             let _ = mistake.print();
             return ExitCode::from(USAGE);
         }
         Err(help) => help.print().context(console::CANNOT_PRINT),
     };
+    #[cfg(unix)]
+    output::yield_to_signal();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             console::tell("error", format_args!("{error:#}"));
             ExitCode::FAILURE
         }
+    }
+}
+
+fn run(command: &Command) -> Result<()> {
+    #[cfg(unix)]
+    output::clean_up_on_signals().context("cannot handle signals")?;
+    match command {
+        Command::Apply(arguments) => apply::run(arguments),
+        Command::Bench(arguments) => bench::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
+        Command::Shader(arguments) => shader::run(arguments),
+        Command::List(arguments) => list::run(arguments),
+        Command::View(arguments) => view::run(arguments),
+        Command::Inspect(arguments) => inspect::run(arguments),
     }
 }

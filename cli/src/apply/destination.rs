@@ -1,6 +1,6 @@
 //! Where `apply` puts its frames.
 
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 
 use anyhow::{Context, Result, ensure};
@@ -9,7 +9,7 @@ use framewright::{Format, Graph, PersistentTexture, Readback, ReadbackData, Text
 use super::name::OutputName;
 use crate::arguments::Apply;
 use crate::gpu;
-use crate::output::Staged;
+use crate::output::{Staged, is_same_place};
 use crate::picture::{Depth, FileType};
 use crate::video::{self, Clip, Encoder, Writer};
 
@@ -57,8 +57,8 @@ impl Destination {
 }
 
 fn check_apart(arguments: &Apply, path: &Path) -> Result<()> {
-    let report = arguments.report.as_ref().map(absolute).transpose()?;
-    ensure!(report != Some(absolute(path)?), "\"{}\" cannot be both the output and the report", path.display());
+    let is_report = arguments.report.as_deref().is_some_and(|report| is_same_place(report, path));
+    ensure!(!is_report, "\"{}\" cannot be both the output and the report", path.display());
     Ok(())
 }
 

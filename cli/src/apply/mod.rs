@@ -1,26 +1,24 @@
 //! `framewright apply`. One thread decodes, one drives the GPU and one encodes, with a frame or two between each.
 
 mod destination;
+mod in_flight;
 mod name;
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use anyhow::{Context, Result, ensure};
-use framewright::{Backend, ReadbackData, Renderer, Report};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use framewright::{Backend, Renderer, Report};
 
-use self::destination::{Destination, Outgoing, Target};
+use self::destination::{Destination, Target};
+use self::in_flight::InFlight;
 use crate::arguments::Apply;
 use crate::chain::CheckedChain;
 use crate::gpu::{Gpu, Job};
 use crate::input::{Input, Latest};
-use crate::output::Staged;
+use crate::output::{Staged, is_same_place};
 use crate::video::Clip;
-
-const FRAMES_IN_FLIGHT: usize = 2;
 
 pub fn run(arguments: &Apply) -> Result<()> {
     let input = Input::open(&arguments.inputs, arguments.frames, arguments.video.matrix)?;
@@ -39,11 +37,11 @@ pub fn run(arguments: &Apply) -> Result<()> {
 
 /// A picture may be replaced by its result, but nobody means to replace what is read by a report.
 fn check_report(arguments: &Apply, report: &Path) -> Result<()> {
-    if let Some(existing) = report.canonicalize().ok().filter(|existing| existing.is_file()) {
+    if report.is_file() {
         let Apply { inputs, chain, .. } = arguments;
         let textures = chain.textures.iter().map(|texture| &texture.path);
         let mut read = inputs.iter().chain(textures).map(PathBuf::as_path).chain(chain.effects.iter().map(Path::new));
-        let is_read = read.any(|path| path.canonicalize().is_ok_and(|path| path == existing));
+        let is_read = read.any(|path| is_same_place(path, report));
         ensure!(!is_read, "\"{}\" cannot be both an input and the report", report.display());
     }
     Staged::check(report)
@@ -68,7 +66,13 @@ impl Job for Run<'_> {
         let (send_finished, finished) = sync_channel(1);
         thread::scope(|scope| {
             let writer = scope.spawn(move || destination::write_all(finished));
-            let report = self.render(renderer, send_finished);
+            let report = InFlight::new(self.frames, send_finished).and_then(|mut in_flight| {
+                let rendered = self.render(renderer, &mut in_flight);
+                // Also after an error: whoever reads a pipe is owed the frames before it.
+                let finished = in_flight.finish(renderer);
+                rendered.and(finished)?;
+                renderer.report().context("the last frame left no report")
+            });
             // If the writer failed, that is why rendering stopped.
             let staged = writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             Ok((staged, report?))
@@ -77,18 +81,14 @@ impl Job for Run<'_> {
 }
 
 impl Run<'_> {
-    /// Runs every frame, and gives the last one's report.
-    fn render<B: Backend>(
-        mut self,
-        renderer: &mut Renderer<B>,
-        finished: SyncSender<Outgoing<ReadbackData>>,
-    ) -> Result<Report> {
+    /// Submits every frame.
+    fn render<B: Backend>(mut self, renderer: &mut Renderer<B>, in_flight: &mut InFlight) -> Result<()> {
         let chain = self.chain.for_device(renderer.facts())?;
         let time = self.arguments.time.with_default_delta(self.input.clip().and_then(Clip::delta));
         let mut target = Target::new(self.arguments, &self.destination, self.input.clip());
         let mut latest = Latest::new(&self.input)?;
-        let (progress, decoded) = (progress_bar(self.frames)?, self.input.start(self.frames));
-        let (mut in_flight, mut has_ended) = (VecDeque::new(), false);
+        let decoded = self.input.start(self.frames);
+        let mut has_ended = false;
 
         for index in 0..u32::MAX {
             // After the last input, that one stays on the GPU.
@@ -102,30 +102,12 @@ impl Run<'_> {
             chain.set_clock(time.clock(index));
             let output = chain.apply(&mut frame, input, output);
             let outgoing = target.send(&mut frame, output, index, is_last)?;
-            in_flight.push_back((frame.submit(&mut ())?, outgoing));
-
-            let staying = if is_last { 0 } else { FRAMES_IN_FLIGHT - 1 };
-            for (frame, outgoing) in in_flight.drain(..in_flight.len().saturating_sub(staying)) {
-                renderer.wait(frame)?;
-                if let Some(outgoing) = outgoing {
-                    finished.send(outgoing.arrive()?).ok().context("the encoder has stopped")?;
-                }
-                progress.inc(1);
-            }
+            let id = frame.submit(&mut ())?;
+            in_flight.push(renderer, id, outgoing)?;
             if is_last {
                 break;
             }
         }
-        renderer.report().context("the last frame left no report")
+        Ok(())
     }
-}
-
-/// It shows only on a terminal.
-fn progress_bar(frames: Option<u32>) -> Result<ProgressBar> {
-    let (bar, template) = match frames {
-        Some(1) => (ProgressBar::hidden(), ""),
-        Some(frames) => (ProgressBar::new(frames.into()), "{wide_bar} {pos}/{len} frames, {eta} left"),
-        None => (ProgressBar::no_length(), "{pos} frames, {per_sec}"),
-    };
-    Ok(bar.with_style(ProgressStyle::with_template(template)?).with_finish(ProgressFinish::AndClear))
 }

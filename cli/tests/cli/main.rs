@@ -5,6 +5,8 @@ mod bench;
 mod failures;
 mod inspect;
 mod nodes;
+#[cfg(unix)]
+mod outputs;
 mod pictures;
 mod scripts;
 mod support;

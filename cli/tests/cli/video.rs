@@ -176,3 +176,20 @@ fn pictures_whose_time_stands_still_make_a_clip_of_the_usual_rate() {
     folder.run("apply in.png -o out.y4m --dt 0 --backend gl");
     assert!(String::from_utf8_lossy(&folder.read("out.y4m")).contains(" F60:1 "));
 }
+
+#[test]
+fn a_clip_that_is_cut_short_gives_a_pipe_every_whole_frame_and_then_the_error() {
+    let folder = Folder::new();
+    let endings: [&[u8]; 3] = [b"FRA", &grey_frame(9)[..20], b"no frame\n"];
+    for (whole_frames, ending) in [1, 2, 3].into_iter().zip(endings) {
+        let frames = Vec::from_iter((0..whole_frames).flat_map(grey_frame));
+        folder.write("cut.y4m", [GREY_HEADER, &frames, ending].concat());
+        for back_end in BACK_ENDS {
+            let output = folder.command(&format!("apply cut.y4m -o - {back_end}")).output().unwrap();
+            assert_eq!(output.status.code(), Some(1));
+            assert!(messages(&output).contains(&format!("cannot read frame {whole_frames}")));
+            let lumas = Vec::from_iter(decode(&output.stdout).iter().map(|[luma, ..]| luma[0]));
+            assert_eq!(lumas, Vec::from_iter(0..whole_frames));
+        }
+    }
+}
