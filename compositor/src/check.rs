@@ -36,6 +36,18 @@ fn stage_of(shader: &Path) -> Option<Stages> {
     }
 }
 
+/// The visible files of a folder, or of those that a `resources.cfg` lists, and `path` itself if it is a file.
+fn files_at(path: &Path) -> Vec<PathBuf> {
+    let folders = match Location::of(path) {
+        Some(Location::Folder) => vec![path.to_owned()],
+        Some(Location::Config) => read_config(path).map(|(folders, _)| folders).unwrap_or_default(),
+        Some(Location::Script) | None => Vec::new(),
+    };
+    let entries = folders.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
+    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    visible.map(|entry| entry.path()).chain([path.to_owned()]).filter(|file| !file.is_dir()).collect()
+}
+
 fn selected<'t, T>(table: &'t Table<T>, name: fn(&T) -> &Name, is_wanted: Selection<'_>) -> Vec<&'t Entry<T>> {
     table.0.values().filter(|entry| is_wanted(name(&entry.value).place.path())).collect()
 }
@@ -49,38 +61,57 @@ impl Library {
     /// Like [`check`](Self::check), for what is in `paths` and all that it uses. Each is a location that was
     /// [loaded](Self::load), or a shader. A shader is compiled as the programs that name it do; if none does, its
     /// extension gives its stage: `.vert`, `.frag` or `.comp`. A shader node is compiled in a skeleton that takes it.
-    #[doc(hidden)]
+    ///
+    /// It is an error if a folder holds nothing to check, and nothing that what is checked reads.
     pub fn check_paths(&self, strictness: Strictness, paths: &[impl AsRef<Path>]) -> Vec<Problem> {
         let sources: FxHashSet<_> = self.sources().iter().map(|path| identity(path)).collect();
         let is_loose = |file: &Path| !sources.contains(&identity(file));
-        let (mut files, mut problems) = (Vec::new(), Vec::new());
+        let is_checked =
+            |file: &Path| script_rank(file).is_some() || stage_of(file).is_some() || !is_loose(file) || is_node(file);
+
+        let (mut files, mut idle_folders, mut problems) = (Vec::new(), Vec::new(), Vec::new());
         for path in paths.iter().map(AsRef::as_ref) {
-            let folders = match Location::of(path) {
-                Some(Location::Folder) => vec![path.to_owned()],
-                Some(Location::Config) => read_config(path).map(|(folders, _)| folders).unwrap_or_default(),
-                None if stage_of(path).is_none() && is_loose(path) && !is_node(path) => {
+            let found = files_at(path);
+            if !found.iter().any(|file| is_checked(file)) {
+                if Location::of(path).is_some() {
+                    idle_folders.push(path);
+                } else {
                     let message = format!("\"{}\" is no script, and no program names it as its source", path.display());
-                    problems
-                        .push(Place::default().error(message).help("a shader by itself ends in .vert, .frag or .comp"));
-                    continue;
+                    let help = "a shader by itself ends in .vert, .frag or .comp";
+                    problems.push(Place::default().error(message).help(help));
                 }
-                Some(Location::Script) | None => Vec::new(),
-            };
-            let found = folders.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
-            let visible = found.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-            files.extend(visible.map(|entry| entry.path()).chain([path.to_owned()]).filter(|file| !file.is_dir()));
+            }
+            files.extend(found);
         }
         let wanted: FxHashSet<_> = files.iter().map(|file| identity(file)).collect();
         problems.append(&mut self.problems_in(&|path| path.is_some_and(|path| wanted.contains(&identity(path)))));
         problems.extend(files.iter().filter(|file| script_rank(file).is_some()).filter_map(|file| self.hidden(file)));
-
-        let mut linker = self.linker();
-        for (file, stage) in files.iter().filter_map(|file| Some((file, stage_of(file).filter(|_| is_loose(file))?))) {
-            linker.check_shader(file, stage);
-        }
-        files.iter().filter(|file| is_loose(file) && is_node(file)).for_each(|file| linker.check_node(file));
-        problems.extend(linker.problems.into_vec());
+        problems.extend(self.problems_of_shaders(files.iter().filter(|file| is_loose(file))));
+        problems.extend(idle_folders.into_iter().filter_map(|path| self.unused(path)));
         judged(problems, strictness)
+    }
+
+    /// Compiles the shaders and nodes among files that no program names.
+    fn problems_of_shaders<'p>(&self, files: impl Iterator<Item = &'p PathBuf> + Clone) -> Vec<Problem> {
+        let mut linker = self.linker();
+        for file in files.clone() {
+            if let Some(stage) = stage_of(file) {
+                linker.check_shader(file, stage);
+            }
+        }
+        for file in files.filter(|file| is_node(file)) {
+            linker.check_node(file);
+        }
+        linker.problems.into_vec()
+    }
+
+    /// An error for a location with nothing to check, unless the check has read a texture or an include from it.
+    fn unused(&self, location: &Path) -> Option<Problem> {
+        let read: FxHashSet<_> = self.files().iter().map(|file| identity(file)).collect();
+        let is_used = files_at(location).iter().any(|file| file != location && read.contains(&identity(file)));
+        let message = format!("\"{}\" holds no script, shader or node to check", location.display());
+        let help = "folders are not searched recursively: name those that hold the files, or a resources.cfg";
+        (!is_used).then(|| Place::default().error(message).help(help))
     }
 
     /// A warning, if `script` was not read because an earlier folder has one of its name.

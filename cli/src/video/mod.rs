@@ -17,7 +17,6 @@ use framewright_assets::has_extension;
 pub use read::{Reader, is_clip};
 pub use write::Writer;
 
-
 /// The name of standard input and of standard output.
 const STANDARD_STREAM: &str = "-";
 const SIGNATURE: &str = "YUV4MPEG2";

@@ -45,7 +45,7 @@ impl Input {
             Self::Picture(_, None) => {}
             Self::Picture(_, Some(header)) => {
                 picture::check_fits(header, facts)?;
-*self = Self::still(header.decode()?);
+                *self = Self::still(header.decode()?);
             }
             Self::Clip(player) => gpu::check_fits("the clip", player.clip.desc(), facts)?,
         }

@@ -93,3 +93,20 @@ fn check_reports_the_errors_of_scripts_and_shaders_in_one_run_with_no_gpu() {
     assert_fails(&mut folder.command("check nowhere"), 1, "cannot read \"nowhere\"");
     assert_fails(&mut folder.command("check in.png"), 1, "is no script");
 }
+
+#[test]
+fn check_fails_on_a_folder_with_nothing_to_check_unless_it_serves_what_is_checked() {
+    let folder = Folder::new();
+    folder.write("media/scripts/a.material", "material A { technique { pass { texture_unit { texture t.png } } } }");
+    folder.write("media/notes.txt", "");
+    folder.write("media/.hidden.material", "");
+    folder.write("textures/t.png", folder.read("in.png"));
+    folder.write("includes/common.glsl", "float half_of(float x) { return x / 2.0; }");
+    folder.write("resources.cfg", "FileSystem=media");
+    folder.write("nothing.cfg", "");
+    let idle = ["media", "--syntax-only media", "textures", "includes", "resources.cfg", "nothing.cfg"];
+    for arguments in idle.into_iter().chain(["media -r media/scripts", "invert.frag media"]) {
+        assert_fails(&mut folder.command(&format!("check {arguments}")), 1, "not searched recursively");
+    }
+    assert_eq!(folder.run("check media/scripts textures"), "0 errors, 0 warnings\n");
+}

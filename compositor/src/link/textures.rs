@@ -142,8 +142,7 @@ fn decode(key: &FileKey) -> Result<PersistentTexture, String> {
     let mut pictures = key.paths.iter().map(|path| read(path, parts)).collect::<Result<Vec<_>, _>>()?;
     let mut picture = match pictures.len() {
         1 => pictures.remove(0),
-        _ => cube_of(&pictures)
-            .ok_or("a cube needs six flat pictures of one size and depth")?,
+        _ => cube_of(&pictures).ok_or("a cube needs six flat pictures of one size and depth")?,
     };
     let desc = picture.desc;
     picture.desc = match (desc.shape, key.shape) {
