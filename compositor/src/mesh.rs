@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::library::Library;
 pub use crate::link::MeshSetup;
 use crate::link::{Held, LinkedPass, layouts_for};
-use crate::model::{Iteration, TextureUnit};
+use crate::model::{Iteration, Sorting, TextureUnit};
 
 /// What a [`MeshPass`] samples through one binding.
 #[derive(Clone, Copy, Debug)]
@@ -68,6 +68,11 @@ impl MeshPass {
         self.linked.fill_is_overrideable
     }
 
+    /// When the objects that have it as their first pass are drawn from back to front.
+    pub fn sorting(&self) -> Sorting {
+        self.linked.sorting
+    }
+
     /// How often it is drawn.
     pub fn iteration(&self) -> Iteration {
         self.linked.iteration
@@ -75,7 +80,7 @@ impl MeshPass {
 
     /// Its uniforms for one draw. The pass adds its own surface and texture units to `context`.
     pub fn uniforms(&self, context: &Context<'_>) -> Result<Uniforms, Error> {
-        let LinkedPass { bound, units, surface, .. } = &*self.linked;
+        let LinkedPass { bound, units, .. } = &*self.linked;
         let time = context.clock.time;
         let state = |index: usize| {
             let mut state = match self.unit_texture(index, time, &[]) {
@@ -89,7 +94,8 @@ impl MeshPass {
         let units: SmallVec<[UnitState; 4]> =
             (0..asked.map_or(0, |last| units.len().min(last.saturating_add(1)))).map(state).collect();
         let (mut context, mut uniforms) = (*context, bound.uniforms.clone());
-        (context.surface, context.units) = (*surface, &units);
+        self.linked.describe(&mut context);
+        context.units = &units;
         for automatic in &bound.automatics {
             automatic.value.write(&context, &automatic.uniform, &mut uniforms)?;
         }

@@ -50,7 +50,7 @@ impl Place {
     }
 
     pub fn problem(&self, severity: Severity, message: impl Into<String>) -> Problem {
-        Problem { severity, place: self.clone(), diagnostic: Box::new(Diagnostic::new(message, None)) }
+        Problem::new(severity, self.clone(), Diagnostic::new(message, None))
     }
 
     pub fn error(&self, message: impl Into<String>) -> Problem {
@@ -63,7 +63,17 @@ impl Place {
 
     /// `what` is the subject of "… is not supported".
     pub fn lacks(&self, what: impl fmt::Display) -> Problem {
-        self.problem(Severity::Unsupported, format!("{what} is not supported"))
+        self.problem(Severity::Unsupported, format!("{what} is not supported")).with_fallback(Fallback::Refused)
+    }
+
+    /// The same for what some devices lack in Ogre too, so that a script's later techniques are meant for the case.
+    pub fn lacks_ability(&self, what: impl fmt::Display) -> Problem {
+        self.lacks(what).with_fallback(Fallback::Announced)
+    }
+
+    /// For a program in another language.
+    pub fn foreign(&self, message: impl Into<String>) -> Problem {
+        self.problem(Severity::Unsupported, message).with_fallback(Fallback::Silent)
     }
 }
 
@@ -133,16 +143,36 @@ pub enum Severity {
     Error,
 }
 
+/// Whether the next technique may stand in for one that has a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fallback {
+    /// Yes, as it always does in Ogre's OpenGL render system.
+    Silent,
+    /// Yes, and the problem is reported.
+    Announced,
+    /// No: Ogre draws this technique, so another would be a different picture.
+    Refused,
+}
+
 /// Something wrong with a script or a shader. It prints with its file, line, column and source line.
 #[derive(Clone, Debug)]
 pub struct Problem {
     severity: Severity,
+    pub(crate) fallback: Fallback,
     /// Finding a line takes a scan of the file, so that waits until someone asks.
     place: Place,
     diagnostic: Box<Diagnostic>,
 }
 
 impl Problem {
+    fn new(severity: Severity, place: Place, diagnostic: Diagnostic) -> Self {
+        Self { severity, fallback: Fallback::Announced, place, diagnostic: Box::new(diagnostic) }
+    }
+
+    fn with_fallback(self, fallback: Fallback) -> Self {
+        Self { fallback, ..self }
+    }
+
     /// How bad it is.
     pub fn severity(&self) -> Severity {
         self.severity
@@ -186,11 +216,11 @@ impl Problem {
             framewright_shader::ErrorKind::AbsentInclude => Severity::Absent,
             _ => Severity::Error,
         };
-        Self { severity, place: named_at.clone(), diagnostic: Box::new(error.diagnostic().clone()) }
+        Self::new(severity, named_at.clone(), error.diagnostic().clone())
     }
 
     pub(crate) fn shader_warning(diagnostic: &Diagnostic) -> Self {
-        Self { severity: Severity::Warning, place: Place::default(), diagnostic: Box::new(diagnostic.clone()) }
+        Self::new(Severity::Warning, Place::default(), diagnostic.clone())
     }
 }
 

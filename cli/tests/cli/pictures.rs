@@ -79,7 +79,10 @@ fn a_picture_that_is_cut_short_is_refused_in_every_format_wherever_it_is_named()
         folder.write("Described.frag", table + shader);
         for effect in [&format!("heat-vision --texture noise={name}"), "Script", "Described"] {
             let mut command = folder.command(&format!("apply in.png -o out.png -r . -e {effect} --backend gl"));
-            assert_fails(&mut command, 1, &format!("{name}\": "));
+            let output = command.output().unwrap();
+            let text = messages(&output);
+            let error = text.lines().find(|line| line.starts_with("error: ")).unwrap_or_default();
+            assert!(output.status.code() == Some(1) && error.contains(&format!("{name}\": ")), "{effect}: {text}");
         }
     }
 }

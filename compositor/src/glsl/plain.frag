@@ -41,5 +41,8 @@ void main() {
         discard;
     }
 #endif
+#ifdef STEPS
+    color = round(color * STEPS) / STEPS;
+#endif
     gl_FragColor = color;
 }

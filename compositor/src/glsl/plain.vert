@@ -2,17 +2,13 @@
 
 uniform mat4 plain_world_view_projection;
 in vec4 vertex;
-in vec4 uv0;
 
-#if IS_TRANSFORMED
-uniform mat4 plain_uv_transform;
-#else
-const mat4 plain_uv_transform = mat4(1.0);
-#endif
+// Each texture unit has a set of coordinates, and perhaps a transform.
+DECLARE_COORDINATES
 
 void main() {
     gl_Position = plain_world_view_projection * vertex;
-    gl_TexCoord[0] = plain_uv_transform * uv0;
+    PASS_ON_COORDINATES
 #ifdef IS_LIT
     gl_FrontColor = plain_lighting(vertex);
 #else

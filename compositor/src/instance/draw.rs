@@ -227,8 +227,9 @@ impl Instance {
         let (view, uniforms) = (stage.shared::<View>().0, &mut self.active.draws[index].uniforms);
         let mut context = quad_context(&view.camera, size, clock);
         (context.lights, context.ambient) = (&view.lights, view.ambient);
-        (context.surface, context.units) = (pass.surface, &units);
-        (context.pass_number, context.pass_iteration) = (draw.number, repeat);
+        pass.describe(&mut context);
+        context.units = &units;
+        (context.pass_number, context.pass_iteration) = (pass.number, repeat);
         pass.bound
             .automatics
             .iter()
@@ -244,6 +245,11 @@ impl Instance {
         canvas: &mut Canvas,
     ) -> Result<()> {
         let pass = &draw.pass;
+        if let Some(condition) = &pass.condition
+            && !condition.holds_on(&stage.facts().name)?
+        {
+            return Ok(());
+        }
         // Ogre draws a quad with all the lights at once, whatever the pass says of them.
         for repeat in 0..pass.iteration.count {
             if !pass.bound.automatics.is_empty() {
@@ -265,8 +271,9 @@ impl Instance {
             uniforms.set(FAR_CORNERS, camera.far_corners().map(|corner| space.transform_point3(corner).to_array()))?;
         }
         let (clock, size) = (stage.clock(), [stage.desc().width, stage.desc().height]);
+        let Some(identifier) = draw.identifier else { return Ok(()) };
         for listener in self.active.logic.iter_mut().chain(&mut self.listeners) {
-            listener.before_pass(draw.identifier, &mut Parameters { program, uniforms, textures, clock, size })?;
+            listener.before_pass(identifier, &mut Parameters { program, uniforms, textures, clock, size })?;
         }
         for (name, values) in &self.overrides {
             set_rows(program, uniforms, name, values);

@@ -21,7 +21,7 @@ pub use view::View;
 
 use crate::contents::Entry;
 use crate::hooks::{CustomPass, Listener, Parameters};
-use crate::link::{Draw, FAR_CORNERS, Held, LinkedTechnique, Linker, Variant, candidates};
+use crate::link::{Draw, Held, LinkedTechnique, Linker, Variant, candidates, is_decisive, is_internal};
 use crate::model::Compositor;
 use crate::numbers::{place_of_row_major, set_rows};
 use crate::problem::{Name, Problem, Result, Severity};
@@ -92,6 +92,9 @@ type Techniques = [(Option<Name>, Result<Arc<LinkedTechnique>>)];
 fn usable(name: &Name, techniques: &Techniques, scheme: Option<&str>) -> Result<Vec<Arc<LinkedTechnique>>> {
     let order = candidates(techniques.iter().map(|(scheme, _)| scheme.as_ref()), scheme);
     let linked = || order.iter().map(|&index| &techniques[index].1);
+    if let Some(Err(problem)) = linked().find(|linked| is_decisive(linked)) {
+        return Err(problem.clone());
+    }
     let working: Vec<_> = linked().flatten().cloned().collect();
     if !working.is_empty() {
         return Ok(working);
@@ -161,8 +164,9 @@ impl Instance {
                 listener.resized(size);
             }
             for (draw, DrawState { uniforms, textures, .. }) in technique.draws.iter().zip(draws.iter_mut()) {
+                let Some(identifier) = draw.identifier else { continue };
                 listener.set_up(
-                    draw.identifier,
+                    identifier,
                     &mut Parameters { program: &draw.pass.program, uniforms, textures, clock, size },
                 )?;
             }
@@ -293,9 +297,4 @@ impl Effect for Instance {
     fn reset(&mut self) {
         self.active.membership = Membership::new(&self.active.technique);
     }
-}
-
-/// The uniforms of our own shaders.
-fn is_internal(uniform: &str) -> bool {
-    uniform.starts_with("plain_") || uniform.starts_with("gl_") || uniform == FAR_CORNERS
 }

@@ -25,6 +25,22 @@ impl LinkedTechnique {
         self.targets.iter().filter(move |target| target.texture.as_ref().is_some_and(|link| is_own(link, texture)))
     }
 
+    /// False for a texture that is drawn once and from no other picture, such as a table.
+    pub(super) fn depends_on_view(&self, texture: usize) -> bool {
+        let reads_a_picture = |action: &Action| match action {
+            Action::Draw(draw) => self.draws[*draw].inputs.iter().any(Option::is_some),
+            Action::Scene(_) | Action::Custom(..) => true,
+            Action::Clear(_) | Action::Stencil(_) => false,
+        };
+        let is_table = |target: &LinkedTarget| {
+            let settings = &target.settings;
+            settings.only_initial && !settings.takes_previous && !target.actions.iter().any(reads_a_picture)
+        };
+        // With no target of its own, a compute pass or another compositor may write it.
+        let mut targets = self.targets_of(texture).filter(|target| !target.only_rounds).peekable();
+        targets.peek().is_none() || !targets.all(is_table)
+    }
+
     /// Whether the first use of a texture in a frame can show what it held before.
     fn shows_old_contents(&self, texture: usize) -> bool {
         let replaces = |action: &Action| match action {

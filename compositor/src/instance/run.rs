@@ -63,6 +63,14 @@ impl Instance {
         target: &LinkedTarget,
         mut canvas: Canvas,
     ) -> Result<Canvas> {
+        if target.only_rounds {
+            let stencil = stage.shared::<Shared>().0.stencil.take();
+            for action in &target.actions {
+                self.run_action(stage, technique, target, action, &mut canvas)?;
+            }
+            stage.shared::<Shared>().0.stencil = stencil;
+            return Ok(canvas);
+        }
         let name = target.texture.as_ref().map(|link| link.def.name.as_str());
         self.listeners().for_each(|listener| listener.before_target(stage, name));
         canvas.scene.narrow(&target.settings);

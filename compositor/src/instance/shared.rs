@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use framewright::{
-    Encoding, Format, Graph, OfferedTexture, PersistentTexture, Stage, Stencil, Texture, TextureDesc, Usage,
+    Encoding, Error, ErrorKind, Format, Graph, OfferedTexture, PersistentTexture, Stage, Stencil, Texture, TextureDesc,
+    Usage,
 };
 
 use super::member::{Before, Member, Membership, Owner};
@@ -170,7 +171,17 @@ impl Shared {
         let Member { technique, surfaces, .. } = &mut self.members[owner.0];
         let (def, name) = &technique.textures[owner.1];
         let desc = if is_sampled && !def.keeps_samples { desc.samples(1) } else { desc };
-        surfaces[owner.1][attachment][usize::from(desc.samples > 1)].open(graph, self.frame, name, desc, need)
+        let surface = &mut surfaces[owner.1][attachment][usize::from(desc.samples > 1)];
+        if need == Need::Contents
+            && surface.is_kept_by_other_run(graph, self.frame, name, desc)
+            && technique.depends_on_view(owner.1)
+        {
+            let message = format!(
+                "\"{name}\" keeps its contents from frame to frame, so two views in one frame would mix theirs; use one chain for each view"
+            );
+            graph.fail(Error::new(ErrorKind::Conflict, message));
+        }
+        surface.open(graph, self.frame, name, desc, need)
     }
 
     pub fn update(&mut self, owner: Owner, attachment: usize, texture: Texture) {

@@ -90,6 +90,18 @@ impl Surface {
         texture
     }
 
+    /// Whether an earlier run of the chain has kept it in the frame that `graph` declares. Ask before opening it.
+    pub fn is_kept_by_other_run(&self, graph: &mut Graph<'_>, frame: u64, name: &str, desc: TextureDesc) -> bool {
+        let (Some(kept), Some((run, latest))) = (self.kept(), self.latest) else { return false };
+        // Handles of different frames never name the same resource.
+        match kept.desc() == desc {
+            _ if run == frame => false,
+            true => graph.persistent(name, &kept).is_same_resource(&latest),
+            // This is slow, but it does not bring a texture into the frame that is about to be replaced.
+            false => graph.written_textures().any(|(_, written)| written.is_same_resource(&latest)),
+        }
+    }
+
     pub fn update(&mut self, frame: u64, texture: Texture) {
         self.latest = Some((frame, texture.whole()));
     }

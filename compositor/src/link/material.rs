@@ -6,15 +6,16 @@ use framewright::{
     BlendFactor, Compare, Cull, Fill, Pipeline, Program, RasterState, Sampler, Stages, Stencil, Topology,
 };
 use framewright_shader::Shaders;
-use framewright_shader::automatic::Surface;
+use framewright_shader::automatic::{Context, Surface};
 use framewright_shader::internal::Cover;
 
+use super::choice::Condition;
 use super::stage::StageSource;
 use super::textures::LinkedUnit;
 use super::uniforms::{self, Bound};
-use super::{LinkedMaterial, Linker, candidates};
+use super::{LinkedMaterial, Linker};
 use crate::limits::{MOST_ITERATIONS, MOST_UNITS};
-use crate::model::{Iteration, Material, MaterialPass, Normals, TextureUnit};
+use crate::model::{Fog, Iteration, Material, MaterialPass, Normals, Sorting, TextureUnit};
 use crate::problem::{Name, Problem, Result};
 use crate::problems::note;
 
@@ -35,11 +36,17 @@ pub(crate) struct Variant {
 }
 
 pub(crate) struct LinkedPass {
+    /// Its place in its technique.
+    pub number: u32,
+    /// With none, it is drawn on every device.
+    pub condition: Option<Arc<Condition>>,
     pub program: Program,
     pub state: RasterState,
     pub bound: Bound,
     pub units: Vec<LinkedUnit>,
     pub surface: Surface,
+    pub fog: Option<Fog>,
+    pub sorting: Sorting,
     pub iteration: Iteration,
     pub fill_is_overrideable: bool,
     /// Whether the depth test may drop some of a quad.
@@ -73,6 +80,14 @@ impl LinkedPass {
         pipeline
     }
 
+    /// Adds what the pass itself says to what automatic values are computed from.
+    pub fn describe(&self, context: &mut Context<'_>) {
+        context.surface = self.surface;
+        if let Some(Fog { color, parameters }) = self.fog {
+            (context.fog_color, context.fog) = (color, parameters);
+        }
+    }
+
     /// Whether it has an output for each of so many attachments.
     pub fn fills(&self, attachments: usize) -> bool {
         (0..attachments as u32)
@@ -97,34 +112,6 @@ impl Linker<'_> {
         linked.clone()
     }
 
-    pub(super) fn best_technique(
-        &mut self,
-        material: &Material,
-        scheme: Option<&Name>,
-        purpose: Purpose,
-    ) -> Result<LinkedMaterial> {
-        let mut order =
-            candidates(material.techniques.iter().map(|technique| technique.scheme.as_ref()), scheme.map(Name::as_str));
-        // With none that fits the scheme, Ogre takes any.
-        order.extend((0..material.techniques.len()).filter(|index| !order.contains(index)).collect::<Vec<_>>());
-        order.sort_by_key(|&index| material.techniques[index].lod_index > 0);
-        let (linked, met) = self.apart(|this| {
-            let mut failure = None::<Problem>;
-            for index in order {
-                let passes = &material.techniques[index].passes;
-                match this.each(passes, |this, pass| this.pass(pass, &material.name, purpose).map(Arc::new)) {
-                    Ok(passes) => return Ok(passes.into()),
-                    Err(problem) => {
-                        failure = failure.filter(|earlier| earlier.severity() >= problem.severity()).or(Some(problem))
-                    }
-                }
-            }
-            Err(failure.unwrap_or_else(|| material.name.place.error(format!("\"{}\" has no technique", material.name))))
-        });
-        self.note_techniques(met, linked.is_ok());
-        linked
-    }
-
     fn stages(&mut self, pass: &MaterialPass, material: &Name, purpose: Purpose) -> Result<Vec<StageSource>> {
         if purpose == Purpose::Mesh {
             return self.mesh_stages(pass, material);
@@ -144,8 +131,9 @@ impl Linker<'_> {
         })
     }
 
-    fn pass(&mut self, pass: &MaterialPass, material: &Name, purpose: Purpose) -> Result<LinkedPass> {
-        self.each(&pass.lacks, |_, lack| Err::<(), _>(lack.clone()))?;
+    pub(super) fn pass(&mut self, pass: &MaterialPass, material: &Name, purpose: Purpose) -> Result<LinkedPass> {
+        let on_meshes = pass.lacks_on_meshes.iter().filter(|_| purpose == Purpose::Mesh);
+        let lacks = self.each(pass.lacks.iter().chain(on_meshes), |_, lack| Err::<(), _>(lack.clone()));
         if pass.units.len() > MOST_UNITS {
             return Err(material
                 .place
@@ -156,7 +144,9 @@ impl Linker<'_> {
                 .place
                 .error(format!("a pass of \"{material}\" is drawn more than {MOST_ITERATIONS} times in a row")));
         }
+        // Programs in another language rule a technique out, whatever else it lacks.
         let stages = self.stages(pass, material, purpose)?;
+        lacks?;
         let shaders = match &stages[..] {
             [vertex, fragment] => Shaders::Raster(&vertex.source, &fragment.source),
             _ => Shaders::Compute(&stages[0].source),
@@ -193,6 +183,10 @@ impl Linker<'_> {
                 || (state.depth_compare == Compare::LessOrEqual && is_nearest)),
             replaces_all: cover.is_some() && is_plain && !program.interface().discards,
             units: self.units(pass, &program, &stages, &mut bound)?,
+            number: 0,
+            condition: None,
+            fog: pass.fog,
+            sorting: pass.sorting,
             surface: pass.surface,
             iteration: pass.iteration,
             fill_is_overrideable: pass.fill_is_overrideable,
@@ -208,9 +202,14 @@ impl Linker<'_> {
         if let Some(pass) = &self.cache.picture_pass {
             return Ok(pass.clone());
         }
-        let pass = MaterialPass::showing(TextureUnit::new().sampler(Sampler::NEAREST)).without_depth();
-        let pass = Arc::new(self.pass(&pass, &Name::default(), Purpose::Quad(Normals::Forward))?);
+        let pass = self.copying_pass(None)?;
         Ok(self.cache.picture_pass.insert(pass).clone())
+    }
+
+    /// A pass that shows its one texture, rounded to a narrow format if one is given.
+    pub(super) fn copying_pass(&mut self, rounds_to: Option<[u16; 4]>) -> Result<Arc<LinkedPass>> {
+        let pass = MaterialPass::showing(TextureUnit::new().sampler(Sampler::NEAREST)).without_depth();
+        self.pass(&MaterialPass { rounds_to, ..pass }, &Name::default(), Purpose::Quad(Normals::Forward)).map(Arc::new)
     }
 
     /// Links a material as far as that can be done without knowing what it is drawn on.

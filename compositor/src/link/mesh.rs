@@ -21,6 +21,12 @@ pub struct MeshSetup<'a> {
     pub layouts: &'a [VertexLayout],
     /// The scheme whose technique is wanted.
     pub scheme: Option<&'a str>,
+    /// The level of detail, from 0 for the finest.
+    pub lod: u32,
+    /// The device's name, for techniques that are only for some.
+    pub device: &'a str,
+    /// Whether it is to draw into a shadow map, with the caster's programs or material if it names any.
+    pub casts_shadow: bool,
     /// Changes each stage's source before it is compiled.
     pub adapt: &'a dyn Fn(Stages, Source) -> Source,
 }
@@ -28,7 +34,7 @@ pub struct MeshSetup<'a> {
 impl<'a> MeshSetup<'a> {
     /// The usual technique, with its shaders as they are.
     pub fn new(layouts: &'a [VertexLayout]) -> Self {
-        Self { layouts, scheme: None, adapt: &|_, source| source }
+        Self { layouts, scheme: None, lod: 0, device: "", casts_shadow: false, adapt: &|_, source| source }
     }
 }
 
@@ -105,6 +111,9 @@ impl<'a> Linker<'a> {
     /// The passes of the first technique that serves the setup's scheme and works.
     pub fn mesh_material(&mut self, name: &Name, setup: MeshSetup<'a>) -> Result<LinkedMaterial> {
         let material = self.library.materials.get(name, "material")?.usable()?;
+        if let Some(lack) = material.lod_strategy.as_ref().filter(|_| !material.lod_distances.is_empty()) {
+            return Err(lack.clone());
+        }
         self.mesh = Some(setup);
         self.best_technique(material, setup.scheme.map(Name::from).as_ref(), Purpose::Mesh)
     }

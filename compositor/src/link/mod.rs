@@ -1,5 +1,7 @@
 //! Resolves a definition's names, compiles its shaders and loads its textures.
 
+mod choice;
+mod conversion;
 mod material;
 mod mesh;
 pub(crate) mod nodes;
@@ -19,12 +21,12 @@ pub(crate) use material::{LinkedPass, Purpose, Variant};
 pub use mesh::MeshSetup;
 pub(crate) use mesh::layouts_for;
 use rustc_hash::FxHashMap;
-pub(crate) use stage::{FAR_CORNERS, quad_context};
+pub(crate) use stage::{FAR_CORNERS, is_internal, quad_context};
 pub(crate) use technique::{Action, Draw, Home, Input, LinkedTarget, LinkedTechnique, TextureLink};
 pub(crate) use textures::{Held, blank};
 
 use crate::contents::Contents;
-use crate::problem::{Name, Problem, Result, Severity};
+use crate::problem::{Fallback, Name, Problem, Result, Severity};
 use crate::problems::Problems;
 
 /// A material's name, the scheme, and what it is drawn on.
@@ -83,9 +85,15 @@ impl<'a> Linker<'a> {
         (step(self), std::mem::replace(&mut self.problems, outer).into_vec())
     }
 
-    /// Notes what was `met` in some techniques. If one works, that another is not for us is no news, but a mistake is.
+    /// Notes what was `met` in some techniques. If one works, what the others lack is at most a warning.
     fn note_techniques(&mut self, met: Vec<Problem>, one_works: bool) {
-        self.problems.extend(met.into_iter().filter(|met| !one_works || met.severity() != Severity::Unsupported));
+        for problem in met {
+            match (problem.severity(), problem.fallback) {
+                (Severity::Unsupported, Fallback::Silent) if one_works => {}
+                (Severity::Unsupported, _) if one_works => self.problems.push(problem.softened()),
+                _ => self.problems.push(problem),
+            }
+        }
     }
 
     /// Notes a failure, so that the steps after it can still be tried.
@@ -118,4 +126,9 @@ pub(crate) fn candidates<'a>(
             .collect::<Vec<_>>()
     };
     [scheme.map_or_else(Vec::new, |_| with(scheme)), with(None)].concat()
+}
+
+/// Whether the search for a technique ends at one with this outcome.
+pub(crate) fn is_decisive<T>(outcome: &Result<T>) -> bool {
+    outcome.as_ref().err().is_none_or(|problem| problem.fallback == Fallback::Refused)
 }

@@ -67,7 +67,7 @@ impl<'a> Linker<'a> {
                 path.pop();
                 let runs = "Framewright runs GLSL vertex, fragment and compute programs";
                 let message = format!("\"{name}\" exists only as {what}, and {runs}");
-                return Err(name.place.problem(Severity::Unsupported, message));
+                return Err(name.place.foreign(message));
             }
             Code::Unified(delegates) => delegates,
         };
@@ -87,11 +87,10 @@ impl<'a> Linker<'a> {
         path.pop();
         Err(match (absent, &languages[..]) {
             (Some(delegate), []) => self.library.programs.unknown(delegate, "program"),
-            (None, []) => name.place.problem(Severity::Unsupported, format!("\"{name}\" has no delegate in GLSL")),
-            _ => name.place.problem(
-                Severity::Unsupported,
-                format!("\"{name}\" exists only as {}, and Framewright runs GLSL", languages.join(" and ")),
-            ),
+            (None, []) => name.place.foreign(format!("\"{name}\" has no delegate in GLSL")),
+            _ => name
+                .place
+                .foreign(format!("\"{name}\" exists only as {}, and Framewright runs GLSL", languages.join(" and "))),
         })
     }
 
@@ -147,6 +146,8 @@ impl<'a> Linker<'a> {
         settings.extend(defaults(&path).cloned());
         settings.extend(self.carried_over(&reference.replaced));
         settings.extend(reference.settings.iter().cloned());
+        // Ogre copies shared values in just before it draws, over all others.
+        settings.sort_by_key(|(_, setting)| setting.is_shared());
         let named_at = if let Code::File(file) = &program.code { file.clone() } else { name.clone() };
         Ok(StageSource {
             source: source.clip_depth(ClipDepth::MinusOneToOne),

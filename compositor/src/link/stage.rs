@@ -1,5 +1,7 @@
 //! One stage of a pass: the shaders that stand in for absent programs, and what a quad adds to any vertex shader.
 
+use std::collections::BTreeSet;
+
 use framewright::{Clock, Compare};
 use framewright_shader::automatic::{Automatic, Camera, Context};
 use framewright_shader::internal::Input;
@@ -11,6 +13,9 @@ use crate::model::{Combine, MaterialPass, Normals, Setting, TextureUnit};
 use crate::problem::{Name, Result};
 
 pub(crate) const FAR_CORNERS: &str = "compositor_far_corners";
+
+/// The length of `gl_TexCoord`.
+const MAX_COORDINATES: usize = 8;
 
 /// The names and the locations under which Ogre offers a quad's attributes.
 const ATTRIBUTES: [(&[&str], u32, &str); 3] = [
@@ -50,13 +55,25 @@ impl StageSource {
     }
 
     pub fn plain_vertex(pass: &MaterialPass) -> Self {
-        let is_transformed = pass.units.first().is_some_and(TextureUnit::is_transformed);
+        let mut settings = vec![if_present("plain_world_view_projection", "worldviewproj_matrix")];
+        let (mut declarations, mut statements) = (BTreeSet::new(), String::new());
+        let empty = TextureUnit::new();
+        let units = pass.units.iter().chain(pass.units.is_empty().then_some(&empty));
+        for (index, unit) in units.take(MAX_COORDINATES).enumerate() {
+            let mut coordinates = format!("uv{}", unit.coordinate_set);
+            declarations.insert(format!("in vec4 {coordinates}; "));
+            if unit.is_transformed() {
+                let matrix = format!("plain_uv_transform{index}");
+                declarations.insert(format!("uniform mat4 {matrix}; "));
+                coordinates = format!("{matrix} * {coordinates}");
+                let automatic = Setting::Automatic(built_in("texture_matrix", Some(index as f32)));
+                settings.push((matrix.into(), automatic.if_present()));
+            }
+            statements += &format!("gl_TexCoord[{index}] = {coordinates}; ");
+        }
         let source = Source::new("plain.vert", include_str!("../glsl/plain.vert"))
-            .define("IS_TRANSFORMED", u8::from(is_transformed));
-        let settings = vec![
-            if_present("plain_world_view_projection", "worldviewproj_matrix"),
-            if_present("plain_uv_transform", "texture_matrix"),
-        ];
+            .define("DECLARE_COORDINATES", String::from_iter(declarations))
+            .define("PASS_ON_COORDINATES", statements);
         Self::built_in(source.clip_depth(ClipDepth::MinusOneToOne), settings)
     }
 
@@ -79,6 +96,9 @@ impl StageSource {
             .define("HAS_TEXTURE", u8::from(combine.is_some()))
             .define("COMBINED", function);
         let mut settings = vec![if_present("plain_surface", "derived_scene_colour")];
+        if let Some([red, green, blue, alpha]) = pass.rounds_to {
+            source = source.define("STEPS", format!("vec4({red}, {green}, {blue}, {alpha})"));
+        }
         if let Some(test) = alpha_test(pass.alpha_test) {
             source = source.define("PASSES_TEST(alpha, reference)", format!("({test})"));
             settings.push(if_present("plain_alpha_reference", "surface_alpha_rejection_value"));
@@ -127,4 +147,9 @@ fn alpha_test(compare: Compare) -> Option<&'static str> {
         Compare::NotEqual => "alpha != reference",
         Compare::GreaterOrEqual => "alpha >= reference",
     })
+}
+
+/// The uniforms of our own shaders.
+pub(crate) fn is_internal(uniform: &str) -> bool {
+    uniform.starts_with("plain_") || uniform.starts_with("gl_") || uniform == FAR_CORNERS
 }

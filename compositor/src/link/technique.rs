@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use framewright::{Format, PersistentTexture, Shape, Stencil, TextureDesc};
 
-use super::{Held, LinkedPass, Linker, Purpose, blank};
+use super::{Held, LinkedPass, Linker, Purpose, blank, is_decisive};
 use crate::contents::{CustomFactory, Logic};
 use crate::limits::MOST_DRAWS;
 use crate::model::{
@@ -38,10 +38,9 @@ pub(crate) struct Input {
 /// One material pass of a quad or compute pass.
 pub(crate) struct Draw {
     pub pass: Arc<LinkedPass>,
-    pub identifier: PassId,
+    /// With none, the pass is not the definition's, and listeners do not hear of it.
+    pub identifier: Option<PassId>,
     pub normals: Normals,
-    /// Its place in the material.
-    pub number: u32,
     /// By texture unit.
     pub inputs: Vec<Option<Input>>,
     pub groups: Option<[u32; 3]>,
@@ -65,6 +64,8 @@ pub(crate) struct LinkedTarget {
     /// Its passes are in `actions`.
     pub settings: Target,
     pub actions: Vec<Action>,
+    /// Whether it is no target of the definition's, but rounds what the one before drew to a narrow format.
+    pub only_rounds: bool,
 }
 
 pub(crate) struct LinkedTechnique {
@@ -81,7 +82,11 @@ pub(crate) struct LinkedTechnique {
 
 impl PixelFormat {
     pub(crate) fn stored(self, gamma: bool) -> Format {
-        if gamma && self.format == Format::Rgba8Unorm { Format::Rgba8Srgb } else { self.format }
+        if gamma && self.format == Format::Rgba8Unorm && self.rounds_to.is_none() {
+            Format::Rgba8Srgb
+        } else {
+            self.format
+        }
     }
 }
 
@@ -102,6 +107,7 @@ impl TextureDef {
     fn check(&self) -> Result<()> {
         let (name, depths) = (&self.name, self.formats.iter().filter(|format| format.format.is_depth()).count());
         let is_multisampled = self.samples.is_some_and(|samples| samples > 1);
+        let is_narrow = self.formats.iter().any(|format| format.rounds_to.is_some());
         let fault = match self.size {
             _ if self.formats.is_empty() || depths > 1 => {
                 "needs one or more formats, of which at most one is for depth"
@@ -110,13 +116,18 @@ impl TextureDef {
                 "has global scope, so its size must be in texels"
             }
             _ if self.shape == Shape::Volume || (self.layers != 1 && self.shape == Shape::Flat) => {
-                return Err(name.place.lacks("drawing into a 3D texture"));
+                return Err(name.place.lacks_ability("drawing into a 3D texture"));
             }
             _ if is_multisampled && self.shape != Shape::Flat => {
-                return Err(name.place.lacks("a multisampled cube or array"));
+                return Err(name.place.lacks_ability("a multisampled cube or array"));
             }
             _ if is_multisampled && depths > 0 && !self.keeps_samples => {
-                return Err(name.place.lacks("resolving multisampled depth"));
+                return Err(name.place.lacks_ability("resolving multisampled depth"));
+            }
+            _ if is_narrow && (self.formats.len() > 1 || self.shape != Shape::Flat || self.keeps_samples) => {
+                return Err(name
+                    .place
+                    .lacks_ability("a format of under 8 bits a channel in anything but one flat texture"));
             }
             _ => return Ok(()),
         };
@@ -141,7 +152,7 @@ impl Linker<'_> {
             let link = |technique| this.attempt(|this| this.technique(compositor, technique).map(Arc::new));
             Vec::from_iter(compositor.techniques.iter().map(link))
         });
-        self.note_techniques(met, linked.iter().any(Result::is_ok));
+        self.note_techniques(met, linked.iter().find(|linked| is_decisive(linked)).is_some_and(Result::is_ok));
         linked
     }
 
@@ -162,14 +173,17 @@ impl Linker<'_> {
             draws: Vec::new(),
             custom_passes: Vec::new(),
         };
-        let targets =
-            self.each(&technique.targets, |this, (texture, target)| this.target(&mut draft, Some(texture), target));
+        let targets = self.each(&technique.targets, |this, (texture, target)| {
+            let target = this.target(&mut draft, Some(texture), target)?;
+            let rounding = this.rounding(&mut draft, &target)?;
+            Ok([Some(target), rounding])
+        });
         let output = self.attempt(|this| this.target(&mut draft, None, &technique.output));
         textures?;
         Ok(LinkedTechnique {
             compositor: name.text.clone(),
             logic: logic?.pop(),
-            targets: targets?,
+            targets: targets?.into_iter().flatten().flatten().collect(),
             output: output?,
             textures: draft
                 .textures
@@ -202,7 +216,29 @@ impl Linker<'_> {
             texture: link?.pop(),
             settings: Target { passes: Vec::new(), ..target.clone() },
             actions: actions?.into_iter().flatten().collect(),
+            only_rounds: false,
         })
+    }
+
+    /// A texture of a narrow format is stored with 8 bits, so each of its targets is followed by one that rounds it.
+    fn rounding(&mut self, draft: &mut Draft<'_>, drawn: &LinkedTarget) -> Result<Option<LinkedTarget>> {
+        let Some(texture) = drawn.texture.as_ref().filter(|link| link.def.formats[0].rounds_to.is_some()) else {
+            return Ok(None);
+        };
+        draft.draws.push(Draw {
+            pass: self.copying_pass(texture.def.formats[0].rounds_to)?,
+            identifier: None,
+            normals: Normals::Forward,
+            inputs: vec![Some(Input { texture: texture.clone(), attachment: 0 })],
+            groups: None,
+        });
+        Ok(Some(LinkedTarget {
+            label: drawn.label.clone(),
+            texture: Some(texture.clone()),
+            settings: Target { only_initial: drawn.settings.only_initial, ..Target::default() },
+            actions: vec![Action::Draw(draft.draws.len() - 1)],
+            only_rounds: true,
+        }))
     }
 
     fn actions(&mut self, draft: &mut Draft<'_>, pass: &Pass) -> Result<Vec<Action>> {
@@ -244,7 +280,7 @@ impl Linker<'_> {
             return Err(name.place.error(format!("\"{name}\" has more than {MOST_DRAWS} draws and dispatches")));
         }
         let mut actions = Vec::new();
-        for (linked, number) in material.iter().zip(0..) {
+        for linked in material.iter() {
             self.warn_of_loose_ends(name, linked, &pass.inputs);
             let inputs = self.each(linked.units.iter().enumerate(), |this, (index, unit)| {
                 match (input_at(&inputs, index), &unit.held) {
@@ -259,14 +295,7 @@ impl Linker<'_> {
                 }
             })?;
             actions.push(Action::Draw(draft.draws.len()));
-            draft.draws.push(Draw {
-                pass: linked.clone(),
-                identifier: pass.identifier,
-                normals,
-                number,
-                inputs,
-                groups,
-            });
+            draft.draws.push(Draw { pass: linked.clone(), identifier: Some(pass.identifier), normals, inputs, groups });
         }
         Ok(actions)
     }

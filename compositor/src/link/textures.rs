@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use framewright::{Format, PersistentTexture, Sampler, Shape, TextureDesc};
+use framewright::{Channels, Format, PersistentTexture, Sampler, Shape, TextureDesc};
 use framewright_assets::{Picture, PictureFile, has_extension};
 
 use super::Linker;
-use crate::model::{Content, TextureUnit, UvTransform};
+use super::conversion::convert;
+use crate::model::{Content, PixelFormat, TextureUnit, UvTransform};
 use crate::problem::{Name, Problem, Result, Severity};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -17,6 +18,7 @@ pub(super) struct FileKey {
     extra_mips: u8,
     gamma: bool,
     is_alpha: bool,
+    format: Option<PixelFormat>,
 }
 
 pub(crate) enum Held {
@@ -101,6 +103,7 @@ impl Linker<'_> {
             extra_mips: unit.extra_mips,
             gamma: unit.gamma,
             is_alpha: unit.is_alpha,
+            format: unit.format,
         };
         let place = names.first().map(|name| name.place.clone()).unwrap_or_default();
         self.cache
@@ -144,6 +147,11 @@ fn decode(key: &FileKey) -> Result<PersistentTexture, String> {
         1 => pictures.remove(0),
         _ => cube_of(&pictures).ok_or("a cube needs six flat pictures of one size and depth")?,
     };
+    let as_alpha = (key.is_alpha && picture.is_grey)
+        .then(|| PixelFormat { channels: Channels::Alpha, ..picture.desc.format.into() });
+    if let Some(format) = as_alpha.or(key.format) {
+        convert(&mut picture, format);
+    }
     let desc = picture.desc;
     picture.desc = match (desc.shape, key.shape) {
         (Shape::Flat, Shape::Volume) => desc.volume(1),
@@ -152,13 +160,6 @@ fn decode(key: &FileKey) -> Result<PersistentTexture, String> {
     };
     if key.gamma && desc.format == Format::Rgba8Unorm {
         picture.desc.format = Format::Rgba8Srgb;
-    }
-    if key.is_alpha && picture.is_grey {
-        let channel = desc.format.texel_bytes() as usize / 4;
-        for texel in picture.texels.chunks_exact_mut(4 * channel) {
-            texel.copy_within(..channel, 3 * channel);
-            texel[..3 * channel].fill(0);
-        }
     }
     Ok(picture.into_texture(key.extra_mips))
 }

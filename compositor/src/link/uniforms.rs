@@ -4,7 +4,7 @@ use framewright::program::{BindingKind, Uniform};
 use framewright::{Program, Uniforms};
 use framewright_shader::automatic::Automatic;
 
-use super::stage::StageSource;
+use super::stage::{StageSource, is_internal};
 use crate::model::Setting;
 use crate::numbers::{locate, set_from, set_rows};
 use crate::problem::{Name, Problem, Result, Severity};
@@ -58,10 +58,38 @@ pub(super) fn bind(program: &Program, stages: &[StageSource], problems: &mut Pro
     let mut bound = Bound { uniforms: Uniforms::new(program), automatics: automatics.collect(), slots };
     for stage in stages {
         for (name, setting) in &stage.settings {
-            problems.extend(bound.apply(program, name, setting, stage.column_major)?);
+            let warning = match setting {
+                Setting::Indexed(_) => match indexed_uniform(program, stage, stages, name)? {
+                    Some(uniform) => bound.apply(program, &uniform, setting, stage.column_major)?,
+                    None => Some(name.place.warning("the program has no uniform for this value")),
+                },
+                _ => bound.apply(program, name, setting, stage.column_major)?,
+            };
+            problems.extend(warning);
         }
     }
     Ok(bound)
+}
+
+/// GLSL gives its uniforms no numbers. Whatever the index, Ogre sets the one that happens to be first in its memory,
+/// which is beyond doubt only if the stage has no other.
+fn indexed_uniform(
+    program: &Program,
+    stage: &StageSource,
+    stages: &[StageSource],
+    keyword: &Name,
+) -> Result<Option<Name>> {
+    let mentions = |stage: &StageSource, name: &str| {
+        stage.source.text().split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name)
+    };
+    // One that no stage mentions comes from an include, and may be this stage's.
+    let may_be_own = |name: &&str| mentions(stage, name) || !stages.iter().any(|other| mentions(other, name));
+    let names = program.interface().uniforms.iter().map(|uniform| uniform.name.as_str());
+    match names.filter(|name| !is_internal(name)).filter(may_be_own).collect::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [only] => Ok(Some(only.into())),
+        _ => Err(keyword.place.lacks("\"param_indexed\" in a program with several uniforms").help("use param_named")),
+    }
 }
 
 impl Bound {
@@ -78,7 +106,8 @@ impl Bound {
             return self.apply(program, name, setting, column_major).map(|_| None);
         }
         if interface.bindings.iter().any(|binding| binding.name == name.as_str()) {
-            let (Setting::Numbers(numbers) | Setting::Rows(numbers)) = setting else {
+            let (Setting::Numbers(numbers) | Setting::Rows(numbers) | Setting::Shared { rows: numbers, .. }) = setting
+            else {
                 return Err(name.place.error(format!("\"{name}\" is a texture, so it takes the number of a unit")));
             };
             let slots = self.slots.iter_mut().filter(|slot| slot.binding == name.as_str());
@@ -91,13 +120,21 @@ impl Bound {
                 .iter()
                 .map(|uniform| &*uniform.name)
                 .chain(interface.bindings.iter().map(|binding| &*binding.name));
-            return Ok(Some(name.unknown(Severity::Warning, "uniform", known)));
+            return Ok((!setting.is_shared()).then(|| name.unknown(Severity::Warning, "uniform", known)));
         };
+        if matches!(*setting, Setting::Shared { element_size, .. } if element_size != (uniform.rows * uniform.columns) as usize)
+        {
+            let message = format!("the uniform \"{name}\" has another type, so as in Ogre it does not get this value");
+            return Ok(Some(name.place.warning(message)));
+        }
         self.automatics.retain(|automatic| automatic.uniform.name != uniform.name);
         let transposes = !column_major && uniform.columns > 1;
         match setting {
-            Setting::Numbers(numbers) | Setting::Rows(numbers) => {
-                let is_by_rows = matches!(setting, Setting::Rows(_)) != transposes;
+            Setting::Numbers(numbers)
+            | Setting::Rows(numbers)
+            | Setting::Indexed(numbers)
+            | Setting::Shared { rows: numbers, .. } => {
+                let is_by_rows = matches!(setting, Setting::Numbers(_)) == transposes;
                 let set = if is_by_rows { set_rows } else { set_from::<f64> };
                 set(program, &mut self.uniforms, name.as_str(), numbers);
             }

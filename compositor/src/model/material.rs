@@ -2,8 +2,9 @@
 
 use framewright::{Blend, Compare, Cull, RasterState};
 use framewright_shader::automatic::{LightKind, Surface};
+use glam::Vec4;
 
-use super::{ProgramRef, TextureUnit};
+use super::{DeviceRules, ProgramRef, TextureUnit};
 use crate::problem::{Name, Problem};
 
 /// A look, with alternative ways of drawing it.
@@ -16,6 +17,12 @@ pub struct Material {
     pub techniques: Vec<MaterialTechnique>,
     /// Whether shadows fall on it.
     pub receives_shadows: bool,
+    /// Whether it casts shadows also if it is translucent.
+    pub transparency_casts_shadows: bool,
+    /// The distances from the camera at which the levels of detail after the first begin.
+    pub lod_distances: Vec<f32>,
+    /// A way of choosing among those that Framewright lacks.
+    pub(crate) lod_strategy: Option<Problem>,
 }
 
 impl Material {
@@ -28,6 +35,9 @@ impl Material {
                 ..MaterialTechnique::default()
             }],
             receives_shadows: true,
+            transparency_casts_shadows: false,
+            lod_distances: Vec::new(),
+            lod_strategy: None,
         }
     }
 
@@ -37,7 +47,7 @@ impl Material {
         self.techniques.push(MaterialTechnique {
             scheme: Some(scheme.into()),
             passes: passes.into_iter().collect(),
-            lod_index: 0,
+            ..MaterialTechnique::default()
         });
         self
     }
@@ -53,6 +63,29 @@ pub struct MaterialTechnique {
     pub lod_index: u32,
     /// Its passes, in order.
     pub passes: Vec<MaterialPass>,
+    /// The material that draws it into shadow maps, in place of its own first pass.
+    pub shadow_caster: Option<Name>,
+    pub(crate) devices: DeviceRules,
+}
+
+/// When the objects that have a pass as their first are drawn from back to front.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sorting {
+    /// If the pass blends with what is behind it.
+    #[default]
+    WhenTranslucent,
+    /// Never. Translucent ones keep their order, between the opaque objects and the sorted ones.
+    Never,
+    /// Always.
+    Always,
+}
+
+/// A pass's own values of `fog_colour` and `fog_params`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fog {
+    pub color: Vec4,
+    pub parameters: Vec4,
 }
 
 /// How often a pass is drawn.
@@ -103,8 +136,19 @@ pub struct MaterialPass {
     pub alpha_test: Compare,
     /// How often it is drawn.
     pub iteration: Iteration,
-    /// What it needs and Framewright lacks. Its technique is then passed over.
+    /// When its objects are sorted.
+    pub sorting: Sorting,
+    /// The vertex program that draws it into shadow maps, in place of its own.
+    pub caster_vertex: Option<ProgramRef>,
+    /// The fragment program that does so.
+    pub caster_fragment: Option<ProgramRef>,
+    pub(crate) fog: Option<Fog>,
+    /// With no fragment program: the greatest whole number in each channel of the format that it rounds to.
+    pub(crate) rounds_to: Option<[u16; 4]>,
+    /// What it needs and Framewright lacks.
     pub(crate) lacks: Vec<Problem>,
+    /// The same, where a quad would not show it.
+    pub(crate) lacks_on_meshes: Vec<Problem>,
 }
 
 impl Default for MaterialPass {
@@ -121,7 +165,13 @@ impl Default for MaterialPass {
             lighting: true,
             alpha_test: Compare::Always,
             iteration: Iteration::default(),
+            sorting: Sorting::default(),
+            caster_vertex: None,
+            caster_fragment: None,
+            fog: None,
+            rounds_to: None,
             lacks: Vec::new(),
+            lacks_on_meshes: Vec::new(),
         }
     }
 }

@@ -2,6 +2,7 @@
 //! defaults. Builder methods cover what is common; for the rest, set the fields.
 
 mod compositor;
+mod device_rules;
 mod material;
 mod pixel_format;
 mod program;
@@ -11,7 +12,9 @@ pub use compositor::{
     Clear, ClearColor, Compositor, Extent, Input, Normals, Pass, PassId, PassKind, ScenePass, Scope, Target, Technique,
     TextureDef, TextureRef,
 };
-pub use material::{Iteration, Material, MaterialPass, MaterialTechnique};
+pub(crate) use device_rules::{DeviceRule, DeviceRules, DeviceTest, VENDORS};
+pub(crate) use material::Fog;
+pub use material::{Iteration, Material, MaterialPass, MaterialTechnique, Sorting};
 pub use pixel_format::PixelFormat;
 pub(crate) use program::{Code, Setting};
 pub use program::{ProgramDef, ProgramRef};

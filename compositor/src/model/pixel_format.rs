@@ -4,18 +4,20 @@ use framewright::{Channels, Format};
 
 /// A format, and the channels that shaders get from it. GPUs draw into no three-channel formats, so those are stored
 /// with an alpha that is never seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PixelFormat {
     /// How it is stored.
     pub format: Format,
     /// What shaders read.
     pub channels: Channels,
+    /// For a format of under 8 bits a channel, which is stored with 8: the greatest whole number in each channel.
+    pub(crate) rounds_to: Option<[u16; 4]>,
 }
 
 impl From<Format> for PixelFormat {
     fn from(format: Format) -> Self {
-        Self { format, channels: Channels::Stored }
+        Self { format, channels: Channels::Stored, rounds_to: None }
     }
 }
 
@@ -55,29 +57,31 @@ const EXACT: &[(&str, Format, Channels)] = &[
 ];
 
 /// Formats of under 8 bits a channel, which few devices draw into.
-const WIDENED: &[(&str, Format, Channels)] = &[
-    ("R5G6B5 B5G6R5 R3G3B2", Format::Rgba8Unorm, Channels::Opaque),
-    ("A4R4G4B4 A1R5G5B5", Format::Rgba8Unorm, Channels::Stored),
+const NARROW: &[(&str, [u16; 4], Channels)] = &[
+    ("R5G6B5 B5G6R5", [31, 63, 31, 1], Channels::Opaque),
+    ("R3G3B2", [7, 7, 3, 1], Channels::Opaque),
+    ("A4R4G4B4", [15; 4], Channels::Stored),
+    ("A1R5G5B5", [31, 31, 31, 1], Channels::Stored),
 ];
 
-fn find(table: &[(&str, Format, Channels)], name: &str) -> Option<PixelFormat> {
+fn find<T: Copy>(table: &[(&str, T, Channels)], name: &str) -> Option<(T, Channels)> {
     let name = name.to_ascii_uppercase();
     let name = name.strip_prefix("PF_")?;
-    let &(_, format, channels) = table.iter().find(|(names, ..)| names.split(' ').any(|known| known == name))?;
-    Some(PixelFormat { format, channels })
+    let &(_, storage, channels) = table.iter().find(|(names, ..)| names.split(' ').any(|known| known == name))?;
+    Some((storage, channels))
 }
 
 impl PixelFormat {
     /// 8 bits each of red, green and blue. Alpha reads as 1.
-    pub const RGB8: Self = Self { format: Format::Rgba8Unorm, channels: Channels::Opaque };
+    pub const RGB8: Self = Self { format: Format::Rgba8Unorm, channels: Channels::Opaque, rounds_to: None };
 
     /// The format that Ogre calls `name`, such as `PF_FLOAT16_RGB`.
     pub fn named(name: &str) -> Option<Self> {
-        find(EXACT, name)
-    }
-
-    pub(crate) fn widened(name: &str) -> Option<Self> {
-        find(WIDENED, name)
+        if let Some((format, channels)) = find(EXACT, name) {
+            return Some(Self { format, channels, rounds_to: None });
+        }
+        let (steps, channels) = find(NARROW, name)?;
+        Some(Self { format: Format::Rgba8Unorm, channels, rounds_to: Some(steps) })
     }
 
     pub(crate) fn names() -> impl Iterator<Item = String> {

@@ -26,6 +26,10 @@ pub(crate) enum Setting {
     Numbers(Vec<f64>),
     /// The same with matrices row by row, as scripts write them.
     Rows(Vec<f64>),
+    /// The same, from `shared_params`. It counts only for a uniform that has this many numbers in each element.
+    Shared { rows: Vec<f64>, element_size: usize },
+    /// The same, from `param_indexed`, which names no uniform.
+    Indexed(Vec<f64>),
     /// A value that is worked out for each draw.
     Automatic(Automatic),
     /// A setting that many programs share, and so no mistake in one that lacks the uniform.
@@ -43,7 +47,14 @@ impl Setting {
         match self {
             Self::Automatic(automatic) => Some(automatic),
             Self::IfPresent(setting) => setting.automatic(),
-            Self::Numbers(_) | Self::Rows(_) | Self::Lacking(_) => None,
+            Self::Numbers(_) | Self::Rows(_) | Self::Shared { .. } | Self::Indexed(_) | Self::Lacking(_) => None,
+        }
+    }
+
+    pub fn is_shared(&self) -> bool {
+        match self {
+            Self::IfPresent(setting) => setting.is_shared(),
+            setting => matches!(setting, Self::Shared { .. }),
         }
     }
 }

@@ -3,6 +3,7 @@
 use framewright::{Address, Filter, Sampler, Shape};
 use glam::{Mat4, Vec2, Vec3};
 
+use super::PixelFormat;
 use crate::problem::{Name, Problem};
 
 /// What a texture unit holds.
@@ -118,6 +119,10 @@ pub struct TextureUnit {
     pub gamma: bool,
     /// Whether a grey file is loaded as alpha.
     pub is_alpha: bool,
+    /// A file keeps only the channels and the precision of this format.
+    pub format: Option<PixelFormat>,
+    /// Which of the vertices' sets of coordinates a pass with no vertex program gives it.
+    pub coordinate_set: u8,
     /// How it is sampled.
     pub sampler: Sampler,
     /// The mip level that a compute program binds as an image.
@@ -142,6 +147,8 @@ impl Default for TextureUnit {
             extra_mips: u8::MAX,
             gamma: false,
             is_alpha: false,
+            format: None,
+            coordinate_set: 0,
             sampler,
             image_mip: 0,
             transform: UvTransform::default(),

@@ -153,7 +153,7 @@ impl Resolver<'_> {
 }
 
 /// `*` in `pattern` stands for any run of characters.
-fn matches_wildcard(pattern: &str, name: &str) -> bool {
+pub(crate) fn matches_wildcard(pattern: &str, name: &str) -> bool {
     let (Some((start, _)), Some((_, end))) = (pattern.split_once('*'), pattern.rsplit_once('*')) else {
         return pattern == name;
     };

@@ -9,6 +9,7 @@ mod variables;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+pub(crate) use inherit::matches_wildcard;
 use rustc_hash::FxHashMap;
 use tree::Variables;
 pub(crate) use tree::{Node, Object, Property};

@@ -55,19 +55,10 @@ fn texture_option(texture: &mut TextureDef, args: &mut Arguments<'_>) -> Result<
         "fsaa" => texture.samples = Some(args.integer::<u8>()?.max(1)),
         "2d_ms" => texture.keeps_samples = true,
         "depth_pool" => texture.depth_pool = args.integer()?,
-        _ => match (
-            choose(&word, SCOPES),
-            choose(&word, SHAPES),
-            PixelFormat::named(&word.text),
-            PixelFormat::widened(&word.text),
-        ) {
+        _ => match (choose(&word, SCOPES), choose(&word, SHAPES), PixelFormat::named(&word.text)) {
             (Some(scope), ..) => texture.scope = scope,
-            (_, Some(shape), ..) => texture.shape = shape,
-            (.., Some(format), _) => texture.formats.push(format),
-            (.., Some(format)) => {
-                args.warn(word.place.warning(format!("{word} is stored with 8 bits a channel")));
-                texture.formats.push(format);
-            }
+            (_, Some(shape), _) => texture.shape = shape,
+            (.., Some(format)) => texture.formats.push(format),
             _ if ["_SNORM", "INT", "SHAREDEXP"].iter().any(|end| word.text.ends_with(end)) => {
                 return Err(word.place.lacks(format_args!("the format {word}")));
             }

@@ -4,16 +4,21 @@ use framewright_shader::automatic::LightKind;
 use glam::Vec4;
 
 use super::arguments::{Arguments, Choices, choose};
-use super::drafts::{PassDraft, StateDraft};
+use super::drafts::PassDraft;
 use super::render_state::{self, COMPARES};
 use super::{Keywords, Translator, name_of, program};
 use crate::limits::MOST_ITERATIONS;
-use crate::model::{Content, Iteration, Material, MaterialPass, MaterialTechnique, ProgramRef};
+use crate::model::{
+    Content, DeviceRule, DeviceTest, Fog, Iteration, Material, MaterialPass, MaterialTechnique, ProgramRef, Sorting,
+    VENDORS,
+};
 use crate::problem::{Name, Result};
 use crate::script::Object;
 
 const LIGHT_KINDS: Choices<LightKind> =
     &[("point", LightKind::Point), ("directional", LightKind::Directional), ("spot", LightKind::Spot)];
+
+const INCLUSIONS: Choices<bool> = &[("include", true), ("exclude", false)];
 
 struct MaterialDraft {
     material: Material,
@@ -27,7 +32,20 @@ const MATERIAL: Keywords<MaterialDraft> = &[
         draft.aliases.push((args.name()?, args.name()?));
         Ok(())
     }),
-    ("lod_values lod_distances lod_strategy transparency_casts_shadows", |_, args| args.ignore()),
+    ("transparency_casts_shadows", |draft, args| {
+        args.switch().map(|on| draft.material.transparency_casts_shadows = on)
+    }),
+    ("lod_values lod_distances", |draft, args| {
+        draft.material.lod_distances = (0..args.left()).map(|_| args.real()).collect::<Result<_>>()?;
+        Ok(())
+    }),
+    ("lod_strategy", |draft, args| {
+        let name = args.name()?;
+        let is_known = name.is("distance") || name.is("distance_sphere");
+        draft.material.lod_strategy =
+            (!is_known).then(|| name.place.lacks(format_args!("the LOD strategy \"{name}\"")));
+        Ok(())
+    }),
     ("fog_override lighting", |_, args| misplaced(args, "a pass")),
 ];
 
@@ -36,9 +54,20 @@ const TECHNIQUE: Keywords<MaterialTechnique> = &[
         args.name().map(|scheme| technique.scheme = Some(scheme).filter(|scheme| !scheme.is("Default")))
     }),
     ("lod_index", |technique, args| args.integer().map(|index| technique.lod_index = index)),
-    ("shadow_caster_material shadow_receiver_material", |_, args| args.ignore()),
-    ("gpu_vendor_rule gpu_device_rule", |_, args| {
-        args.pass_over("is passed over: the technique counts on every device")
+    ("shadow_caster_material", |technique, args| args.name().map(|material| technique.shadow_caster = Some(material))),
+    // Passes read shadow maps themselves. With such integrated shadows, Ogre has no use for this either.
+    ("shadow_receiver_material", |_, args| args.ignore()),
+    ("gpu_vendor_rule", |technique, args| {
+        let includes = args.choice(INCLUSIONS)?;
+        technique.devices.vendors.push(DeviceRule { includes, test: DeviceTest::Vendor(args.choice(VENDORS)?) });
+        Ok(())
+    }),
+    ("gpu_device_rule", |technique, args| {
+        let includes = args.choice(INCLUSIONS)?;
+        let pattern = args.name()?.to_string();
+        let heeds_case = args.left() > 0 && args.switch()?;
+        technique.devices.names.push(DeviceRule { includes, test: DeviceTest::Name { pattern, heeds_case } });
+        Ok(())
     }),
 ];
 
@@ -82,6 +111,34 @@ fn lack_unless(draft: &mut PassDraft, args: &mut Arguments<'_>, default: f32) ->
     Ok(())
 }
 
+fn fog_override(draft: &mut PassDraft, args: &mut Arguments<'_>) -> Result<()> {
+    if !args.switch()? {
+        draft.pass.fog = None;
+        return args.ignore();
+    }
+    let kinds = &[("none", false), ("linear", true), ("exp", true), ("exp2", true)];
+    if args.left() > 0 && args.choice(kinds)? {
+        draft.fixed_fragments = Some(args.keyword.place.lacks("fog").help("give the pass a fragment program"));
+    }
+    // Ogre's defaults: white, and then the density, the start and the end.
+    let mut values = [1.0, 1.0, 1.0, 0.001, 0.0, 1.0];
+    for value in values.iter_mut().take(args.left()) {
+        *value = args.real()?;
+    }
+    let [red, green, blue, density, start, end] = values;
+    let per_depth = if end == start { 0.0 } else { 1.0 / (end - start) };
+    let (color, parameters) = (Vec4::new(red, green, blue, 1.0), Vec4::new(density, start, end, per_depth));
+    draft.pass.fog = Some(Fog { color, parameters });
+    Ok(())
+}
+
+fn sorting(args: &mut Arguments<'_>) -> Result<Sorting> {
+    if args.flag("force") {
+        return Ok(Sorting::Always);
+    }
+    Ok(if args.switch()? { Sorting::WhenTranslucent } else { Sorting::Never })
+}
+
 const PASS: Keywords<PassDraft> = &[
     ("ambient", |draft, args| color(args).map(|color| draft.pass.surface.ambient = color)),
     ("diffuse", |draft, args| color(args).map(|color| draft.pass.surface.diffuse = color)),
@@ -103,27 +160,24 @@ const PASS: Keywords<PassDraft> = &[
         draft.pass.lacks.push(args.lack());
         Ok(())
     }),
-    ("fog_override", |draft, args| {
-        if args.switch()? && args.left() > 0 && !args.flag("none") {
-            draft.pass.lacks.push(args.lack());
-        }
-        args.ignore()
-    }),
+    ("fog_override", fog_override),
     ("point_size point_sprites point_size_attenuation point_size_min point_size_max", |draft, args| {
-        draft.fixed_function = Some(args.lack().help("set gl_PointSize in a vertex program"));
+        draft.fixed_points = Some(args.lack().help("set gl_PointSize in a vertex program"));
         Ok(())
     }),
     ("receive_shadows", |_, args| misplaced(args, "the material itself")),
-    // These steer sorting, culling on the CPU, fixed-function lighting, or only speed.
-    (
-        "cull_software shading normalise_normals light_scissor light_clip_planes transparent_sorting illumination_stage",
-        |_, args| args.ignore(),
-    ),
+    ("transparent_sorting", |draft, args| sorting(args).map(|sorting| draft.pass.sorting = sorting)),
+    ("shading", |draft, args| {
+        draft.flat_shading = args.flag("flat").then(|| args.keyword.place.lacks("flat shading"));
+        args.ignore()
+    }),
+    // These steer only speed, stencil shadows, or normals that are not of length 1.
+    ("cull_software normalise_normals light_scissor light_clip_planes illumination_stage", |_, args| args.ignore()),
 ];
 
 impl Translator<'_> {
     pub(super) fn material(&mut self, object: &Object) -> Result<Material> {
-        let material = Material { name: name_of(object)?, techniques: Vec::new(), receives_shadows: true };
+        let material = Material { techniques: Vec::new(), ..Material::new(name_of(object)?, []) };
         let (mut draft, mut aliased) = (MaterialDraft { material, aliases: Vec::new() }, Vec::new());
         self.children(object, &mut draft, &[MATERIAL], |this, draft, block| {
             if block.class.is("technique") {
@@ -157,7 +211,7 @@ impl Translator<'_> {
     /// Adds each unit's alias to `aliases`.
     fn material_pass(&mut self, object: &Object, aliases: &mut Vec<Option<Name>>) -> MaterialPass {
         let pass = MaterialPass { name: object.name().cloned(), ..MaterialPass::default() };
-        let mut draft = PassDraft { state: StateDraft::new(pass.state), pass, fixed_function: None };
+        let mut draft = PassDraft::new(pass);
         self.children(object, &mut draft, &[PASS, render_state::KEYWORDS], |this, draft, block| {
             let class = block.class.text.to_ascii_lowercase();
             match class.as_str() {
@@ -165,21 +219,30 @@ impl Translator<'_> {
                     let unit = this.texture_unit(block);
                     draft.pass.units.push(unit.unit);
                     draft.pass.lacks.extend(unit.lacks);
+                    draft.fixed_vertices = draft.fixed_vertices.take().or(unit.generates_coordinates);
                     aliases.push(unit.alias);
                 }
                 "rtshader_system" => {
-                    draft.fixed_function =
+                    draft.fixed_fragments =
                         Some(block.class.place.lacks("\"rtshader_system\"").help("give the pass GLSL programs"))
                 }
-                // Shadows are drawn with the pass's own programs.
-                _ if class.starts_with("shadow_") && class.ends_with("_program_ref") => {}
+                "shadow_caster_vertex_program_ref" | "shadow_caster_program_ref" => {
+                    draft.pass.caster_vertex = Some(this.program_ref(block)?);
+                }
+                "shadow_caster_fragment_program_ref" => draft.pass.caster_fragment = Some(this.program_ref(block)?),
+                // As for `shadow_receiver_material`.
+                _ if class.starts_with("shadow_receiver_") && class.ends_with("_program_ref") => {}
                 _ => return this.program_use(block, class.strip_suffix("_ref"), &mut draft.pass),
             }
             Ok(true)
         });
-        let mut pass = MaterialPass { state: draft.state.finish(), ..draft.pass };
-        pass.lacks.extend(draft.fixed_function.filter(|_| pass.fragment.is_none()));
-        pass
+        draft.finish()
+    }
+
+    fn program_ref(&mut self, block: &Object) -> Result<ProgramRef> {
+        let mut reference = ProgramRef::new(name_of(block)?);
+        self.parameters(block, &mut reference.settings);
+        Ok(reference)
     }
 
     /// A reference to a program, or one that is defined in place.
@@ -197,7 +260,7 @@ impl Translator<'_> {
             framewright::Stages::FRAGMENT => &mut pass.fragment,
             framewright::Stages::COMPUTE => &mut pass.compute,
             _ => {
-                pass.lacks.push(block.class.place.lacks(format_args!("\"{}\"", block.class)));
+                pass.lacks.push(block.class.place.lacks_ability(format_args!("\"{}\"", block.class)));
                 return Ok(true);
             }
         };

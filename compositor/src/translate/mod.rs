@@ -28,11 +28,11 @@ pub(crate) enum Definition {
     Other,
 }
 
-/// The top-level objects that others refer to while they are translated.
+/// The top-level objects that others refer to while they are translated. A fault in one fails all that use it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Shared {
-    samplers: FxHashMap<Arc<str>, Sampler>,
-    parameters: FxHashMap<Arc<str>, Vec<(Name, Setting)>>,
+    samplers: FxHashMap<Arc<str>, Result<Sampler>>,
+    parameters: FxHashMap<Arc<str>, Result<Vec<(Name, Setting)>>>,
 }
 
 struct Translator<'a> {
@@ -94,6 +94,11 @@ fn name_of(object: &Object) -> Result<Name> {
 impl Translator<'_> {
     fn report(&mut self, problem: Problem) {
         note(&mut self.problems, problem);
+    }
+
+    /// `value`, unless the definition has a fault.
+    fn unless_faulty<T>(&self, value: T) -> Result<T> {
+        self.problems.iter().find(|problem| problem.is_fatal()).cloned().map_or(Ok(value), Err)
     }
 
     fn top_level(&mut self, object: &Object) -> Result<Definition> {

@@ -39,8 +39,13 @@ pub(super) fn stage_of(class: &Name) -> Option<Stages> {
     }
 }
 
+struct Typed {
+    numbers: Vec<f64>,
+    element_size: usize,
+}
+
 /// `float4 1 2 3 4`, or `matrix4x4` and its rows. Ogre pads missing numbers with zeros.
-fn typed_numbers(args: &mut Arguments<'_>) -> Result<Setting> {
+fn typed_numbers(args: &mut Arguments<'_>) -> Result<Typed> {
     let kind = args.name()?;
     let lower = kind.text.to_ascii_lowercase();
     let size =
@@ -74,7 +79,7 @@ fn typed_numbers(args: &mut Arguments<'_>) -> Result<Setting> {
         });
     }
     numbers.resize(numbers.len().max((rows * columns).min(16)), 0.0);
-    Ok(Setting::Rows(numbers))
+    Ok(Typed { numbers, element_size: rows * columns })
 }
 
 fn automatic(settings: &mut Settings, args: &mut Arguments<'_>) -> Result<()> {
@@ -100,27 +105,32 @@ fn share(settings: &mut Settings, args: &mut Arguments<'_>) -> Result<()> {
         args.warn(name.place.warning(message));
         return Ok(());
     };
-    for (name, setting) in shared {
-        args.spend(if let Setting::Rows(numbers) = setting { 2 + numbers.len() } else { 2 })?;
-        settings.push((name.clone(), setting.clone().if_present()));
+    for (name, setting) in shared.as_ref().map_err(Clone::clone)? {
+        args.spend(if let Setting::Shared { rows, .. } = setting { 2 + rows.len() } else { 2 })?;
+        settings.push((name.clone(), setting.clone()));
     }
     Ok(())
 }
 
 const PARAMETERS: Keywords<Settings> = &[
     ("param_named", |settings, args| {
-        settings.push((args.name()?, typed_numbers(args)?));
+        settings.push((args.name()?, Setting::Rows(typed_numbers(args)?.numbers)));
         Ok(())
     }),
     ("param_named_auto", automatic),
-    ("param_indexed param_indexed_auto", |_, args| {
-        args.pass_over("does nothing for GLSL, whose uniforms have names only")
+    ("param_indexed", |settings, args| {
+        args.integer::<u32>()?;
+        settings.push((args.keyword.clone(), Setting::Indexed(typed_numbers(args)?.numbers)));
+        Ok(())
     }),
+    ("param_indexed_auto", |_, args| args.pass_over("sets nothing in GLSL, as in Ogre; use param_named_auto")),
     ("shared_params_ref", share),
 ];
 
-const SHARED_PARAMETERS: Keywords<Settings> = &[("shared_param_named", |settings, args| {
-    settings.push((args.name()?, typed_numbers(args)?));
+const SHARED_PARAMETERS: Keywords<Settings> = &[("param_named shared_param_named", |settings, args| {
+    let name = args.name()?;
+    let Typed { numbers, element_size } = typed_numbers(args)?;
+    settings.push((name, Setting::Shared { rows: numbers, element_size }));
     Ok(())
 })];
 
@@ -195,6 +205,9 @@ impl Translator<'_> {
     pub(super) fn shared_parameters(&mut self, object: &Object) -> Result<()> {
         let mut settings = Vec::new();
         self.properties(object, &mut settings, &[SHARED_PARAMETERS]);
+        // Of two values with one name the first counts, so it must be set last.
+        settings.reverse();
+        let settings = self.unless_faulty(settings);
         self.shared.parameters.entry(name_of(object)?.text).or_insert(settings);
         Ok(())
     }

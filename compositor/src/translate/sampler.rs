@@ -65,7 +65,7 @@ pub(super) const KEYWORDS: Keywords<UnitDraft> = &[
         let found = samplers
             .get(&name.text)
             .ok_or_else(|| name.unknown(Severity::Absent, "sampler", samplers.keys().map(|known| &**known)))?;
-        unit.sampler = SamplerDraft::new(*found);
+        unit.sampler = SamplerDraft::new(found.clone()?);
         Ok(())
     }),
 ];
@@ -74,9 +74,8 @@ impl Translator<'_> {
     pub(super) fn named_sampler(&mut self, object: &Object) -> Result<()> {
         let mut draft = UnitDraft::default();
         self.properties(object, &mut draft, &[KEYWORDS]);
-        if !self.problems.iter().any(crate::Problem::is_fatal) {
-            self.shared.samplers.entry(name_of(object)?.text).or_insert(draft.sampler.finish());
-        }
+        let sampler = self.unless_faulty(draft.sampler.finish());
+        self.shared.samplers.entry(name_of(object)?.text).or_insert(sampler);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use glam::Mat4;
 use super::arguments::{Arguments, Choices, choose, number};
 use super::drafts::UnitDraft;
 use super::{Keywords, Translator, sampler};
-use crate::model::{Combine, Content, TextureUnit};
+use crate::model::{Combine, Content, PixelFormat, TextureUnit};
 use crate::problem::{Name, Result};
 use crate::script::Object;
 
@@ -39,7 +39,20 @@ fn faces_of(name: &Name) -> Content {
     }
 }
 
-fn texture(unit: &mut TextureUnit, args: &mut Arguments<'_>) -> Result<()> {
+fn is_format(word: &Name) -> bool {
+    word.text.to_ascii_uppercase().starts_with("PF_")
+}
+
+/// Ogre compresses nothing, so with such a format a file keeps its own.
+fn is_compressed(format: &Name) -> bool {
+    let format = format.text.to_ascii_uppercase();
+    ["PF_DXT", "PF_BC", "PF_ETC", "PF_ATC", "PF_ASTC", "PF_PVRTC", "PF_UNKNOWN"]
+        .iter()
+        .any(|start| format.starts_with(start))
+}
+
+fn texture(draft: &mut UnitDraft, args: &mut Arguments<'_>) -> Result<()> {
+    let unit = &mut draft.unit;
     let name = args.name()?;
     loop {
         if let Some(shape) = args.optional(|word| choose(word, SHAPES)) {
@@ -52,10 +65,11 @@ fn texture(unit: &mut TextureUnit, args: &mut Arguments<'_>) -> Result<()> {
             unit.is_alpha = true;
         } else if args.flag("gamma") {
             unit.gamma = true;
-        } else if let Some(format) = args.optional(|word| word.text.starts_with("PF_").then_some(word)) {
-            unit.is_alpha |= format.is("PF_A8");
-            if !format.is("PF_A8") {
-                args.warn(format.place.warning(format!("the texture keeps its file's format, not {format}")));
+        } else if let Some(format) = args.optional(|word| is_format(word).then_some(word)) {
+            match PixelFormat::named(format.as_str()) {
+                Some(known) if !known.format.is_integer() && !known.format.is_depth() => unit.format = Some(known),
+                _ if is_compressed(format) => {}
+                _ => draft.lacks = Some(format.place.lacks(format_args!("loading a file as {format}"))),
             }
         } else {
             break;
@@ -112,7 +126,7 @@ fn content_type(unit: &mut TextureUnit, args: &mut Arguments<'_>) -> Result<()> 
 }
 
 const KEYWORDS: Keywords<UnitDraft> = &[
-    ("texture", |draft, args| texture(&mut draft.unit, args)),
+    ("texture", texture),
     ("anim_texture", |draft, args| animation(&mut draft.unit, args)),
     ("cubic_texture", cube),
     ("content_type", |draft, args| content_type(&mut draft.unit, args)),
@@ -133,14 +147,18 @@ const KEYWORDS: Keywords<UnitDraft> = &[
         draft.unit.waves = Some(args.lack());
         Ok(())
     }),
-    ("colour_op_ex alpha_op_ex env_map", |draft, args| {
-        if !args.flag("off") {
-            draft.unit.fixed_function = Some(args.lack().help("give the pass a fragment program"));
-        }
+    ("colour_op_ex alpha_op_ex", |draft, args| {
+        draft.unit.fixed_function = Some(args.lack().help("give the pass a fragment program"));
         Ok(())
     }),
-    // A quad has one set of coordinates, and a program chooses its own.
-    ("tex_coord_set binding_type colour_op_multipass_fallback", |_, args| args.ignore()),
+    ("env_map", |draft, args| {
+        let is_on = !args.flag("off");
+        draft.generates_coordinates = is_on.then(|| args.lack().help("give the pass a vertex and a fragment program"));
+        Ok(())
+    }),
+    ("tex_coord_set", |draft, args| args.integer().map(|set| draft.unit.coordinate_set = set)),
+    // These are for Direct3D 9, and for devices with one texture unit.
+    ("binding_type colour_op_multipass_fallback", |_, args| args.ignore()),
 ];
 
 impl Translator<'_> {

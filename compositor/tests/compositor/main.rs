@@ -15,6 +15,7 @@ macro_rules! on_both_back_ends {
 mod bad_input;
 mod chains;
 mod host;
+mod keywords;
 mod language;
 mod limits;
 mod materials;
@@ -22,3 +23,4 @@ mod mutation;
 mod passes;
 mod support;
 mod textures;
+mod views;

@@ -10,7 +10,7 @@ use glam::Mat4;
 use smallvec::SmallVec;
 
 use super::draw::{Draw, encode};
-use super::material::{DepthOutput, ReadyPass, is_translucent};
+use super::material::{DepthOutput, ReadyPass, Variant, is_translucent};
 use super::order::Step;
 use super::view::{View, is_in_view};
 use super::{Bounds, Mesh, Object, SHADOW_CASTER_SCHEME, Shadows};
@@ -157,11 +157,18 @@ impl<'a, M: Mesh> View<'a, M> {
         let mut casters = Vec::new();
         for object in &self.scene.objects {
             if object.casts_shadows && self.shows(object) && SCENE_QUEUES.contains(&object.queue) {
-                let link = |depth| object.material.technique(Some(SHADOW_CASTER_SCHEME), object.mesh.layouts(), depth);
-                let whole = link(DepthOutput::AsWritten)?;
-                let Some(first) = whole.first().filter(|_| !is_translucent(&whole)) else { continue };
+                let link = |depth, casts_shadow| {
+                    let variant = Variant { depth, lod: self.lod(object), casts_shadow };
+                    object.material.technique(Some(SHADOW_CASTER_SCHEME), object.mesh.layouts(), &self.device, variant)
+                };
+                let is_clear = is_translucent(&link(DepthOutput::AsWritten, false)?);
+                if is_clear && !object.material.transparency_casts_shadows() {
+                    continue;
+                }
+                let whole = link(DepthOutput::AsWritten, true)?;
+                let Some(first) = whole.first() else { continue };
                 let is_needed = first.linked.program().interface().discards || !first.has_outputs();
-                let pass = if is_needed { first.clone() } else { link(DepthOutput::Alone)?[0].clone() };
+                let pass = if is_needed { first.clone() } else { link(DepthOutput::Alone, true)?[0].clone() };
                 casters.push(Caster { object, pass, bounds: object.mesh.bounds().transformed(object.world) });
             }
         }

@@ -22,6 +22,8 @@ struct Shared {
     library: Arc<Library>,
     name: String,
     receives_shadows: bool,
+    transparency_casts_shadows: bool,
+    lod_distances: Vec<f32>,
     schemes: Vec<String>,
     techniques: Mutex<Vec<(Key, Result<Technique>)>>,
 }
@@ -29,7 +31,16 @@ struct Shared {
 struct Key {
     scheme: Option<usize>,
     layouts: Vec<VertexLayout>,
-    depth: DepthOutput,
+    device: String,
+    variant: Variant,
+}
+
+/// What a technique is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Variant {
+    pub depth: DepthOutput,
+    pub lod: u32,
+    pub casts_shadow: bool,
 }
 
 /// How a material's shaders give their depth.
@@ -69,6 +80,8 @@ impl MeshMaterial {
             library: library.clone(),
             name: name.to_owned(),
             receives_shadows: material.receives_shadows,
+            transparency_casts_shadows: material.transparency_casts_shadows,
+            lod_distances: material.lod_distances.clone(),
             schemes: schemes.map(ToString::to_string).collect(),
             techniques: Mutex::default(),
         })))
@@ -83,15 +96,28 @@ impl MeshMaterial {
         self.0.receives_shadows
     }
 
+    pub(super) fn transparency_casts_shadows(&self) -> bool {
+        self.0.transparency_casts_shadows
+    }
+
+    /// The level of detail at a distance.
+    pub(super) fn lod(&self, squared_distance: f32) -> u32 {
+        self.0.lod_distances.iter().take_while(|&&start| start * start <= squared_distance).count() as u32
+    }
+
     pub(super) fn technique(
         &self,
         scheme: Option<&str>,
         layouts: &[VertexLayout],
-        depth: DepthOutput,
+        device: &str,
+        variant: Variant,
     ) -> Result<Technique> {
+        let Variant { depth, lod, casts_shadow } = variant;
         let scheme = self.0.schemes.iter().position(|known| Some(known.as_str()) == scheme);
         let mut techniques = self.0.techniques.lock().unwrap_or_else(PoisonError::into_inner);
-        let fits = |(key, _): &&(Key, _)| (key.scheme, key.depth) == (scheme, depth) && key.layouts == layouts;
+        let fits = |(key, _): &&(Key, _)| {
+            (key.scheme, key.variant) == (scheme, variant) && key.layouts == layouts && key.device == device
+        };
         if let Some((_, technique)) = techniques.iter().find(fits) {
             return technique.clone();
         }
@@ -103,10 +129,12 @@ impl MeshMaterial {
         };
         let mut setup = MeshSetup::new(layouts);
         (setup.scheme, setup.adapt) = (scheme.map(|index| self.0.schemes[index].as_str()), &adapt);
+        (setup.lod, setup.device, setup.casts_shadow) = (lod, device, casts_shadow);
         let passes = self.0.library.link_for_mesh(&self.0.name, setup);
         let technique: Result<Technique> =
             passes.map(|passes| passes.into_iter().map(|pass| Arc::new(ReadyPass::new(pass, depth))).collect());
-        techniques.push((Key { scheme, layouts: layouts.to_vec(), depth }, technique.clone()));
+        techniques
+            .push((Key { scheme, layouts: layouts.to_vec(), device: device.to_owned(), variant }, technique.clone()));
         technique
     }
 }

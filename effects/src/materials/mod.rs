@@ -43,7 +43,7 @@ pub struct Object<M> {
     pub queue: u8,
     /// It is drawn where a request's visibility mask shares a bit with this.
     pub visibility: u32,
-    /// Whether it casts shadows, unless it is translucent.
+    /// Whether it casts shadows, unless it is translucent and its material does not say otherwise.
     pub casts_shadows: bool,
     /// The automatic values `custom 0`, `custom 1` and so on.
     pub custom: Vec<Vec4>,
@@ -148,7 +148,8 @@ impl<M> MaterialScene<M> {
     {
         let outcome = self.camera_for(request).and_then(|camera| {
             let camera = slice.map_or(camera, |slice| slice.fit(&camera));
-            batch::declare(graph, &View { scene: self, request, slice, camera }, attachments)
+            let device = graph.facts().name.clone();
+            batch::declare(graph, &View { scene: self, request, slice, camera, device }, attachments)
         });
         if let Err(error) = outcome {
             graph.fail(error);

@@ -6,11 +6,11 @@
 use std::sync::Arc;
 
 use framewright::Result;
-use framewright_compositor::model::Iteration;
+use framewright_compositor::model::{Iteration, Sorting};
 use framewright_shader::automatic::{Light, LightKind};
 use smallvec::SmallVec;
 
-use super::material::{DepthOutput, ReadyPass, Technique, is_translucent};
+use super::material::{DepthOutput, ReadyPass, Technique, Variant, is_translucent};
 use super::view::{View, is_in_view};
 use super::{Bounds, Mesh, Object};
 use crate::layers::DepthMode;
@@ -34,8 +34,10 @@ pub(super) struct Step {
 enum Turn {
     /// `round` counts the object's shadowed passes before this one. The light is that of a shadowed pass.
     Opaque { round: u32, light: Option<usize> },
+    /// Translucent, and in the scene's order.
+    Unsorted,
     /// The bits of a positive float order as it does.
-    Translucent { distance: std::cmp::Reverse<u32> },
+    Sorted { distance: std::cmp::Reverse<u32> },
 }
 
 /// The lights that reach an object: the directional ones first, and then the nearest.
@@ -63,7 +65,10 @@ impl<M: Mesh> View<'_, M> {
     /// The technique that draws an object here, and whether it is translucent.
     fn technique(&self, object: &Object<M>) -> Result<(Technique, bool)> {
         let scheme = self.request.material_scheme.or(self.scene.scheme.as_deref());
-        let link = |depth| object.material.technique(scheme, object.mesh.layouts(), depth);
+        let link = |depth| {
+            let variant = Variant { depth, lod: self.lod(object), casts_shadow: false };
+            object.material.technique(scheme, object.mesh.layouts(), &self.device, variant)
+        };
         let usual = link(match self.slice {
             Some(slice) if slice.needs_depth_per_fragment(false) => DepthOutput::PerFragment,
             Some(slice) if slice.mode() == DepthMode::Reversed => DepthOutput::Direct,
@@ -85,15 +90,17 @@ impl<M: Mesh> View<'_, M> {
             }
             let (technique, is_translucent) = self.technique(object)?;
             let receives = has_shadows && !is_translucent && object.material.receives_shadows();
+            let sorting = technique.first().map(|pass| pass.linked.sorting()).unwrap_or_default();
             let (reaching, mut round) = (lights_of(&scene.lights, bounds), 0);
             for (pass, number) in technique.iter().zip(0..) {
                 let shadowed = if receives { pass.shadow_units } else { 0 };
                 for lights in groups(pass.linked.iteration(), &reaching, &scene.lights) {
-                    let turn = match is_translucent {
-                        true => {
-                            Turn::Translucent { distance: std::cmp::Reverse(eye.distance(bounds.center).to_bits()) }
+                    let turn = match (sorting, is_translucent) {
+                        (Sorting::Never, true) => Turn::Unsorted,
+                        (Sorting::Always, _) | (_, true) => {
+                            Turn::Sorted { distance: std::cmp::Reverse(eye.distance(bounds.center).to_bits()) }
                         }
-                        false => Turn::Opaque { round, light: lights.first().copied().filter(|_| shadowed > 0) },
+                        (_, false) => Turn::Opaque { round, light: lights.first().copied().filter(|_| shadowed > 0) },
                     };
                     steps.push(Step {
                         object: index,

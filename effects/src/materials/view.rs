@@ -3,7 +3,7 @@
 use framewright::SceneRequest;
 use framewright_shader::automatic::Camera;
 
-use super::{Bounds, MaterialScene, Object};
+use super::{Bounds, MaterialScene, Mesh, Object};
 use crate::layers::Slice;
 
 pub(super) struct View<'a, M> {
@@ -11,11 +11,20 @@ pub(super) struct View<'a, M> {
     pub request: &'a SceneRequest<'a>,
     pub slice: Option<&'a Slice>,
     pub camera: Camera,
+    /// Its name.
+    pub device: String,
 }
 
-impl<M> View<'_, M> {
+impl<M: Mesh> View<'_, M> {
     pub fn shows(&self, object: &Object<M>) -> bool {
         object.visibility & self.request.visibility_mask != 0
+    }
+
+    /// An object's level of detail, as Ogre's strategy `distance_sphere` finds it.
+    pub fn lod(&self, object: &Object<M>) -> u32 {
+        let bounds = object.mesh.bounds().transformed(object.world);
+        let squared_distance = self.camera.position().distance_squared(bounds.center) - bounds.radius.powi(2);
+        object.material.lod(squared_distance.max(0.0) / self.request.lod_bias)
     }
 }
 

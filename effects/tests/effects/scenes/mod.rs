@@ -1,5 +1,6 @@
 //! Layers, materials and lights.
 
+mod keywords;
 mod layers;
 mod lights;
 mod materials;
