@@ -1,16 +1,16 @@
-//! A driver that runs out of memory at each allocation in turn, or is reset.
+//! A driver that runs out of memory at each allocation in turn, is reset, or stalls.
+
+use std::time::Duration;
 
 use framewright::{ErrorKind, Format, History, PersistentTexture, Renderer, Result, Sampler, Timing};
 use framewright_gl::glow::{self, HasContext};
 use framewright_gl::{Gl, HeadlessContext, Settings};
 
 use crate::common::{Effects, SMALL, fullscreen, inverted, picture, upload};
-use crate::saboteur::{self, CALLS, FAILING, GROUPS, IS_RESET};
+use crate::saboteur::{self, CALLS, FAILING, GROUPS, IS_RESET, IS_STALLED};
 
 fn guest(context: &HeadlessContext) -> Renderer<Gl> {
-    let loader = |name: &_| saboteur::function(name, context.proc_address(name));
-    // SAFETY: the context is current, and each test drops its guest first.
-    let mut renderer = unsafe { Gl::borrow(loader, &Settings::new().labels(true)) }.unwrap();
+    let mut renderer = saboteur::guest(context, &Settings::new().labels(true));
     renderer.options().timing = Timing::Passes;
     renderer
 }
@@ -100,9 +100,33 @@ fn on_gl_4_5_a_reset_is_a_lost_device_from_then_on() {
     IS_RESET.set(true);
     for _ in 0..2 {
         assert_eq!(scene.run(&mut renderer).unwrap_err().kind(), ErrorKind::DeviceLost);
+        let others = [renderer.poll().err(), renderer.finish().err(), renderer.backend().glow().err()];
+        assert_eq!(others.map(|error| error.map(|error| error.kind())), [Some(ErrorKind::DeviceLost); 3]);
     }
+    assert!(!IS_RESET.get(), "the driver has said so once");
     drop(renderer);
     assert_eq!(living_objects(&context), 0);
+}
+
+#[test]
+fn each_wait_for_a_stalled_gpu_ends_and_names_the_frame() {
+    let (context, effects) = (HeadlessContext::new([1; 2], &Settings::new()).unwrap(), Effects::new());
+    let mut renderer = saboteur::guest(&context, &Settings::new().timeout(Duration::from_millis(20)));
+    IS_STALLED.set(true);
+    let submit = |renderer: &mut Renderer<Gl>| {
+        let mut frame = renderer.frame();
+        let source = upload(&mut frame);
+        let _unread = effects.look_at(&mut frame, source);
+        frame.submit(&mut ())
+    };
+    let refused = (0..8).find_map(|_| submit(&mut renderer).err());
+    let _ = renderer.frame().submit(&mut ());
+    for error in [refused, renderer.finish().err()].map(Option::unwrap) {
+        assert_eq!(error.kind(), ErrorKind::Timeout);
+        assert!(error.to_string().contains("frame 1 after 20ms"), "{error}");
+    }
+    drop(renderer);
+    assert_ne!(living_objects(&context), 0, "what the GPU may still use is not deleted");
 }
 
 #[test]

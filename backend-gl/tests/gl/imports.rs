@@ -136,3 +136,35 @@ fn on_gl_4_5_mutable_and_immutable_imports_can_be_storage_images() {
         assert_eq!(host.texels(texture), inverted(&picture()));
     }
 }
+
+#[test]
+fn on_gl_4_5_one_face_of_a_mutable_cube_can_be_a_storage_image() {
+    let host = Host::new();
+    let mut guest = host.guest(HostState::Restore);
+    let invert = Pipeline::new(&Compiler::new().compute(&Source::new("c", include_str!("invert.comp"))).unwrap());
+    let faces = || glow::TEXTURE_CUBE_MAP_POSITIVE_X..=glow::TEXTURE_CUBE_MAP_NEGATIVE_Z;
+    // SAFETY: the context is current, and the texture is as the import says.
+    let import = unsafe {
+        let texture = host.gl.create_texture().unwrap();
+        host.gl.bind_texture(glow::TEXTURE_CUBE_MAP, Some(texture));
+        let texels = picture();
+        for face in faces() {
+            let texels = glow::PixelUnpackData::Slice(Some(&texels));
+            host.gl.tex_image_2d(face, 0, glow::RGBA8 as i32, 4, 4, 0, glow::RGBA, glow::UNSIGNED_BYTE, texels);
+        }
+        TextureImport::new(texture, SMALL.cube()).convention(Convention::TopDown)
+    };
+    let mut frame = guest.frame();
+    let mut cube = frame.import("cube", &import);
+    for face in [1, 4, 4, 5] {
+        cube = frame.kernel("invert", &invert, [1; 3]).image("picture", cube.layer(face)).whole();
+    }
+    frame.submit(&mut ()).unwrap();
+    for (index, face) in faces().enumerate() {
+        let mut texels = vec![0; 64];
+        let room = glow::PixelPackData::Slice(Some(&mut texels));
+        // SAFETY: the context is current, and the frame has left the cube bound.
+        unsafe { host.gl.get_tex_image(face, 0, glow::RGBA, glow::UNSIGNED_BYTE, room) };
+        assert_eq!(texels, if [1, 5].contains(&index) { inverted(&picture()) } else { picture() }, "face {index}");
+    }
+}

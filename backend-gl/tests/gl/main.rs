@@ -6,6 +6,7 @@ mod guest;
 mod host;
 mod imports;
 mod saboteur;
+mod srgb;
 mod start;
 mod textures;
 #[cfg(target_os = "linux")]

@@ -1,10 +1,12 @@
-//! Stands between the back end and the driver, to fail calls as a driver would that has no memory or was reset.
+//! Stands between the back end and the driver, to fail calls as a driver would that has no memory, was reset, has stalled
+//! or is old.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::ops::Range;
 
-use framewright_gl::glow;
+use framewright::Renderer;
+use framewright_gl::{Gl, HeadlessContext, Settings, glow};
 
 type Pointer = *const c_void;
 
@@ -13,7 +15,12 @@ thread_local! {
     pub static CALLS: Cell<usize> = const { Cell::new(0) };
     /// Which of them do nothing but raise `GL_OUT_OF_MEMORY`.
     pub static FAILING: RefCell<Range<usize>> = const { RefCell::new(0..0) };
+    /// Whether a reset is yet to be reported. It is reported only once.
     pub static IS_RESET: Cell<bool> = const { Cell::new(false) };
+    /// Whether no fence is ever passed.
+    pub static IS_STALLED: Cell<bool> = const { Cell::new(false) };
+    /// If set, the driver says that it is GL 3.3, and its blits convert sRGB always or never.
+    pub static OLD_BLITS_CONVERT: Cell<Option<bool>> = const { Cell::new(None) };
     /// The debug groups that were opened.
     pub static GROUPS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
     static HAS_RUN_OUT: Cell<bool> = const { Cell::new(false) };
@@ -35,8 +42,7 @@ fn note_group(length: i32, text: *const u8) -> bool {
 /// Each function gives its answer if its condition holds, and otherwise calls the driver's.
 macro_rules! intercept {
     ($($name:ident($($parameter:ident: $type:ty),*) $(-> $result:ty)?: $condition:expr => $answer:expr;)*) => {
-        /// What the back end gets in place of the driver's function `real`.
-        pub fn function(name: &CStr, real: Pointer) -> Pointer {
+        fn intercepted(name: &CStr, real: Pointer) -> Pointer {
             $(if name.to_bytes() == stringify!($name).as_bytes() && !real.is_null() {
                 thread_local!(static REAL: Cell<Pointer> = const { Cell::new(std::ptr::null()) });
                 extern "system" fn stand_in($($parameter: $type),*) $(-> $result)? {
@@ -55,7 +61,11 @@ macro_rules! intercept {
 
 intercept! {
     glGetError() -> u32: HAS_RUN_OUT.take() => glow::OUT_OF_MEMORY;
-    glGetGraphicsResetStatus() -> u32: IS_RESET.get() => glow::UNKNOWN_CONTEXT_RESET;
+    glGetGraphicsResetStatus() -> u32: IS_RESET.take() => glow::UNKNOWN_CONTEXT_RESET;
+    glClientWaitSync(fence: Pointer, flags: u32, nanoseconds: u64) -> u32: IS_STALLED.get() => glow::TIMEOUT_EXPIRED;
+    glFinish(): IS_STALLED.get() => panic!("a wait has no deadline");
+    glGetString(name: u32) -> *const c_char:
+        name == glow::VERSION && OLD_BLITS_CONVERT.get().is_some() => c"3.3 of the tests".as_ptr();
     glPushDebugGroup(source: u32, id: u32, length: i32, text: *const u8): note_group(length, text) => ();
     glGenBuffers(count: i32, names: Pointer): runs_out() => ();
     glGenFramebuffers(count: i32, names: Pointer): runs_out() => ();
@@ -82,4 +92,56 @@ intercept! {
     glTexSubImage2D(
         target: u32, mip: i32, x: i32, y: i32, width: i32, height: i32, order: u32, kind: u32, data: Pointer
     ): runs_out() => ();
+}
+
+type Blit = extern "system" fn(i32, i32, i32, i32, i32, i32, i32, i32, u32, u32);
+
+/// The driver's own functions, for [`old_blit`].
+#[derive(Clone, Copy)]
+struct Blitter {
+    blit: Blit,
+    is_enabled: extern "system" fn(u32) -> u8,
+    enable: extern "system" fn(u32),
+    disable: extern "system" fn(u32),
+}
+
+thread_local!(static BLITTER: Cell<Option<Blitter>> = const { Cell::new(None) });
+
+/// A blit that takes no notice of `GL_FRAMEBUFFER_SRGB`.
+extern "system" fn old_blit(a: i32, b: i32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32, mask: u32, filter: u32) {
+    let gl = BLITTER.get().expect("it was set when this function was handed out");
+    let set_srgb =
+        |is_on| if is_on { (gl.enable)(glow::FRAMEBUFFER_SRGB) } else { (gl.disable)(glow::FRAMEBUFFER_SRGB) };
+    let was_on = (gl.is_enabled)(glow::FRAMEBUFFER_SRGB) != 0;
+    set_srgb(OLD_BLITS_CONVERT.get() == Some(true));
+    (gl.blit)(a, b, c, d, e, f, g, h, mask, filter);
+    set_srgb(was_on);
+}
+
+/// What the back end gets in place of the driver's function `name`.
+fn function(name: &CStr, context: &HeadlessContext) -> Pointer {
+    if name != c"glBlitFramebuffer" || OLD_BLITS_CONVERT.get().is_none() {
+        return intercepted(name, context.proc_address(name));
+    }
+    let names = [name, c"glIsEnabled", c"glEnable", c"glDisable"];
+    let [blit, is_enabled, enable, disable] = names.map(|name| context.proc_address(name));
+    // SAFETY: each is the driver's function of that name, which has that signature.
+    #[expect(clippy::missing_transmute_annotations, reason = "the fields give the types")]
+    let blitter = unsafe {
+        use std::mem::transmute;
+        Blitter {
+            blit: transmute(blit),
+            is_enabled: transmute(is_enabled),
+            enable: transmute(enable),
+            disable: transmute(disable),
+        }
+    };
+    BLITTER.set(Some(blitter));
+    old_blit as Pointer
+}
+
+/// A guest of `context` that calls the driver through [`function`]. Drop it before the context.
+pub fn guest(context: &HeadlessContext, settings: &Settings) -> Renderer<Gl> {
+    // SAFETY: the context is current, and each test drops its guest first.
+    unsafe { Gl::borrow(|name| function(name, context), settings) }.unwrap()
 }

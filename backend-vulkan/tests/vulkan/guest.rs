@@ -1,7 +1,7 @@
-use framewright::{ErrorKind, Format, Load, Queue, TextureDesc, Usage};
+use framewright::{ErrorKind, Format, Load, Queue, Sampler, TextureDesc, Usage};
 use framewright_vulkan::Target;
 
-use crate::common::{Kit, run};
+use crate::common::{Kit, SMALL, fullscreen, run};
 use crate::host::Host;
 
 #[test]
@@ -111,4 +111,34 @@ fn staging_is_used_again_and_shrinks_after_a_spike() {
     assert_eq!(upload(100, 50), settled);
     assert!(upload(SPIKE, 1).0 > settled.0 + SPIKE as u64 / 2);
     assert_eq!(upload(100, 50).0, settled.0);
+}
+
+#[test]
+fn a_border_that_the_device_cannot_give_is_an_error() {
+    let (host, probe) = (Host::new(), fullscreen(include_str!("probe.frag")));
+    let mut renderer = host.guest();
+    let mut frame = renderer.frame();
+    let (source, target) = (Kit::upload(&mut frame), frame.texture("target", SMALL));
+    let orange = Sampler::NEAREST.border([255, 128, 0, 255]);
+    let _ = frame.fullscreen("probe", &probe).side_effect().texture("source", source, orange).draw(target);
+    let error = frame.submit(&mut ()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported);
+    assert!(error.to_string().contains("VK_EXT_custom_border_color"), "{error}");
+}
+
+#[test]
+fn an_empty_buffer_has_no_length_without_null_descriptors() {
+    let (host, count) = (Host::new(), fullscreen(include_str!("count.frag")));
+    let mut renderer = host.guest();
+    for words in [3, 0] {
+        let bytes = run(&mut renderer, |graph| {
+            let (list, target) = (graph.buffer("list", 4 * u64::from(words)), graph.texture("target", SMALL));
+            let list = graph.fill("fill", list, 1);
+            let mut pass = graph.fullscreen("count", &count);
+            _ = pass.buffer("list", list);
+            let target = pass.draw(target);
+            graph.read_back("result", target)
+        });
+        assert_eq!(bytes, [words + 1; 256]);
+    }
 }

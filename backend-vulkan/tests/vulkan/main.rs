@@ -8,5 +8,6 @@ mod imports;
 mod programs;
 mod queues;
 mod start;
+mod storage;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

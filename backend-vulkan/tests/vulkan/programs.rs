@@ -1,9 +1,11 @@
 //! Programs that were put together by hand, and wrongly.
 
-use framewright::program::{Interface, StageCode};
-use framewright::{ErrorKind, Pipeline, Program, Stages};
+use std::process::Command;
 
-use crate::common::{SMALL, Validated, fullscreen};
+use framewright::program::{Binding, BindingKind, Dimension, Interface, Port, Scalar, StageCode};
+use framewright::{ErrorKind, Pipeline, Program, Result, Sampler, Stages};
+
+use crate::common::{Kit, SMALL, Validated, fullscreen};
 
 #[test]
 fn code_that_does_not_fit_its_program_never_reaches_the_driver() {
@@ -15,17 +17,72 @@ fn code_that_does_not_fit_its_program_never_reaches_the_driver() {
         (Vec::new(), "must be a compute shader"),
         (vec![fragment.clone(); 2], "must be a compute shader"),
         (with_fragment(&[]), "no SPIR-V"),
-        (with_fragment(&words[1..]), "no SPIR-V"),
-        (with_fragment(&words[..6]), "no SPIR-V"),
-        (with_fragment(&[words, &[0][..]].concat()), "no SPIR-V"),
+        (with_fragment(&words[1..]), "is damaged"),
+        (with_fragment(&words[..6]), "is damaged"),
+        (with_fragment(&[words, &[0][..]].concat()), "is damaged"),
         (with_fragment(&vertex.spirv), "no entry point"),
-        (with_fragment(words), "a binding that its interface lacks"),
+        (with_fragment(words), "binding 1, which the interface lacks"),
     ] {
         let pipeline = Pipeline::new(&Program::new("by hand", stages, Interface::default()));
         let mut frame = renderer.frame();
         let target = frame.texture("target", SMALL);
         let _ = frame.fullscreen("bad", &pipeline).side_effect().draw(target);
         let error = frame.submit(&mut ()).unwrap_err();
+        assert!(error.kind() == ErrorKind::Shader && error.to_string().contains(cause), "{error}");
+    }
+}
+
+/// A fragment shader as another compiler makes it. Its colour is `value`.
+fn foreign_spirv(declarations: &str, value: &str) -> Vec<u32> {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, output) = (folder.path().join("own.frag"), folder.path().join("own.spv"));
+    let text =
+        format!("#version 450\nlayout(location = 0) out vec4 color; {declarations} void main() {{ color = {value}; }}");
+    std::fs::write(&source, text).unwrap();
+    let compiled = Command::new("glslangValidator").arg("-V").arg(&source).arg("-o").arg(&output).output();
+    let compiled = compiled.expect("glslangValidator is installed");
+    assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stdout));
+    bytemuck::pod_collect_to_vec(&std::fs::read(output).unwrap())
+}
+
+/// Draws with an interface that has one 2D texture and one output.
+fn draw_with(renderer: &mut Validated, fragment: Vec<u32>) -> Result<Vec<u8>> {
+    let mut interface = Interface::default();
+    interface.outputs.push(Port::new("color", 0, Scalar::Float));
+    let kind = BindingKind::Sampled { dimension: Dimension::Flat, scalar: Scalar::Float, compares: false };
+    interface.bindings.push(Binding::new("source", kind, Stages::FRAGMENT));
+    let vertex = fullscreen(include_str!("invert.frag")).program().stages()[0].clone();
+    let program = Program::new("own", vec![vertex, StageCode::new(Stages::FRAGMENT, fragment)], interface);
+
+    let mut frame = renderer.frame();
+    let (source, target) = (Kit::upload(&mut frame), frame.texture("target", SMALL));
+    let target =
+        frame.fullscreen("own", &Pipeline::new(&program)).texture("source", source, Sampler::NEAREST).draw(target);
+    let readback = frame.read_back("result", target);
+    frame.submit(&mut ())?;
+    Ok(renderer.receive(readback)?.bytes)
+}
+
+#[test]
+fn another_compilers_spirv_runs_only_if_it_fits_its_interface() {
+    let mut renderer = Validated::new();
+    let fetch = |texture| format!("texelFetch({texture}, ivec2(gl_FragCoord.xy), 0)");
+    let fitting = foreign_spirv("layout(binding = 1) uniform sampler2D t;", &fetch("t"));
+    assert_eq!(draw_with(&mut renderer, fitting).unwrap(), Kit::picture());
+
+    for (declarations, value, cause) in [
+        ("layout(binding = 1) uniform sampler2D t[64];", fetch("t[40]").as_str(), "an array of resources"),
+        ("layout(set = 1, binding = 1) uniform sampler2D t;", &fetch("t"), "of set 1"),
+        ("layout(binding = 2) uniform sampler2D t;", &fetch("t"), "binding 2, which the interface lacks"),
+        ("layout(binding = 0) uniform sampler2D t;", &fetch("t"), "for the block of loose uniforms"),
+        ("layout(push_constant) uniform P { vec4 tint; };", "tint", "push constants"),
+        ("layout(binding = 1) uniform U { vec4 tint; };", "tint", "a uniform block"),
+        ("layout(binding = 1) readonly buffer B { vec4 tint; };", "tint", "a storage block"),
+        ("layout(binding = 1, rgba8) readonly uniform image2D t;", "imageLoad(t, ivec2(0))", "storage image"),
+        ("layout(binding = 1) uniform sampler2DShadow t;", "vec4(texture(t, vec3(0.5)))", "shadow sampler"),
+        ("layout(location = 5) in vec4 tint;", "tint", "location 5"),
+    ] {
+        let error = draw_with(&mut renderer, foreign_spirv(declarations, value)).expect_err(cause);
         assert!(error.kind() == ErrorKind::Shader && error.to_string().contains(cause), "{error}");
     }
 }

@@ -1,8 +1,8 @@
 //! Chains of effects.
 
-use framewright::{Backend, Chain, Effect, History, Pipeline, Rect, Result, Sampler, Stage, Texture};
+use framewright::{Backend, Chain, Effect, ErrorKind, History, Pipeline, Rect, Result, Sampler, Stage, Texture};
 
-use super::picture::{single, unorm};
+use super::picture::{BLUE, RED, single, unorm};
 use super::rig::{Rig, rgba};
 use super::shaders::{fullscreen, glsl, probe};
 
@@ -59,6 +59,33 @@ pub fn sixty_four_cameras_each_run_their_own_chain<B: Backend>(rig: &mut Rig<B>)
             let shown = |level| if inversions(camera) % 2 == 0 { level } else { 255 - level };
             unorm([shown(echoed), shown(4 * camera), shown(99), 255])
         });
+    }
+    Ok(())
+}
+
+pub fn two_views_cannot_share_a_history<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
+    let (pipeline, copy) = (fullscreen(glsl!("effect.frag")), probe("sampler2D"));
+    let mut chains = [(); 2].map(|()| {
+        let mut chain = Chain::new(&copy);
+        chain.push(Echo { pipeline: pipeline.clone(), weight: 0.5, inverts: false, history: History::new() });
+        chain
+    });
+    let mut draw_with = |rig: &mut Rig<B>, chain_of_view: [usize; 2]| {
+        rig.render_all(|graph| {
+            [(RED, chain_of_view[0]), (BLUE, chain_of_view[1])].map(|(color, chain)| {
+                let eye = graph.texture("eye", rgba(2, 2));
+                chains[chain].apply_to_scene(graph, eye, |graph, target| graph.clear("scene", target, single(color)))
+            })
+        })
+    };
+    for _ in 0..2 {
+        let error = draw_with(rig, [0, 0]).err().expect("one history for two views is refused");
+        assert_eq!(error.kind(), ErrorKind::Conflict);
+        assert!(error.to_string().contains("for each view"), "{error}");
+
+        let eyes = draw_with(rig, [0, 1])?;
+        eyes[0].expect("the left eye", |_, _| RED);
+        eyes[1].expect("the right eye", |_, _| BLUE);
     }
     Ok(())
 }

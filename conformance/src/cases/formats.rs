@@ -2,7 +2,8 @@
 
 use framewright::program::Scalar;
 use framewright::{
-    Backend, Blend, Channels, Compare, Encoding, Filter, Format, Load, RasterState, Result, Sampler, TextureDesc, Usage,
+    Backend, Blend, Channels, Compare, Encoding, ErrorKind, Filter, Format, Load, PersistentTexture, RasterState,
+    Result, Sampler, TextureDesc, Usage,
 };
 
 use super::picture::{BLACK, single, texels, unorm};
@@ -224,5 +225,37 @@ pub fn an_integer_clear_saturates<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
         [graph.clear("transfer", first, value), graph.raster("raster").color(second, Load::Clear(value))]
     })?;
     pictures.iter().for_each(|picture| picture.expect_bytes("the clear", &[255, 0, 255, 7]));
+    Ok(())
+}
+
+pub fn any_integer_can_be_cleared_to_exactly<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
+    for format in offered(rig, Usage::ATTACHMENT | Usage::COPY, Format::is_integer) {
+        let bits = channel_bits(format).next().unwrap_or(32);
+        let (least, greatest) = match format.encoding() {
+            Encoding::Sint => (-1_i64 << (bits - 1), (1 << (bits - 1)) - 1),
+            _ => (0, (1 << bits) - 1),
+        };
+        // No `f32` is any of the odd ones, in a format of 32 bits.
+        for first in [greatest, least + 1, greatest / 128 + 2, least] {
+            let value = [first, greatest - 2, least + 3, 1];
+            let lasting = PersistentTexture::cleared_integer(small(format), value);
+            let pictures = rig.render_all(|graph| {
+                let [filled, attached] = ["filled", "attached"].map(|name| graph.texture(name, small(format)));
+                [
+                    graph.clear_integer("fill", filled, value),
+                    graph.raster("attach").integer_color(attached, value),
+                    graph.persistent("lasting", &lasting),
+                ]
+            })?;
+            for picture in pictures {
+                picture.expect(&format!("{value:?}"), |_, _| value.map(|part| part as f64));
+            }
+        }
+        let too_great = rig.submit(|graph| {
+            let target = graph.texture("target", small(format));
+            [graph.clear_integer("fill", target, [greatest + 1; 4])]
+        });
+        assert_eq!(too_great.err().map(|error| error.kind()), Some(ErrorKind::Invalid));
+    }
     Ok(())
 }

@@ -7,13 +7,8 @@ use framewright::{
 };
 
 use super::picture::{Picture, unorm};
-use super::rig::{Rig, rgba};
+use super::rig::{Rig, rgba, uploaded};
 use super::shaders::{compute, fullscreen, glsl, raster};
-
-fn uploaded<T: bytemuck::NoUninit>(graph: &mut Graph<'_>, data: &[T]) -> Buffer {
-    let buffer = graph.buffer("data", size_of_val(data) as u64);
-    graph.upload_buffer("upload", buffer, data)
-}
 
 fn points() -> RasterState {
     RasterState::default().topology(Topology::Points)

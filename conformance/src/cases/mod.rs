@@ -1,12 +1,15 @@
 //! The cases that [`suite!`](crate::suite!) runs.
 
 mod chains;
+mod contents;
+mod empty;
 mod formats;
 mod frames;
 mod geometry;
 mod options;
 mod orientation;
 mod picture;
+mod programs;
 mod races;
 mod rig;
 mod samplers;
@@ -66,9 +69,23 @@ macro_rules! __with_cases {
             $first;
             chains {
                 sixty_four_cameras_each_run_their_own_chain: Nothing,
+                two_views_cannot_share_a_history: Nothing,
+            }
+            contents {
+                a_write_only_shader_keeps_what_it_does_not_write: Compute,
+                a_pass_that_says_it_overwrites_culls_the_writers_before_it: Compute,
+                a_draw_that_discards_or_blends_goes_over_what_was_there: Nothing,
+                a_stray_index_stays_within_its_buffer: Compute,
+            }
+            empty {
+                a_shader_sees_a_length_of_zero_in_an_empty_buffer: Compute,
+                a_pass_with_no_vertices_still_clears: Nothing,
+                a_pass_with_no_indirect_draws_still_clears: Indirect,
+                transfers_of_no_bytes_change_nothing: Nothing,
             }
             formats {
                 an_integer_clear_saturates: Nothing,
+                any_integer_can_be_cleared_to_exactly: Nothing,
                 every_format_keeps_its_bytes_through_textures_and_buffers: Nothing,
                 every_colour_format_is_sampled_as_its_numbers: Nothing,
                 every_colour_format_is_drawn_blitted_and_cleared: Nothing,
@@ -116,6 +133,9 @@ macro_rules! __with_cases {
                 empty_frames_are_skipped_and_leave_no_trace: Nothing,
                 pools_stay_bounded_over_a_thousand_sizes: Nothing,
             }
+            programs {
+                code_that_disagrees_with_its_interface_is_refused: Nothing,
+            }
             races {
                 a_write_waits_for_a_draw_and_a_dispatch_that_read: Compute,
                 a_reader_waits_for_both_halves: Nothing,
@@ -135,6 +155,7 @@ macro_rules! __with_cases {
                 anisotropy_sharpens_a_slanted_view: Nothing,
                 shadow_samplers_compare_and_then_filter: Nothing,
                 one_texture_gives_each_sampler_its_own_channels: Nothing,
+                a_border_has_its_colour_or_is_refused: Nothing,
             }
             state {
                 every_blend_factor_and_operation_follows_its_formula: Nothing,

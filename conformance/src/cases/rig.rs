@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use framewright::{
-    Backend, ErrorKind, Format, Graph, Pipeline, Readback, Renderer, Report, Result, Sampler, Texture, TextureDesc,
+    Backend, Buffer, ErrorKind, Format, Graph, Pipeline, Readback, Renderer, Report, Result, Sampler, Texture,
+    TextureDesc,
 };
 
 use super::picture::{Picture, texels};
@@ -113,4 +114,10 @@ pub(super) fn painted(graph: &mut Graph<'_>, desc: TextureDesc, formula: impl Fn
 pub(super) fn drawn_from(graph: &mut Graph<'_>, pipeline: &Pipeline, source: Texture, desc: TextureDesc) -> Texture {
     let target = graph.texture("drawn", desc);
     graph.fullscreen("draw", pipeline).texture("source", source, Sampler::NEAREST).draw(target)
+}
+
+/// A transient buffer that holds `data`.
+pub(super) fn uploaded<T: bytemuck::NoUninit>(graph: &mut Graph<'_>, data: &[T]) -> Buffer {
+    let buffer = graph.buffer("data", size_of_val(data) as u64);
+    graph.upload_buffer("upload", buffer, data)
 }

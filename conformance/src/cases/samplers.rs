@@ -1,8 +1,8 @@
 //! Every setting of a sampler.
 
-use framewright::{Address, Backend, Channels, Filter, Format, Result, Sampler};
+use framewright::{Address, Backend, Channels, ErrorKind, Filter, Format, Result, Sampler};
 
-use super::picture::{ANY, Picture, unorm};
+use super::picture::{ANY, BLACK, Picture, unorm};
 use super::rig::{Rig, painted, rgba};
 use super::shaders::probe;
 use super::state::{COMPARES, passes};
@@ -155,26 +155,61 @@ pub fn shadow_samplers_compare_and_then_filter<B: Backend>(rig: &mut Rig<B>) -> 
     Ok(())
 }
 
+fn swizzled([r, g, b, a]: Texel, channels: Channels) -> Texel {
+    match channels {
+        Channels::Stored => [r, g, b, a],
+        Channels::Opaque => [r, g, b, 1.0],
+        Channels::Luminance => [r, r, r, 1.0],
+        Channels::LuminanceAlpha => [r, r, r, g],
+        Channels::Alpha => [0.0, 0.0, 0.0, r],
+    }
+}
+
 pub fn one_texture_gives_each_sampler_its_own_channels<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
-    type Swizzle = fn(Texel) -> Texel;
-    let choices: [(Channels, Swizzle); 6] = [
-        (Channels::Opaque, |[r, g, b, _]| [r, g, b, 1.0]),
-        (Channels::Stored, |texel| texel),
-        (Channels::Luminance, |[r, ..]| [r, r, r, 1.0]),
-        (Channels::LuminanceAlpha, |[r, g, ..]| [r, r, r, g]),
-        (Channels::Alpha, |[r, ..]| [0.0, 0.0, 0.0, r]),
-        (Channels::Stored, |texel| texel),
-    ];
+    use Channels::*;
+    let choices = [Opaque, Stored, Luminance, LuminanceAlpha, Alpha, Stored];
     for format in [Format::Rgba8Unorm, Format::Bgra8Unorm] {
         let pictures = rig.render_all(|graph| {
             let (source, pipeline) = (painted(graph, rgba(4, 4).format(format), tile), probe("sampler2D"));
-            choices.map(|(channels, _)| {
+            choices.map(|channels| {
                 let (target, sampler) = (graph.texture("seen", rgba(4, 4)), Sampler::NEAREST.channels(channels));
                 graph.fullscreen("sample", &pipeline).texture("source", source, sampler).draw(target)
             })
         })?;
-        for (picture, (channels, swizzle)) in pictures.iter().zip(choices) {
-            picture.expect(&format!("{channels:?} of {format:?}"), |x, y| swizzle(tile(x, y)));
+        for (picture, channels) in pictures.iter().zip(choices) {
+            picture.expect(&format!("{channels:?} of {format:?}"), |x, y| swizzled(tile(x, y), channels));
+        }
+    }
+    Ok(())
+}
+
+pub fn a_border_has_its_colour_or_is_refused<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
+    use Channels::*;
+    const EVERYWHERE: [[u8; 4]; 2] = [[0; 4], [255; 4]];
+    let formats = [Format::Rgba8Unorm, Format::Bgra8Unorm, Format::Rg16Float, Format::R8Unorm, Format::Rgba32Uint];
+    for (format, channels) in
+        formats.into_iter().flat_map(|it| [Stored, Opaque, LuminanceAlpha, Alpha].map(|to| (it, to)))
+    {
+        let pipeline = probe(if format.is_integer() { "usampler2D" } else { "sampler2D" });
+        let unusual = if format.is_integer() { [255, 0, 255, 0] } else { BORDER };
+        for border in EVERYWHERE.into_iter().chain([[0, 0, 0, 255], unusual]) {
+            let sampler = Sampler::NEAREST.border(border).channels(channels);
+            let rendered = rig.render(|graph| {
+                let source = painted(graph, rgba(2, 2).format(format), |_, _| [0.25; 4]);
+                let target = graph.texture("seen", rgba(1, 1));
+                let mut pass = graph.fullscreen("sample", &pipeline);
+                pass.set("origin", [3, 3, 0]).texture("source", source, sampler).draw(target)
+            });
+            let picture = match rendered {
+                Err(error) if error.kind() == ErrorKind::Unsupported && !EVERYWHERE.contains(&border) => continue,
+                rendered => rendered?,
+            };
+            // The border is a texel of the format, so it has only the format's channels.
+            let mut texel = BLACK;
+            let stored = format.channels() as usize;
+            texel[..stored].copy_from_slice(&unorm(border.map(u32::from))[..stored]);
+            picture
+                .expect_rounded(&format!("{border:?} as {channels:?}, {format:?}"), |_, _| swizzled(texel, channels));
         }
     }
     Ok(())

@@ -60,6 +60,6 @@ pub(super) fn fetch(format: Format) -> Pipeline {
 
 /// Samples through a GLSL type such as `sampler3D`.
 pub(super) fn probe(sampler: &str) -> Pipeline {
-    let coordinate = if sampler == "sampler2D" { "vec2" } else { "vec3" };
+    let coordinate = if sampler.ends_with("sampler2D") { "vec2" } else { "vec3" };
     fullscreen(glsl!("probe.frag").define("SAMPLER", sampler).define("COORDINATE", coordinate))
 }

@@ -4,4 +4,5 @@ mod child;
 mod gl;
 mod mesa_gl33;
 mod planner;
+mod threads;
 mod vulkan;

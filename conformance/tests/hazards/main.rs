@@ -17,4 +17,5 @@ mod imports;
 mod random;
 mod sabotage;
 mod specification;
+mod stalls;
 mod vendors;

@@ -1,7 +1,9 @@
 //! What the back end does only on one vendor's devices.
 
 use ash::vk::PipelineStageFlags2 as Stage;
+use framewright::Pipeline;
 use framewright_conformance::random::RandomGraph;
+use framewright_shader::{Compiler, Source};
 
 use crate::driver::{Driver, Queues};
 use crate::rig::{Form, Rig};
@@ -41,6 +43,30 @@ fn only_on_nvidia_do_indirect_arguments_not_rest_on_their_exact_barriers() {
             barrier.families.is_some() || barrier.layouts.is_some() || !stages.contains(Stage::DRAW_INDIRECT)
         }));
         after_random_graphs(driver).fault_kinds()
+    });
+    assert_eq!(on_nvidia, []);
+    assert_ne!(elsewhere, []);
+}
+
+#[test]
+fn only_on_nvidia_do_an_indirect_dispatchs_writes_not_rest_on_their_exact_barriers() {
+    let [on_nvidia, elsewhere] = drivers().map(|driver| {
+        driver.state().sabotage.barriers = Some(Box::new(|barrier, _| barrier.source.stages != Stage::COMPUTE_SHADER));
+        let mut rig = Rig::on(driver, Form::Submitted);
+        let source = Source::new("words.comp", include_str!("shaders/words.comp"));
+        let pipeline = Pipeline::new(&Compiler::new().compute(&source).unwrap());
+        let _copied = rig.frame(|frame| {
+            let (groups, words) = (frame.buffer("groups", 12), frame.buffer("words", 16));
+            let groups = frame.fill("one group", groups, 1);
+            let mut pass = frame.compute("dispatch");
+            let words = pass.indirect(groups).write_storage(words);
+            pass.encode(move |encoder| {
+                _ = encoder.pipeline(&pipeline).buffer("words", words).dispatch_indirect(groups)
+            });
+            frame.read_back_buffer("copy", words)
+        });
+        rig.finish();
+        rig.fault_kinds()
     });
     assert_eq!(on_nvidia, []);
     assert_ne!(elsewhere, []);

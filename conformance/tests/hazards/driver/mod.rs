@@ -16,6 +16,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 use ash::prelude::VkResult;
 use ash::vk::{self, Handle};
@@ -55,6 +56,8 @@ pub struct Sabotage {
     pub out_of_memory: std::ops::Range<usize>,
     /// Loses the device at this submission, wait or query, counted from 0.
     pub lost_at: Option<usize>,
+    /// No work finishes, and every wait times out at once.
+    pub is_stalled: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,6 +85,8 @@ pub struct State {
     /// If set, a semaphore that is asked for its value has passed all but this many of its signals.
     pub lag: Option<usize>,
     pub vendor: u32,
+    /// The timeout of each wait that ran out.
+    pub expired_waits: Vec<Duration>,
     queues: Queues,
     objects: Objects,
     mapped_uses: Vec<queue::MappedUse>,
@@ -104,6 +109,15 @@ impl State {
         self.checker.order.host_sees_idle();
         self.mapped_uses.clear();
         Err(vk::Result::ERROR_DEVICE_LOST)
+    }
+
+    fn may_time_out(&mut self, nanoseconds: u64) -> VkResult<()> {
+        self.require(nanoseconds != u64::MAX, "a wait has no deadline");
+        if !self.sabotage.is_stalled {
+            return Ok(());
+        }
+        self.expired_waits.push(Duration::from_nanos(nanoseconds));
+        Err(vk::Result::TIMEOUT)
     }
 
     fn require(&mut self, holds: bool, rule: &str) {

@@ -7,7 +7,7 @@ use ash::vk::{self, Handle};
 
 use super::State;
 use super::entry::outcome;
-use super::queue::Semaphore;
+use super::queue::{Fence, Semaphore};
 use super::recording::{CommandBuffer, Pipeline};
 use super::resources::{Buffer, Image, Memory, View};
 use super::spirv::ShaderUse;
@@ -44,6 +44,7 @@ data! {
     Shader(Vec<ShaderUse>),
     Pipeline(Arc<Pipeline>),
     Semaphore(Semaphore),
+    Fence(Fence),
     CommandPool(CommandPool),
     CommandBuffer(Box<CommandBuffer>),
 }

@@ -22,6 +22,10 @@ pub struct Semaphore {
     signals: Vec<(u64, Signal)>,
 }
 
+/// What a submission will signal, unless the fence has been reset since.
+#[derive(Default)]
+pub struct Fence(Option<Signal>);
+
 /// An unfinished access to mapped memory.
 pub struct MappedUse {
     access: Access,
@@ -227,19 +231,56 @@ commands! {
 
     fn vkQueueSubmit2(state | queue: vk::Queue, count: u32, batches: *const vk::SubmitInfo2<'_>, fence: vk::Fence)
     -> vk::Result {
-        assert!(fence.is_null());
         outcome(|| {
             state.may_be_lost()?;
             state.may_run_out().inspect_err(|_| state.counts.refused_submissions += 1)?;
             let queue = state.queues.info(queue.as_raw() as u32 as usize);
             array(batches, count).iter().for_each(|batch| state.submit(queue, batch));
+            if !fence.is_null() {
+                let at = state.checker.order.advance(queue.index);
+                state.mark_used(fence.as_raw(), at);
+                let signal = state.checker.order.signal(queue.index, vk::PipelineStageFlags2::ALL_COMMANDS);
+                *state.objects.get(fence) = Fence(Some(signal));
+            }
             Ok(())
         })
     }
 
-    fn vkWaitSemaphores(state | device: vk::Device, info: &vk::SemaphoreWaitInfo<'_>, _: u64) -> vk::Result {
+    fn vkCreateFence(state | device: vk::Device, _: *const c_void, _: Callbacks, out: *mut vk::Fence) -> vk::Result {
+        state.create(out, Data::Fence(Fence::default()))
+    }
+
+    fn vkDestroyFence(state | device: vk::Device, fence: vk::Fence, _: Callbacks) {
+        state.destroy(fence);
+    }
+
+    fn vkResetFences(state | device: vk::Device, count: u32, fences: *const vk::Fence) -> vk::Result {
+        for &fence in array(fences, count) {
+            state.expect_idle(fence.as_raw(), "reset");
+            *state.objects.get(fence) = Fence(None);
+        }
+        vk::Result::SUCCESS
+    }
+
+    fn vkWaitForFences(state | device: vk::Device, count: u32, fences: *const vk::Fence, _: vk::Bool32, timeout: u64)
+    -> vk::Result {
         outcome(|| {
             state.may_be_lost()?;
+            state.may_time_out(timeout)?;
+            for &fence in array(fences, count) {
+                let &mut Fence(signal) = state.objects.get(fence);
+                state.require(signal.is_some(), "a wait is for a fence that nothing submitted will signal");
+                signal.into_iter().for_each(|signal| state.checker.order.host_sees(&signal));
+            }
+            state.finish_mapped_uses();
+            Ok(())
+        })
+    }
+
+    fn vkWaitSemaphores(state | device: vk::Device, info: &vk::SemaphoreWaitInfo<'_>, timeout: u64) -> vk::Result {
+        outcome(|| {
+            state.may_be_lost()?;
+            state.may_time_out(timeout)?;
             let values = array(info.p_values, info.semaphore_count);
             for (&semaphore, &value) in array(info.p_semaphores, info.semaphore_count).iter().zip(values) {
                 state.host_waits(semaphore, value);
@@ -263,6 +304,7 @@ commands! {
     fn vkDeviceWaitIdle(state | device: vk::Device) -> vk::Result {
         outcome(|| {
             state.may_be_lost()?;
+            state.require(!state.sabotage.is_stalled, "the host waits for ever for a stalled device");
             state.checker.order.host_sees_idle();
             state.finish_mapped_uses();
             Ok(())
