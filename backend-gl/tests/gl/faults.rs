@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use framewright::{ErrorKind, Format, History, PersistentTexture, Renderer, Result, Sampler, Timing};
+use framewright::{ErrorKind, Format, History, Load, PersistentTexture, Renderer, Result, Sampler, Timing};
 use framewright_gl::glow::{self, HasContext};
 use framewright_gl::{Gl, HeadlessContext, Settings};
 
@@ -87,8 +87,8 @@ fn each_failed_allocation_is_an_error_that_leaks_nothing_and_leaves_the_renderer
         FAILING.set(0..0);
         scene.run(&mut renderer).unwrap_or_else(|error| panic!("after the calls {failing:?} failed: {error}"));
     }
-    // A frame can do without its fence: either frame's once, and the last call for good.
-    assert_eq!(survived, 3, "of {calls} calls");
+    // A frame can do without its fence: either frame's, once.
+    assert_eq!(survived, 2, "of {calls} calls");
     assert_eq!(living_objects(&context), 0);
 }
 
@@ -110,17 +110,16 @@ fn on_gl_4_5_a_reset_is_a_lost_device_from_then_on() {
 
 #[test]
 fn each_wait_for_a_stalled_gpu_ends_and_names_the_frame() {
-    let (context, effects) = (HeadlessContext::new([1; 2], &Settings::new()).unwrap(), Effects::new());
+    let context = HeadlessContext::new([1; 2], &Settings::new()).unwrap();
     let mut renderer = saboteur::guest(&context, &Settings::new().timeout(Duration::from_millis(20)));
     IS_STALLED.set(true);
     let submit = |renderer: &mut Renderer<Gl>| {
         let mut frame = renderer.frame();
-        let source = upload(&mut frame);
-        let _unread = effects.look_at(&mut frame, source);
+        let target = frame.texture("target", SMALL);
+        let _ = frame.raster("clear").side_effect().color(target, Load::Clear([0.0; 4]));
         frame.submit(&mut ())
     };
     let refused = (0..8).find_map(|_| submit(&mut renderer).err());
-    let _ = renderer.frame().submit(&mut ());
     for error in [refused, renderer.finish().err()].map(Option::unwrap) {
         assert_eq!(error.kind(), ErrorKind::Timeout);
         assert!(error.to_string().contains("frame 1 after 20ms"), "{error}");

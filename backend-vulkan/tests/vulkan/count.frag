@@ -4,5 +4,9 @@ layout(std430) readonly buffer list { uint words[]; };
 out vec4 color;
 
 void main() {
-    color = vec4(words.length() + 1) / 255.0;
+    uint sum = 1u;
+    for (int i = 0; i < words.length(); i++) {
+        sum += max(words[i], 1u);
+    }
+    color = vec4(sum) / 255.0;
 }

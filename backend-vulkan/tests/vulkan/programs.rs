@@ -15,7 +15,7 @@ fn code_that_does_not_fit_its_program_never_reaches_the_driver() {
     let with_fragment = |words: &[u32]| vec![vertex.clone(), StageCode::new(Stages::FRAGMENT, words.into())];
     for (stages, cause) in [
         (Vec::new(), "must be a compute shader"),
-        (vec![fragment.clone(); 2], "must be a compute shader"),
+        (vec![vertex.clone(); 2], "must be a compute shader"),
         (with_fragment(&[]), "no SPIR-V"),
         (with_fragment(&words[1..]), "is damaged"),
         (with_fragment(&words[..6]), "is damaged"),

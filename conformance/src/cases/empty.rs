@@ -31,8 +31,9 @@ pub fn a_shader_sees_a_length_of_zero_in_an_empty_buffer<B: Backend>(rig: &mut R
         let pictures = rig.render_all(|graph| {
             let unwritten = graph.buffer("unwritten", 0);
             let persistent = graph.persistent_buffer("persistent", &lasting);
-            let full = uploaded(graph, &[5.0_f32; 8]);
-            [unwritten, persistent, full.slice(0..0), full.slice(32..32)].map(|lights| shade(graph, &pipeline, lights))
+            let full = uploaded(graph, &[5.0_f32; 64]);
+            [unwritten, persistent, full.slice(0..0), full.slice(256..256)]
+                .map(|lights| shade(graph, &pipeline, lights))
         })?;
         for (index, picture) in pictures.iter().enumerate() {
             picture.expect(&format!("empty buffer {index} of {light}"), |_, _| unorm([0, 0, 0, 255]));

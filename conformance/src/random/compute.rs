@@ -9,15 +9,24 @@ use super::sources::Input;
 const GROUP_SIZE: [u32; 3] = [4, 4, 1];
 const BUFFER_READS: &[Reads] = &[Reads::Uniform, Reads::Storage];
 
+/// What a pass does with the earlier contents of its target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Earlier {
+    Read,
+    /// The shader is `writeonly`, and the pass does not say that it overwrites.
+    Kept,
+    Lost,
+}
+
 /// What a compute shader can write.
 trait Target: Handle + 'static {
-    fn bind(self, pass: &mut Pass<'_, '_, kind::Kernel>) -> Self;
+    fn bind(self, pass: &mut Pass<'_, '_, kind::Kernel>, earlier: Earlier) -> Self;
     fn encode(self, encoder: &mut Encoder<'_>);
 }
 
 impl Target for Texture {
-    fn bind(self, pass: &mut Pass<'_, '_, kind::Kernel>) -> Self {
-        pass.image("target", self)
+    fn bind(self, pass: &mut Pass<'_, '_, kind::Kernel>, earlier: Earlier) -> Self {
+        if earlier == Earlier::Lost { pass.overwrite_image("target", self) } else { pass.image("target", self) }
     }
 
     fn encode(self, encoder: &mut Encoder<'_>) {
@@ -26,8 +35,8 @@ impl Target for Texture {
 }
 
 impl Target for Buffer {
-    fn bind(self, pass: &mut Pass<'_, '_, kind::Kernel>) -> Self {
-        pass.buffer("target", self)
+    fn bind(self, pass: &mut Pass<'_, '_, kind::Kernel>, earlier: Earlier) -> Self {
+        if earlier == Earlier::Lost { pass.overwrite_buffer("target", self) } else { pass.buffer("target", self) }
     }
 
     fn encode(self, encoder: &mut Encoder<'_>) {
@@ -47,8 +56,8 @@ impl Builder<'_, '_> {
             None => self.graph.buffer("words", BLOCK * self.rng.u64(1..=3)),
         };
         let input = self.input(&[], existing, BUFFER_READS);
-        let modifies = existing.is_some() && !self.one_in(3);
-        let handle = self.store(input, target, Writes::Buffer, [target.bytes() as u32 / 4, 1, 1], modifies);
+        let earlier = self.earlier(existing.is_some());
+        let handle = self.store(input, target, Writes::Buffer, [target.bytes() as u32 / 4, 1, 1], earlier);
         self.wrote_buffer(existing, handle);
     }
 
@@ -71,12 +80,23 @@ impl Builder<'_, '_> {
             Shape::Volume => Writes::Volume,
             _ => Writes::Array,
         };
-        let modifies = self.is_written(part) && !self.one_in(3);
-        let handle = self.store(input, target, writes, [desc.width, desc.height, desc.depth * desc.layers], modifies);
+        let earlier = self.earlier(self.is_written(part));
+        let handle = self.store(input, target, writes, [desc.width, desc.height, desc.depth * desc.layers], earlier);
         self.wrote(part, handle);
     }
 
-    fn store<T: Target>(&mut self, input: Input, target: T, writes: Writes, reach: [u32; 3], modifies: bool) -> T {
+    fn earlier(&mut self, is_written: bool) -> Earlier {
+        if !is_written {
+            Earlier::Lost
+        } else if self.one_in(3) {
+            Earlier::Kept
+        } else {
+            Earlier::Read
+        }
+    }
+
+    fn store<T: Target>(&mut self, input: Input, target: T, writes: Writes, reach: [u32; 3], earlier: Earlier) -> T {
+        let modifies = earlier == Earlier::Read;
         let pipeline = Shader::Store { reads: input.reads, writes, modifies }.pipeline();
         let groups = std::array::from_fn(|axis| reach[axis].div_ceil(GROUP_SIZE[axis]));
         let convention = if self.graph.facts().format(DEPTH).blits { self.convention() } else { Convention::TopDown };
@@ -87,7 +107,7 @@ impl Builder<'_, '_> {
                 pass.async_compute();
             }
             input.bind(pass.convention(convention).set("reach", reach));
-            return target.bind(&mut pass);
+            return target.bind(&mut pass, earlier);
         }
         let arguments = (self.graph.facts().indirect && self.one_in(3)).then(|| self.orders(groups).dispatch());
         let mut pass = self.graph.compute("store by closure");

@@ -2,6 +2,7 @@
 
 use ash::vk::{self, AccessFlags2 as Does, PipelineStageFlags2 as Stage};
 use framewright::Queue;
+use framewright::backend::Timeout;
 use framewright_vulkan::{DeviceQueue, Vulkan};
 
 use crate::passes::{PICTURE, PICTURE_BYTES};
@@ -113,7 +114,7 @@ impl Host {
         let (semaphores, values) = ([ticket.semaphore], [ticket.value]);
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
         // SAFETY: the semaphore is a timeline.
-        unsafe { self.device.wait_semaphores(&info, u64::MAX) }.unwrap();
+        unsafe { self.device.wait_semaphores(&info, Timeout::HARDWARE.as_nanos() as u64) }.unwrap();
     }
 
     pub fn wait_for_all(&self) {
