@@ -101,7 +101,7 @@ impl Gl {
         let is_stored_to = |bound: &Bound| matches!(bound, Bound::Image(other) if other.texture == view.texture);
         let first = all.iter().find_map(|bound| match bound {
             Bound::Sampled(other, sampler) if other.texture == view.texture => Some((other.range, sampler.channels)),
-            _ => None,
+            Bound::Nothing | Bound::Sampled(..) | Bound::Image(_) | Bound::Buffer(_) => None,
         });
         first != Some((view.range, channels)) || all.iter().any(is_stored_to)
     }

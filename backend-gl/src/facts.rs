@@ -64,11 +64,14 @@ fn support(gl: &Api, format: Format) -> FormatSupport {
         // SAFETY: the context is current, and it is told how much room there is.
         unsafe { gl.GetInternalformativ(target, texel.internal, sys::SAMPLES, room, counts.as_mut_ptr()) };
     } else {
-        let [most] = gl.integers(match format {
-            _ if format.is_depth() => sys::MAX_DEPTH_TEXTURE_SAMPLES,
-            _ if format.is_integer() => sys::MAX_INTEGER_SAMPLES,
-            _ => sys::MAX_COLOR_TEXTURE_SAMPLES,
-        });
+        let limit = if format.is_depth() {
+            sys::MAX_DEPTH_TEXTURE_SAMPLES
+        } else if format.is_integer() {
+            sys::MAX_INTEGER_SAMPLES
+        } else {
+            sys::MAX_COLOR_TEXTURE_SAMPLES
+        };
+        let [most] = gl.integers(limit);
         counts = std::array::from_fn(|power| Some(1 << power).filter(|&count| count <= most).unwrap_or(0));
     }
     let counts = counts.into_iter().filter_map(|count| u8::try_from(count).ok());

@@ -213,7 +213,7 @@ pub fn a_filter_holds_extremes_as_its_format_does<B: Backend>(rig: &mut Rig<B>) 
 /// A GPU's tiles look for overflow only afterwards, so one bright texel must be found among dim ones.
 pub fn one_pixel_that_overflows_after_a_filter_stops_at_the_greatest_half<B: Backend>(rig: &mut Rig<B>) {
     let [width, height] = [19, 131];
-    let is_bright = |index: usize| index % 613 == 0;
+    let is_bright = |index: usize| index.is_multiple_of(613);
     let values: Vec<f32> = (0..4 * width * height).map(|index| if is_bright(index) { 9.0 } else { 0.5 }).collect();
     let picture: PersistentTexture = floats([width as u32, height as u32], &values);
     let brighten = shader("vec4 c = texture(source, uv); color = mix(c, 1e4 * c, greaterThan(c, vec4(1.0)));");

@@ -84,7 +84,7 @@ pub fn a_hash_is_the_same_while_its_kernel_is_being_built<B: Backend>(rig: &mut 
 pub fn a_linear_sample_at_a_centre_is_that_texel<B: Backend>(rig: &mut Rig<B>) {
     let [width, height] = SIZES[0];
     // The least trace of a neighbour would show.
-    let value = |x: u32, y: u32| if (x + y) % 2 == 0 { 1e30 } else { (x + y * width) as f32 };
+    let value = |x: u32, y: u32| if (x + y).is_multiple_of(2) { 1e30 } else { (x + y * width) as f32 };
     let shifted = |[across, down]: [u32; 2]| -> Vec<f32> {
         let texel = |index: u32| [value((index % width + across) % width, (index / width + down) % height); 4];
         (0..width * height).flat_map(texel).collect()
