@@ -74,27 +74,28 @@ pub fn a_draw_that_discards_or_blends_goes_over_what_was_there<B: Backend>(rig: 
 pub fn a_stray_index_stays_within_its_buffer<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
     const SECRET: u32 = 0x5ec2e7;
     let pipeline = compute(glsl!("stray.comp"));
-    // Just past the end, and as far as a slice's neighbours reach.
+    // Just past the end, and as far as the neighbours reach.
     for stray in [4, 64, 200] {
         let mut frame = rig.renderer.frame();
-        let mut memory = [SECRET; 1024];
-        memory[..4].fill(1);
-        let victim = uploaded(&mut frame, &memory);
-        memory[..8].fill(1);
-        let table = uploaded(&mut frame, &memory);
+        // Each is followed by a buffer that the shader has no business with.
+        let (victim, first_neighbour) = (uploaded(&mut frame, &[1_u32; 4]), uploaded(&mut frame, &[SECRET; 1024]));
+        let (table, second_neighbour) = (uploaded(&mut frame, &[1_u32; 8]), uploaded(&mut frame, &[SECRET; 1024]));
         let report = uploaded(&mut frame, &[0_u32; 3]);
         let mut pass = frame.kernel("stray", &pipeline, [1; 3]);
-        _ = pass.set("stray", stray).buffer("table", table.slice(0..32));
-        let (victim, report) = (pass.buffer("victim", victim.slice(0..16)), pass.buffer("report", report));
-        let [victim, report] = [victim.whole(), report].map(|buffer| frame.read_back_buffer("result", buffer));
+        _ = pass.set("stray", stray).buffer("table", table);
+        _ = pass.buffer("victim", victim);
+        let report = pass.buffer("report", report);
+        let report = frame.read_back_buffer("report", report);
+        let neighbours = [first_neighbour, second_neighbour].map(|buffer| frame.read_back_buffer("neighbour", buffer));
         frame.submit(&mut ())?;
         rig.finish()?;
 
-        let (victim, report) = (words_of(Some(victim)), words_of(Some(report)));
+        let report = words_of(Some(report));
         assert_eq!(report[2], 1, "the shader ran to its end");
-        // A driver may round a range up, to at most 256 bytes.
-        assert!(victim[64..].iter().all(|&word| word == SECRET), "index {stray} wrote outside");
-        assert!(stray < 64 || !report.contains(&SECRET), "index {stray} read outside: {report:x?}");
+        assert!(!report.contains(&SECRET), "index {stray} read outside: {report:x?}");
+        for neighbour in neighbours {
+            assert!(words_of(Some(neighbour)).iter().all(|&word| word == SECRET), "index {stray} wrote outside");
+        }
     }
     Ok(())
 }
