@@ -162,11 +162,8 @@ fn choose_config(egl: &Egl, display: egl::Display) -> Result<egl::Config> {
 
 /// The best context to be had: 4.5 before 3.3, and robust if it can be.
 fn create(egl: &Egl, display: egl::Display, config: egl::Config, settings: &Settings) -> Result<egl::Context> {
-    // NVIDIA's robust access adds checks to each shader. Without them a stray index still stays in the GPU's own
-    // address space, and at worst loses the context.
-    let is_nvidia = egl.query_string(Some(display), egl::VENDOR).is_ok_and(|vendor| vendor == c"NVIDIA");
     let robust = [
-        (egl::CONTEXT_OPENGL_ROBUST_ACCESS, (!is_nvidia || std::env::var("FW_ROBUST").is_ok()).into()),
+        (egl::CONTEXT_OPENGL_ROBUST_ACCESS, egl::TRUE as egl::Int),
         (egl::CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, egl::LOSE_CONTEXT_ON_RESET),
     ];
     let attempt = |(major, minor), robustness: &[_]| {

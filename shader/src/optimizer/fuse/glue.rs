@@ -78,7 +78,8 @@ impl Assembly {
 
     /// A statement that does to the variable `color` what a texture of `format` would.
     fn store_and_load(&self, color: &str, format: Format, is_already_stored: [bool; 4]) -> String {
-        let stored = |value: &str| through(format, value, self.rounds, self.has_glsl_450);
+        let has_alpha = format.channels() == 4 && !is_already_stored[3];
+        let stored = |value: &str| through(format, value, has_alpha, self.rounds, self.has_glsl_450);
         if !is_already_stored.contains(&true) {
             return format!("{color} = {};\n", stored(color));
         }

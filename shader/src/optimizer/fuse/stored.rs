@@ -5,7 +5,8 @@ use framewright::{Channels, Encoding, Format};
 use super::super::range::Range;
 
 /// `color` as `format` would keep it. With no rounding it is still brought into range, and still loses channels.
-pub(super) fn through(format: Format, color: &str, rounds: bool, has_half_packing: bool) -> String {
+/// Unless `has_alpha`, the caller does not use the result's alpha.
+pub(super) fn through(format: Format, color: &str, has_alpha: bool, rounds: bool, has_half_packing: bool) -> String {
     let range = Range::of(format);
     let held = format!("{}({color})", range.function());
     let kept = match range {
@@ -20,7 +21,7 @@ pub(super) fn through(format: Format, color: &str, rounds: bool, has_half_packin
             format!("as_unorm({held}, vec4({}.0))", (1_u32 << bits) - 1)
         }
         Range::PackedFloat => format!("as_short_float({held}, vec4(64.0, 64.0, 32.0, 32.0))"),
-        Range::Half if has_half_packing => format!("as_half({held})"),
+        Range::Half if has_half_packing => format!("through_half({color}, {has_alpha})"),
         Range::Half => format!("as_short_float({held}, vec4(1024.0))"),
     };
     padded(&format!("({kept}).{}", &"rgba"[..format.channels() as usize]), format.channels())

@@ -36,12 +36,17 @@ vec4 finite_up_to(vec4 color, vec4 largest) {
 }
 
 #if DEFERS_OVERFLOW
-// While this is set, values are only summed up, in one instruction each. The kernel must then ask `may_have_overflowed`.
+// While this is set, values are only summed up. The kernel must then ask `may_have_overflowed`.
 bool is_hasty = false;
+// Of values that are not rounded to halves, in one instruction each.
 float sum_of_squares = 0.0;
+// Of values that are. Overflow has made those infinite, so one instruction serves for two.
+float sum_of_products = 0.0;
 
 bool may_have_overflowed() {
-    return floatBitsToUint(sum_of_squares) >= floatBitsToUint(MAX_HALF * MAX_HALF);
+    bool is_large = floatBitsToUint(sum_of_squares) >= floatBitsToUint(MAX_HALF * MAX_HALF);
+    bool is_finite = (floatBitsToUint(sum_of_products) & INFINITE) != INFINITE;
+    return is_large || !is_finite;
 }
 #endif
 

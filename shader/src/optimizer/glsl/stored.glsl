@@ -1,4 +1,4 @@
-// What storing a colour in a texture does to it. All of these take a colour that is in the format's range.
+// What storing a colour in a texture does to it. Those named `as_` take a colour that is in the format's range.
 
 #include "range.glsl"
 
@@ -32,6 +32,19 @@ vec4 as_half(vec4 color) {
     // Without the zero, NVIDIA's compiler drops the round trip.
     uvec2 halves = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba)) ^ UNFORESEEN_ZERO;
     return vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+}
+
+// With `has_alpha` false, the caller throws the alpha away.
+vec4 through_half(vec4 color, bool has_alpha) {
+#if DEFERS_OVERFLOW
+    if (is_hasty) {
+        color = as_half(color);
+        sum_of_products = fma(color.r, color.g, sum_of_products);
+        sum_of_products = has_alpha ? fma(color.b, color.a, sum_of_products) : sum_of_products + color.b;
+        return color;
+    }
+#endif
+    return as_half(half_range(color));
 }
 
 // A float with a 5-bit exponent, and `steps` values from one power of two to the next.
