@@ -38,8 +38,8 @@ on_each_back_end! {
 }
 
 #[test]
-fn opengl_3_3_filters_by_drawing() {
-    drivers::on_gl_3_3("opengl_3_3_filters_by_drawing", |renderer| {
+fn mesa_opengl_3_3_filters_by_drawing() {
+    drivers::on_gl_3_3("mesa_opengl_3_3_filters_by_drawing", |renderer| {
         let device = &mut Device { renderer };
         rules::a_blur_is_accurate_from_sigma_0_to_100(device);
         rules::a_blur_is_accurate_from_one_pixel_to_4k(device);
