@@ -32,7 +32,7 @@ use crate::uniforms::UniformRing;
 /// A few values, in order, with no heap allocation.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Few<T> {
-    items: [T; TargetFormats::MOST_COLORS + 1],
+    items: [T; TargetFormats::MAX_COLORS + 1],
     count: usize,
 }
 

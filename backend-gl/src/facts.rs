@@ -29,7 +29,7 @@ pub(crate) fn gather(gl: &Api) -> DeviceFacts {
     limits.volume_size = gl.count(sys::MAX_3D_TEXTURE_SIZE);
     limits.layers = gl.count(sys::MAX_ARRAY_TEXTURE_LAYERS);
     limits.color_attachments =
-        least(&[sys::MAX_COLOR_ATTACHMENTS, sys::MAX_DRAW_BUFFERS], TargetFormats::MOST_COLORS as u32);
+        least(&[sys::MAX_COLOR_ATTACHMENTS, sys::MAX_DRAW_BUFFERS], TargetFormats::MAX_COLORS as u32);
     limits.sampled_textures = gl.slots.textures;
     limits.storage_images = gl.slots.images;
     limits.storage_buffers = gl.slots.storage_buffers;

@@ -9,11 +9,11 @@ use crate::api::Api;
 use crate::sys::{self, GLsync};
 
 /// The frame being recorded, and those before it that the GPU may still be working on.
-pub(crate) const MOST_IN_FLIGHT: usize = 3;
+pub(crate) const MAX_IN_FLIGHT: usize = 3;
 
 /// Which of the per-frame resources a frame uses.
 pub(crate) fn place(frame: FrameId) -> usize {
-    frame.0 as usize % MOST_IN_FLIGHT
+    frame.0 as usize % MAX_IN_FLIGHT
 }
 
 /// What tells that the last frame in a place is over.
@@ -27,7 +27,7 @@ enum Ending {
 }
 
 pub(crate) struct Flight {
-    endings: [Ending; MOST_IN_FLIGHT],
+    endings: [Ending; MAX_IN_FLIGHT],
     current: FrameId,
     ended: FrameId,
     retired: FrameId,
@@ -44,7 +44,7 @@ impl Flight {
 
     /// Waits until the GPU is done with the place that `frame` takes.
     pub fn begin(&mut self, gl: &Api, frame: FrameId) -> Result<()> {
-        self.advance(gl, FrameId(frame.0.saturating_sub(MOST_IN_FLIGHT as u64)), true)?;
+        self.advance(gl, FrameId(frame.0.saturating_sub(MAX_IN_FLIGHT as u64)), true)?;
         // An abandoned frame with this id may have left commands that still read the place's uniforms.
         self.settle(gl, place(frame), true)?;
         self.current = frame;
@@ -153,7 +153,7 @@ impl Flight {
     }
 
     pub fn destroy(&mut self, gl: &Api) {
-        (0..MOST_IN_FLIGHT).for_each(|place| self.release(gl, place));
+        (0..MAX_IN_FLIGHT).for_each(|place| self.release(gl, place));
     }
 }
 

@@ -182,7 +182,7 @@ impl Images {
     fn create_framebuffer(&mut self, gl: &Api, planes: &[Plane]) -> Result<Name> {
         let earlier = [sys::DRAW_FRAMEBUFFER_BINDING, sys::READ_FRAMEBUFFER_BINDING].map(|name| gl.count(name));
         let colors = planes.iter().filter(|plane| !self[plane.image].desc.format.is_depth()).count();
-        let buffers: [_; TargetFormats::MOST_COLORS] =
+        let buffers: [_; TargetFormats::MAX_COLORS] =
             std::array::from_fn(|index| if index < colors { sys::COLOR_ATTACHMENT0 + index as u32 } else { sys::NONE });
         let mut status = sys::NONE;
         // SAFETY: the context is current, and writes one name.

@@ -159,13 +159,13 @@ impl Raster {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Masks {
     /// Four bits for each attachment, red lowest.
-    pub colors: [u8; TargetFormats::MOST_COLORS],
+    pub colors: [u8; TargetFormats::MAX_COLORS],
     pub depth: bool,
     pub stencil: u32,
 }
 
 impl Masks {
-    pub const ALL: Self = Self { colors: [0b1111; TargetFormats::MOST_COLORS], depth: true, stencil: u32::MAX };
+    pub const ALL: Self = Self { colors: [0b1111; TargetFormats::MAX_COLORS], depth: true, stencil: u32::MAX };
 
     pub fn new(spec: &PipelineSpec<'_>) -> Self {
         let channels = spec.state.write_mask.into_iter().rfold(0, |bits, on| bits << 1 | u8::from(on));

@@ -153,7 +153,7 @@ impl Snapshot {
             sys::BLEND_EQUATION_RGB,
             sys::BLEND_EQUATION_ALPHA,
         ];
-        let buffers = TargetFormats::MOST_COLORS as u32;
+        let buffers = TargetFormats::MAX_COLORS as u32;
         let masks = (0..buffers).map(|index| Saved::ColorMask(index, gl.integers_at(sys::COLOR_WRITEMASK, index)));
         self.journal.extend(masks);
         self.take_switches_at(gl, sys::BLEND, buffers);

@@ -6,11 +6,11 @@ use framewright::Result;
 use framewright::backend::{FrameId, FrameSetup};
 
 use crate::api::{Api, Name};
-use crate::frame::MOST_IN_FLIGHT;
+use crate::frame::MAX_IN_FLIGHT;
 use crate::sys;
 
 /// A frame's times are read up to a frame after its place in flight is taken by another.
-const FRAMES_KEPT: usize = MOST_IN_FLIGHT + 2;
+const FRAMES_KEPT: usize = MAX_IN_FLIGHT + 2;
 
 #[derive(Default)]
 struct Queries {

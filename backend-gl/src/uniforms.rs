@@ -7,7 +7,7 @@ use framewright::backend::FrameId;
 
 use crate::api::{Api, Name, out_of_memory};
 use crate::buffer::{self, Traffic};
-use crate::frame::{MOST_IN_FLIGHT, place};
+use crate::frame::{MAX_IN_FLIGHT, place};
 use crate::shadow::{BufferRange, Shadow};
 use crate::sys;
 
@@ -26,7 +26,7 @@ struct Chunk {
 pub(crate) struct UniformRing {
     traffic: Traffic,
     alignment: u64,
-    chunks: [Vec<Chunk>; MOST_IN_FLIGHT],
+    chunks: [Vec<Chunk>; MAX_IN_FLIGHT],
     place: usize,
     chunk: usize,
     offset: u64,

@@ -139,7 +139,7 @@ pub(crate) fn modest_allocator(
     device: &ash::Device,
 ) -> Result<Box<dyn Allocator>> {
     const FIRST_BLOCK: u64 = 4 << 20;
-    const LARGEST_BLOCK: u64 = 64 << 20;
+    const MAX_BLOCK: u64 = 64 << 20;
     let allocator = gpu_allocator::vulkan::Allocator::new(&AllocatorCreateDesc {
         instance: instance.clone(),
         device: device.clone(),
@@ -147,8 +147,8 @@ pub(crate) fn modest_allocator(
         debug_settings: Default::default(),
         buffer_device_address: false,
         allocation_sizes: AllocationSizes::new(FIRST_BLOCK, FIRST_BLOCK)
-            .with_max_device_memblock_size(LARGEST_BLOCK)
-            .with_max_host_memblock_size(LARGEST_BLOCK),
+            .with_max_device_memblock_size(MAX_BLOCK)
+            .with_max_host_memblock_size(MAX_BLOCK),
     });
     Ok(Box::new(allocator.map_err(|error| Error::new(ErrorKind::Driver, error.to_string()))?))
 }

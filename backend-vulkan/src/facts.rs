@@ -22,7 +22,7 @@ pub(crate) fn facts(gpu: &Gpu) -> DeviceFacts {
         .min(theirs.max_framebuffer_width.min(theirs.max_framebuffer_height));
     ours.volume_size = theirs.max_image_dimension3_d;
     ours.layers = theirs.max_image_array_layers;
-    ours.color_attachments = theirs.max_color_attachments.min(TargetFormats::MOST_COLORS as u32);
+    ours.color_attachments = theirs.max_color_attachments.min(TargetFormats::MAX_COLORS as u32);
     let pushed = |most: u32| most.min(properties.push_descriptors);
     ours.sampled_textures =
         pushed(theirs.max_per_stage_descriptor_sampled_images.min(theirs.max_per_stage_descriptor_samplers));

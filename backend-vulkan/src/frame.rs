@@ -91,7 +91,7 @@ impl Slot {
 }
 
 /// A host that gets this far ahead has forgotten to retire its frames.
-const MOST_UNRETIRED: usize = 1024;
+const MAX_UNRETIRED: usize = 1024;
 /// How many frames in a row must leave a slot spare before it is dropped.
 const PATIENCE: u32 = 64;
 
@@ -103,7 +103,7 @@ pub(crate) struct Frames {
     recorded: VecDeque<Slot>,
     spare: Vec<Slot>,
     frames_with_spares: u32,
-    most_in_flight: usize,
+    max_in_flight: usize,
     last: FrameId,
     finished: FrameId,
     /// The last frame that core knows to have finished.
@@ -114,14 +114,14 @@ pub(crate) struct Frames {
 }
 
 impl Frames {
-    pub fn new(gpu: &Arc<Gpu>, most_in_flight: usize) -> Result<Self> {
+    pub fn new(gpu: &Arc<Gpu>, max_in_flight: usize) -> Result<Self> {
         Ok(Self {
             batcher: Batcher::new(gpu)?,
             current: Slot::new(gpu),
             recorded: VecDeque::with_capacity(8),
             spare: Vec::with_capacity(8),
             frames_with_spares: 0,
-            most_in_flight,
+            max_in_flight,
             last: FrameId::default(),
             finished: FrameId::default(),
             reported: FrameId::default(),
@@ -139,16 +139,16 @@ impl Frames {
         self.batcher.check_not_stranded()?;
         if form == Form::Submitted {
             let own = self.unfinished().rev().filter(|slot| slot.form == Form::Submitted);
-            let oldest = own.map(|slot| slot.marks).nth(self.most_in_flight - 1);
+            let oldest = own.map(|slot| slot.marks).nth(self.max_in_flight - 1);
             if let Some(marks) = oldest {
                 self.wait_for(gpu, marks)?;
                 self.poll(gpu)?;
             }
         }
         ensure!(
-            self.recorded.len() < MOST_UNRETIRED,
+            self.recorded.len() < MAX_UNRETIRED,
             Limit,
-            "{MOST_UNRETIRED} frames are in flight; call `retire` on the back end as each one finishes"
+            "{MAX_UNRETIRED} frames are in flight; call `retire` on the back end as each one finishes"
         );
 
         let slot = &mut self.current;

@@ -103,7 +103,7 @@ pub(crate) fn record_jobs<B: Backend<Context = Context>>(
 fn begin_secondary(gpu: &Arc<Gpu>, pools: &mut CommandPools, setup: NativeSetup) -> Result<vk::CommandBuffer> {
     let mut flags = vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT;
     let mut inheritance = vk::CommandBufferInheritanceInfo::default();
-    let colors: SmallVec<[_; TargetFormats::MOST_COLORS]>;
+    let colors: SmallVec<[_; TargetFormats::MAX_COLORS]>;
     let mut rendering;
     if let Some((formats, _)) = setup.rendering {
         colors = formats.colors().iter().copied().map(format_to_vk).collect();

@@ -25,7 +25,7 @@ pub(crate) fn begin(
         Ok(vk::RenderingAttachmentInfo::default().image_view(raw).image_layout(texture.layout(view.layout)))
     };
 
-    let mut colors = SmallVec::<[_; TargetFormats::MOST_COLORS]>::new();
+    let mut colors = SmallVec::<[_; TargetFormats::MAX_COLORS]>::new();
     for (color, &format) in pass.colors.iter().zip(pass.formats.colors()) {
         let mut info = attach(color.view)?.load_op(load_op(color.load)).store_op(store_op(gpu, color.store));
         if let Load::Clear(value) = color.load {

@@ -30,9 +30,9 @@ impl Buffer {
 }
 
 /// Smaller heaps are parts of the allocator's blocks.
-const LEAST_EXACT_HEAP: u64 = 256 << 10;
+const MIN_EXACT_HEAP: u64 = 256 << 10;
 /// A device may allow only 4,096 allocations, and the host needs some of them.
-const MOST_EXACT_HEAPS: usize = 1024;
+const MAX_EXACT_HEAPS: usize = 1024;
 /// Set in the class of buffers, above the memory types. Apart from images, they need no `bufferImageGranularity`.
 const BUFFER_CLASS: u128 = 1 << u32::BITS;
 
@@ -75,7 +75,7 @@ impl Resources {
             requirements: vk::MemoryRequirements { size: bytes, alignment, memory_type_bits: class.0 as u32 },
             location: Location::Device,
             linear: class.0 & BUFFER_CLASS != 0,
-            exact: bytes >= LEAST_EXACT_HEAP && self.heaps.len() < MOST_EXACT_HEAPS,
+            exact: bytes >= MIN_EXACT_HEAP && self.heaps.len() < MAX_EXACT_HEAPS,
         })?))
     }
 

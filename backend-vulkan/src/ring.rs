@@ -11,7 +11,7 @@ use crate::storage::{Place, Stored, create_buffer};
 
 const FIRST_CHUNK: u64 = 64 << 10;
 /// Each chunk is twice the last, this many times.
-const MOST_DOUBLINGS: usize = 6;
+const MAX_DOUBLINGS: usize = 6;
 /// How many frames in a row must leave most of a ring unused before it shrinks.
 const PATIENCE: u32 = 16;
 
@@ -39,8 +39,8 @@ impl Ring {
     }
 
     pub fn for_uploads() -> Self {
-        const LARGEST_TEXEL: u64 = 16;
-        Self::new(Usage::COPY_SOURCE, Location::Host, LARGEST_TEXEL)
+        const MAX_TEXEL: u64 = 16;
+        Self::new(Usage::COPY_SOURCE, Location::Host, MAX_TEXEL)
     }
 
     fn new(usage: Usage, location: Location, alignment: u64) -> Self {
@@ -68,7 +68,7 @@ impl Ring {
     fn advance(&mut self, gpu: &Arc<Gpu>, needed: u64) -> Result<()> {
         let next = self.current + usize::from(self.filled > 0);
         if self.chunks.get(next).is_none_or(|chunk| chunk.bytes < needed) {
-            let bytes = needed.max(FIRST_CHUNK << next.min(MOST_DOUBLINGS));
+            let bytes = needed.max(FIRST_CHUNK << next.min(MAX_DOUBLINGS));
             let buffer = create_buffer(gpu, "framewright ring", bytes, self.usage, Place::Own(self.location))?;
             match self.chunks.get_mut(next) {
                 Some(too_small) => *too_small = Chunk { buffer, bytes },

@@ -7,7 +7,7 @@ use framewright::{Clock, Format, Optimize, Promotion};
 
 use crate::video::{Chroma, Matrix, Range};
 
-const MOST_FRAMES: i64 = 1_000_000;
+const MAX_FRAMES: i64 = 1_000_000;
 
 /// Runs chains of picture effects on Vulkan or OpenGL.
 #[derive(Parser)]
@@ -43,7 +43,7 @@ pub struct Apply {
     #[command(flatten)]
     pub gpu: GpuOptions,
     /// How many frames to run [default: one for each input]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_FRAMES))]
     pub frames: Option<u32>,
     #[command(flatten)]
     pub time: TimeOptions,
@@ -119,7 +119,7 @@ pub struct Inspect {
     #[command(flatten)]
     pub gpu: GpuOptions,
     /// How many frames to run first; the last one's time is inspected
-    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..=MAX_FRAMES))]
     pub frames: u32,
     #[command(flatten)]
     pub time: TimeOptions,
@@ -141,7 +141,7 @@ pub struct Bench {
     #[arg(long)]
     pub no_storage: bool,
     /// How many frames to time for each figure
-    #[arg(long, value_name = "N", default_value = "21", value_parser = value_parser!(u32).range(1..=MOST_FRAMES))]
+    #[arg(long, value_name = "N", default_value = "21", value_parser = value_parser!(u32).range(1..=MAX_FRAMES))]
     pub frames: u32,
     #[command(flatten)]
     pub time: TimeOptions,

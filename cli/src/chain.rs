@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use framewright::backend::DeviceFacts;
-use framewright::limits::MOST_EFFECTS;
+use framewright::limits::MAX_EFFECTS;
 use framewright::{Chain, PersistentTexture, Usage};
 use framewright_assets::{PictureFile, has_extension};
 use framewright_effects::{Cube, Watch};
@@ -26,7 +26,7 @@ impl CheckedChain {
     /// Also tells `watch` of every file that it depends on.
     pub fn watched(options: &ChainOptions, watch: &Watch) -> Result<Self> {
         let count = options.effects.len();
-        ensure!(count <= MOST_EFFECTS, "a chain has at most {MOST_EFFECTS} effects, not {count}");
+        ensure!(count <= MAX_EFFECTS, "a chain has at most {MAX_EFFECTS} effects, not {count}");
         let resources = Resources::watched(&options.resources, watch)?;
         let mut chain = resources.effects.chain();
         for word in &options.effects {

@@ -108,8 +108,8 @@ fn run_and_drop<B: Backend, J: Job>(mut renderer: Renderer<B>, job: J) -> Result
 }
 
 pub fn ensure_silent(messages: &[String]) -> Result<()> {
-    const MOST_SHOWN: usize = 10;
-    let (count, shown) = (messages.len(), &messages[..messages.len().min(MOST_SHOWN)]);
+    const MAX_SHOWN: usize = 10;
+    let (count, shown) = (messages.len(), &messages[..messages.len().min(MAX_SHOWN)]);
     ensure!(count == 0, "the driver's validation reported {count} message(s):\n  {}", shown.join("\n  "));
     Ok(())
 }

@@ -91,9 +91,9 @@ impl Resources {
 
     /// A name may be unknown because its script is broken.
     fn explained(&self, error: &Error) -> anyhow::Error {
-        const MOST_CAUSES: usize = 3;
+        const MAX_CAUSES: usize = 3;
         let causes = self.library.load_problems().filter(|problem| problem.severity() == Severity::Error);
-        let causes = causes.take(if error.kind() == ErrorKind::UnknownName { MOST_CAUSES } else { 0 });
+        let causes = causes.take(if error.kind() == ErrorKind::UnknownName { MAX_CAUSES } else { 0 });
         anyhow!(causes.fold(error.to_string(), |text, cause| format!("{text}\nnote: {cause}")))
     }
 

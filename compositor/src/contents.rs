@@ -55,8 +55,8 @@ impl<T> Table<T> {
 
     /// Suggestions stop in the end, or a large script of unknown names would take quadratic time.
     pub fn unknown(&self, name: &Name, what: &str) -> Problem {
-        const MOST_COMPARED: usize = 200_000;
-        let suggests = self.1.fetch_add(self.0.len(), Ordering::Relaxed) < MOST_COMPARED;
+        const MAX_COMPARED: usize = 200_000;
+        let suggests = self.1.fetch_add(self.0.len(), Ordering::Relaxed) < MAX_COMPARED;
         name.unknown(Severity::Absent, what, self.names().take_while(|_| suggests))
     }
 

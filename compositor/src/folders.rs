@@ -6,7 +6,7 @@ use std::{fs, io};
 use framewright_shader::internal;
 use rustc_hash::FxHashMap;
 
-use crate::limits::MOST_SCRIPT_BYTES;
+use crate::limits::MAX_SCRIPT_BYTES;
 use crate::problem::{Name, Place, Problem, Result, ScriptFile, Severity};
 use crate::problems::note;
 
@@ -57,7 +57,7 @@ pub(crate) fn unreadable(path: &Path, named_at: &Place, why: &io::Error) -> Prob
 }
 
 pub(crate) fn read_text(path: &Path, named_at: &Place) -> Result<String> {
-    internal::read_text(path, MOST_SCRIPT_BYTES).map_err(|error| unreadable(path, named_at, &error))
+    internal::read_text(path, MAX_SCRIPT_BYTES).map_err(|error| unreadable(path, named_at, &error))
 }
 
 impl Folders {

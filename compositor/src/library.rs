@@ -12,7 +12,7 @@ use crate::contents::{Contents, Entry};
 use crate::folders::{Location, identity, read_config, read_text, script_rank, unreadable};
 use crate::hooks::{CustomPass, Listener};
 use crate::instance::Instance;
-use crate::limits::MOST_SCRIPT_BYTES;
+use crate::limits::MAX_SCRIPT_BYTES;
 use crate::link::{Cache, Linker};
 use crate::model::{Compositor, Material, ProgramDef};
 use crate::problem::{Place, Problem, Result};
@@ -85,9 +85,9 @@ impl Library {
     /// Reads one script from memory. Problems call it `name`.
     pub fn load_text(&mut self, name: &str, text: &str) {
         let text = match text.len() {
-            ..=MOST_SCRIPT_BYTES => Ok(tidy(text)),
+            ..=MAX_SCRIPT_BYTES => Ok(tidy(text)),
             _ => {
-                Err(Place::default().error(format!("\"{name}\" is larger than the limit of {MOST_SCRIPT_BYTES} bytes")))
+                Err(Place::default().error(format!("\"{name}\" is larger than the limit of {MAX_SCRIPT_BYTES} bytes")))
             }
         };
         self.read([(text, name.into())]);

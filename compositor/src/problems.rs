@@ -1,11 +1,11 @@
 //! Lists of problems that stay short, however often a script repeats a fault.
 
-use crate::limits::MOST_PROBLEMS;
+use crate::limits::MAX_PROBLEMS;
 use crate::problem::Problem;
 
 /// Keeps a list of problems short enough to read, and cheap to make.
 pub(crate) fn note(problems: &mut Vec<Problem>, problem: Problem) {
-    let room = if problem.is_fatal() && !problems.iter().any(Problem::is_fatal) { usize::MAX } else { MOST_PROBLEMS };
+    let room = if problem.is_fatal() && !problems.iter().any(Problem::is_fatal) { usize::MAX } else { MAX_PROBLEMS };
     if problems.len() < room {
         problems.push(problem);
     }
@@ -22,7 +22,7 @@ pub(crate) struct Problems {
 impl Problems {
     pub fn push(&mut self, problem: Problem) {
         self.list.push(problem);
-        if self.list.len() > 2 * self.distinct.max(MOST_PROBLEMS) {
+        if self.list.len() > 2 * self.distinct.max(MAX_PROBLEMS) {
             self.drop_repeats();
         }
     }

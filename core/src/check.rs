@@ -269,10 +269,10 @@ pub(crate) fn check_desc(desc: &ResourceDesc, facts: &DeviceFacts) -> Result<()>
     };
     ensure!(is_well_formed, Invalid, "{} of {format:?} is no valid {shape:?} texture", Size(desc));
     ensure!(
-        mips >= 1 && (mips <= desc.most_mips() || desc.is_empty()),
+        mips >= 1 && (mips <= desc.max_mips() || desc.is_empty()),
         Invalid,
         "{width}x{height} has 1 to {} mip levels, not {mips}",
-        desc.most_mips()
+        desc.max_mips()
     );
     let most = if shape == Shape::Volume { limits.volume_size } else { limits.texture_size };
     ensure!(
@@ -281,8 +281,8 @@ pub(crate) fn check_desc(desc: &ResourceDesc, facts: &DeviceFacts) -> Result<()>
         "{} is larger than the device allows, {most} a side",
         Size(desc)
     );
-    let most_layers = limits.layers.min(u16::MAX.into());
-    ensure!(layers <= most_layers, Limit, "the device allows {most_layers} layers, not {layers}");
+    let max_layers = limits.layers.min(u16::MAX.into());
+    ensure!(layers <= max_layers, Limit, "the device allows {max_layers} layers, not {layers}");
     if samples != 1 {
         ensure!(shape == Shape::Flat && mips == 1, Invalid, "a multisampled texture must be flat, with one mip level");
         let is_offered = samples.is_power_of_two() && facts.format(format).samples & samples != 0;

@@ -73,11 +73,11 @@ impl Error {
     /// An [`ErrorKind::UnknownName`] that suggests the nearest of the `known` names. `what` is a noun: "effect".
     #[cold]
     pub fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        const MOST_LISTED: usize = 12;
-        const MOST_COMPARED: usize = 128;
+        const MAX_LISTED: usize = 12;
+        const MAX_COMPARED: usize = 128;
         let known: Vec<&str> = known.into_iter().collect();
         // Comparing takes time in proportion to both lengths.
-        let start = |text: &str| text[..text.floor_char_boundary(MOST_COMPARED)].to_lowercase();
+        let start = |text: &str| text[..text.floor_char_boundary(MAX_COMPARED)].to_lowercase();
         let wanted = start(name);
         let likeness = |candidate: &str| {
             let candidate = start(candidate);
@@ -87,7 +87,7 @@ impl Error {
         let nearest = known.iter().map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
         let hint = match nearest {
             None => "; there are none".to_owned(),
-            Some((likeness, _)) if likeness < 0.4 && known.len() <= MOST_LISTED => {
+            Some((likeness, _)) if likeness < 0.4 && known.len() <= MAX_LISTED => {
                 format!("; choose from {}", known.join(", "))
             }
             Some((_, nearest)) => format!("; did you mean \"{nearest}\"?"),

@@ -6,11 +6,11 @@ use std::path::Path;
 use framewright::{Error, ErrorKind, Format, PersistentTexture, Result, TextureDesc};
 use half::f16;
 
-const MOST_CURVE_ENTRIES: u32 = 65536;
-const MOST_VOLUME_SIDE: u32 = 256;
-const MOST_FILE_BYTES: u64 = 1 << 30;
+const MAX_CURVE_ENTRIES: u32 = 65536;
+const MAX_VOLUME_SIDE: u32 = 256;
+const MAX_FILE_BYTES: u64 = 1 << 30;
 /// Longer curves continue on further rows, since a texture cannot be 65,536 wide.
-const MOST_ROW_ENTRIES: u32 = 4096;
+const MAX_ROW_ENTRIES: u32 = 4096;
 
 type Triple = [f32; 3];
 
@@ -75,7 +75,7 @@ pub(crate) const UNIT_DOMAIN: [Triple; 2] = [[0.0; 3], [1.0; 3]];
 
 impl Table {
     fn curves(entries: &[Triple], size: u32, domain: [Triple; 2]) -> Self {
-        let width = size.min(MOST_ROW_ENTRIES);
+        let width = size.min(MAX_ROW_ENTRIES);
         let desc = TextureDesc::new(width, size.div_ceil(width), Format::Rgba32Float);
         let mut texels: Vec<u8> = channels(entries).flat_map(f32::to_ne_bytes).collect();
         texels.resize(desc.packed_bytes(desc.whole()) as usize, 0);
@@ -100,7 +100,7 @@ fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(std::io::Error::other("it is not a regular file"));
     }
-    if metadata.len() > MOST_FILE_BYTES {
+    if metadata.len() > MAX_FILE_BYTES {
         return Err(std::io::Error::other("it is larger than 1 GiB"));
     }
     std::fs::read(path)
@@ -125,8 +125,8 @@ impl Parser {
         let is_repeated = match keyword.as_str() {
             _ if !self.entries.is_empty() => return Err(format!("{} follows the first entry", quoted(first))),
             "TITLE" => false,
-            "LUT_1D_SIZE" => self.curve_size.replace(size(&keyword, rest, MOST_CURVE_ENTRIES)?).is_some(),
-            "LUT_3D_SIZE" => self.volume_size.replace(size(&keyword, rest, MOST_VOLUME_SIDE)?).is_some(),
+            "LUT_1D_SIZE" => self.curve_size.replace(size(&keyword, rest, MAX_CURVE_ENTRIES)?).is_some(),
+            "LUT_3D_SIZE" => self.volume_size.replace(size(&keyword, rest, MAX_VOLUME_SIDE)?).is_some(),
             "DOMAIN_MIN" => self.domain[0].replace(numbers(&keyword, f32::MAX, rest)?).is_some(),
             "DOMAIN_MAX" => self.domain[1].replace(numbers(&keyword, f32::MAX, rest)?).is_some(),
             "LUT_1D_INPUT_RANGE" => self.curve_range.replace(numbers(&keyword, f32::MAX, rest)?).is_some(),

@@ -7,8 +7,8 @@ use crate::pictures::fitted_input;
 
 pub(crate) const NAME: &str = "gaussian-blur";
 
-const MOST_SIGMA: f64 = 100.0;
-const MOST_WEIGHTS: usize = radius(MOST_SIGMA) + 1;
+const MAX_SIGMA: f64 = 100.0;
+const MAX_WEIGHTS: usize = radius(MAX_SIGMA) + 1;
 
 const fn radius(sigma: f64) -> usize {
     (7.0 * sigma / 3.0).ceil() as usize
@@ -21,7 +21,7 @@ pub(crate) struct GaussianBlur {
 
 impl GaussianBlur {
     pub fn new() -> Self {
-        let sigma = Parameter::new("sigma", [3.0]).range(0.0..=MOST_SIGMA).help("the standard deviation, in pixels");
+        let sigma = Parameter::new("sigma", [3.0]).range(0.0..=MAX_SIGMA).help("the standard deviation, in pixels");
         let axes = Parameter::new("axes", [1.0, 1.0]).range(0.0..=1.0).help("the share of sigma across and down");
         Self { parameters: [sigma, axes] }
     }
@@ -58,18 +58,18 @@ impl Effect for GaussianBlur {
 
 /// Blurs between textures of one size, with a sigma across and one down.
 pub(crate) fn blur(graph: &mut Graph<'_>, source: Texture, target: Texture, sigmas: [f64; 2]) -> Texture {
-    if let Some(sigma) = sigmas.iter().find(|sigma| !(0.0..=MOST_SIGMA).contains(*sigma)) {
-        let message = format!("a blur's sigma runs from 0 to {MOST_SIGMA}, so it cannot be {sigma}");
+    if let Some(sigma) = sigmas.iter().find(|sigma| !(0.0..=MAX_SIGMA).contains(*sigma)) {
+        let message = format!("a blur's sigma runs from 0 to {MAX_SIGMA}, so it cannot be {sigma}");
         graph.fail(Error::new(ErrorKind::Invalid, message));
         return target;
     }
-    let [mut across, mut down] = [[0.0; MOST_WEIGHTS]; 2];
+    let [mut across, mut down] = [[0.0; MAX_WEIGHTS]; 2];
     graph.ensure_rewriter(Optimizer::new);
     graph.filter(NAME, source, target, weights(sigmas[0], &mut across), weights(sigmas[1], &mut down))
 }
 
 /// The normalised weights, from the centre outward.
-fn weights(sigma: f64, storage: &mut [f32; MOST_WEIGHTS]) -> &[f32] {
+fn weights(sigma: f64, storage: &mut [f32; MAX_WEIGHTS]) -> &[f32] {
     let weights = &mut storage[..=radius(sigma)];
     let mut sum = 1.0;
     weights[0] = 1.0;

@@ -10,7 +10,7 @@ use crate::{glsl, random};
 pub(crate) const NAME: &str = "heat-vision";
 
 const NOISE_SIZE: u32 = 512;
-const MOST_SIZE: f64 = 16384.0;
+const MAX_SIZE: f64 = 16384.0;
 
 #[derive(Clone)]
 pub(crate) struct HeatVision {
@@ -37,7 +37,7 @@ impl HeatVision {
 
         let mut parameters = [heat.parameters(), glow.parameters()].concat();
         parameters.retain(|parameter| parameter.name != "target_size");
-        let size = Parameter::new("size", [0.0, 0.0]).range(0.0..=MOST_SIZE).whole();
+        let size = Parameter::new("size", [0.0, 0.0]).range(0.0..=MAX_SIZE).whole();
         parameters.push(size.help("the working size; 0 is the target's"));
         Ok(Self { heat, glow, parameters, format: Format::Rgba8Unorm, moves_jitter: true, drifts_modulator: true })
     }

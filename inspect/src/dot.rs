@@ -7,8 +7,8 @@ use framewright::Report;
 use framewright::report::{Fate, PassReport, RewriteKind, Work};
 
 /// Graphviz cannot lay out a node of any width, nor read a string of any length.
-const MOST_LINE_CHARACTERS: usize = 64;
-const MOST_CHARACTERS: usize = 1024;
+const MAX_LINE_CHARACTERS: usize = 64;
+const MAX_CHARACTERS: usize = 1024;
 
 pub(crate) struct Dot<'a>(pub &'a Report);
 
@@ -87,8 +87,8 @@ impl Display for Text<'_> {
         for (count, character) in self.0.chars().enumerate() {
             column += 1;
             match character {
-                _ if count == MOST_CHARACTERS => return f.write_char('…'),
-                _ if character == '\n' || (character == ' ' && column > MOST_LINE_CHARACTERS) => {
+                _ if count == MAX_CHARACTERS => return f.write_char('…'),
+                _ if character == '\n' || (character == ' ' && column > MAX_LINE_CHARACTERS) => {
                     column = 0;
                     f.write_str("\\n")
                 }

@@ -4,10 +4,10 @@ use std::fmt;
 
 use crate::error::{ErrorKind, Result, ShaderError};
 
-const MOST_NODES: usize = 64;
-const MOST_NAME_BYTES: usize = 8192;
+const MAX_NODES: usize = 64;
+const MAX_NAME_BYTES: usize = 8192;
 /// Programs that one pattern may stand for.
-const MOST_COMBINATIONS: usize = 4096;
+const MAX_COMBINATIONS: usize = 4096;
 
 /// A skeleton and its nodes.
 #[derive(Clone, Debug)]
@@ -88,16 +88,16 @@ impl Combination {
 
 /// The one or two stages of a pattern, in which nodes may be optional.
 fn parse_pattern(text: &str) -> Result<Vec<Combination>> {
-    if text.len() > MOST_NAME_BYTES {
-        return Err(past_limit(format!("a combination's name has at most {MOST_NAME_BYTES} bytes")));
+    if text.len() > MAX_NAME_BYTES {
+        return Err(past_limit(format!("a combination's name has at most {MAX_NAME_BYTES} bytes")));
     }
     let stages = text.split('+').map(|stage| Combination::parse(stage).map_err(|why| malformed(text, &why)));
     let stages = stages.collect::<Result<Vec<_>>>()?;
     if stages.len() > 2 {
         return Err(malformed(text, "a program has at most a vertex and a fragment shader"));
     }
-    match stages.iter().map(|stage| stage.nodes.len()).find(|&count| count > MOST_NODES) {
-        Some(count) => Err(past_limit(format!("a shader has at most {MOST_NODES} nodes, not {count}"))),
+    match stages.iter().map(|stage| stage.nodes.len()).find(|&count| count > MAX_NODES) {
+        Some(count) => Err(past_limit(format!("a shader has at most {MAX_NODES} nodes, not {count}"))),
         None => Ok(stages),
     }
 }
@@ -124,8 +124,8 @@ pub(crate) fn spell(stages: &[Combination]) -> String {
 pub(crate) fn expand(pattern: &str) -> Result<Vec<String>> {
     let stages = parse_pattern(pattern)?;
     let optional = stages.iter().flat_map(|stage| &stage.nodes).filter(|mention| mention.is_optional).count();
-    if optional > MOST_COMBINATIONS.ilog2() as usize {
-        return Err(past_limit(format!("{optional} optional nodes make more than {MOST_COMBINATIONS} combinations")));
+    if optional > MAX_COMBINATIONS.ilog2() as usize {
+        return Err(past_limit(format!("{optional} optional nodes make more than {MAX_COMBINATIONS} combinations")));
     }
     let subset = |mut chosen: usize| {
         let mut stages = stages.clone();

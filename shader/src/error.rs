@@ -148,10 +148,10 @@ impl From<ShaderError> for framewright::Error {
 /// Says that nothing is called `name`, and suggests the nearest of the `known`.
 pub fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> framewright::Error {
     // Comparing two names takes time and memory in proportion to the product of their lengths.
-    const LONGEST_COMPARED: usize = 200;
-    const MOST_COMPARED: usize = 10_000;
-    let known = known.into_iter().filter(|known| known.len().max(name.len()) <= LONGEST_COMPARED);
-    let mut known: Vec<_> = known.take(MOST_COMPARED).collect();
+    const MAX_COMPARED_LENGTH: usize = 200;
+    const MAX_COMPARED: usize = 10_000;
+    let known = known.into_iter().filter(|known| known.len().max(name.len()) <= MAX_COMPARED_LENGTH);
+    let mut known: Vec<_> = known.take(MAX_COMPARED).collect();
     known.sort_unstable();
     match known.is_empty() {
         true => framewright::Error::new(framewright::ErrorKind::UnknownName, format!("unknown {what} \"{name}\"")),

@@ -15,12 +15,12 @@ pub fn open_file(path: &Path) -> io::Result<File> {
 }
 
 /// A file's [tidy] text. Bytes that are not UTF-8 are replaced, so that comments may hold any.
-pub fn read_text(path: &Path, most_bytes: usize) -> io::Result<String> {
+pub fn read_text(path: &Path, max_bytes: usize) -> io::Result<String> {
     let mut bytes = Vec::new();
-    open_file(path)?.take(most_bytes as u64 + 1).read_to_end(&mut bytes)?;
+    open_file(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
     match bytes[..] {
-        _ if bytes.len() > most_bytes => {
-            let message = format!("it is larger than the limit of {most_bytes} bytes");
+        _ if bytes.len() > max_bytes => {
+            let message = format!("it is larger than the limit of {max_bytes} bytes");
             Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
         }
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Err(io::Error::other("it is UTF-16; save it as UTF-8")),

@@ -218,7 +218,7 @@ impl Swapchain {
         let usage = flags_where((Usage::TEXTURE - Usage::STORAGE).iter().map(|usage| (is_offered(usage), usage)));
         let unpaced = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
         let mode = unpaced.into_iter().find(|mode| !self.wanted.vsync && modes.contains(mode));
-        let most_images = if offers.max_image_count == 0 { u32::MAX } else { offers.max_image_count };
+        let max_images = if offers.max_image_count == 0 { u32::MAX } else { offers.max_image_count };
         // The lowest bit is the most opaque.
         let alpha = 1 << offers.supported_composite_alpha.as_raw().trailing_zeros();
         let upright = vk::SurfaceTransformFlagsKHR::IDENTITY;
@@ -226,7 +226,7 @@ impl Swapchain {
         let replaced = self.unretired.take();
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)
-            .min_image_count(offers.min_image_count.max(3).min(most_images))
+            .min_image_count(offers.min_image_count.max(3).min(max_images))
             .image_format(format_to_vk(desc.format))
             .image_color_space(vk::ColorSpaceKHR::SRGB_NONLINEAR)
             .image_extent(extent)

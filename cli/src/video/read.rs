@@ -9,8 +9,8 @@ use clap::ValueEnum;
 
 use super::{Chroma, Clip, Matrix, Planes, Range, SIGNATURE, STANDARD_STREAM, is_clip_name};
 
-const MOST_HEADER_BYTES: u64 = 1024;
-const MOST_SIDE: u32 = 16_384;
+const MAX_HEADER_BYTES: u64 = 1024;
+const MAX_SIDE: u32 = 16_384;
 
 /// Whether an input is a clip: by its name, by its first bytes, or because it is a pipe that the shell has opened.
 pub fn is_clip(path: &Path) -> bool {
@@ -58,7 +58,7 @@ impl Reader {
 
     fn read_frame(&mut self) -> Result<Planes> {
         let line = read_line(&mut self.stream)?;
-        ensure!(line.ends_with(b"\n") || line.len() as u64 == MOST_HEADER_BYTES, "it is cut short");
+        ensure!(line.ends_with(b"\n") || line.len() as u64 == MAX_HEADER_BYTES, "it is cut short");
         let is_marked = line == b"FRAME\n" || (line.starts_with(b"FRAME ") && line.ends_with(b"\n"));
         ensure!(is_marked, "it does not start with FRAME, so the clip is damaged or its header is wrong");
         let mut planes = Planes::default();
@@ -86,7 +86,7 @@ impl Iterator for Reader {
 
 fn read_line(stream: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let mut line = Vec::new();
-    stream.take(MOST_HEADER_BYTES).read_until(b'\n', &mut line)?;
+    stream.take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)?;
     Ok(line)
 }
 
@@ -95,15 +95,15 @@ fn parse_header(line: &[u8], matrix: Matrix) -> Result<Clip> {
     let text = String::from_utf8_lossy(line);
     let mut words = text.split_whitespace();
     ensure!(words.next() == Some(SIGNATURE), "it is not Y4M; ffmpeg writes that with -f yuv4mpegpipe");
-    ensure!(line.ends_with(b"\n"), "its header is cut short, or has over {MOST_HEADER_BYTES} bytes");
+    ensure!(line.ends_with(b"\n"), "its header is cut short, or has over {MAX_HEADER_BYTES} bytes");
 
     let (chroma, range) = (Chroma::Centred420, Range::Limited);
     let mut clip = Clip { size: [0; 2], chroma, range, matrix, rate: [25, 1], notes: Vec::new() };
     for word in words {
         let bad = || anyhow!("its header has {word:?}, which makes no sense");
         let side = |text: &str| match text.parse() {
-            Ok(side @ 1..=MOST_SIDE) => Ok(side),
-            _ => Err(anyhow!("its header has {word:?}, but a side is from 1 to {MOST_SIDE} pixels")),
+            Ok(side @ 1..=MAX_SIDE) => Ok(side),
+            _ => Err(anyhow!("its header has {word:?}, but a side is from 1 to {MAX_SIDE} pixels")),
         };
         match word.split_at_checked(1).ok_or_else(bad)? {
             ("W", text) => clip.size[0] = side(text)?,

@@ -8,14 +8,14 @@ const MARGIN: usize = 6;
 
 /// The text's coverage, as wide as `room` and as high as it needs, up to that. Long lines wrap.
 pub fn set(text: &str, room: [u32; 2]) -> PersistentTexture {
-    let [width, most_height] = room.map(|length| length.max(1) as usize);
+    let [width, max_height] = room.map(|length| length.max(1) as usize);
     let [columns, rows] =
-        [(width, 0), (most_height, 1)].map(|(length, axis)| length.saturating_sub(2 * MARGIN) / CELL[axis]);
+        [(width, 0), (max_height, 1)].map(|(length, axis)| length.saturating_sub(2 * MARGIN) / CELL[axis]);
     let lines: Vec<Vec<char>> = text.lines().map(|line| line.replace('\t', " ").chars().collect()).collect();
     let wrapped: Vec<_> =
         lines.iter().filter(|_| columns > 0).flat_map(|line| line.chunks(columns)).take(rows).collect();
 
-    let height = (2 * MARGIN + wrapped.len() * CELL[1]).min(most_height);
+    let height = (2 * MARGIN + wrapped.len() * CELL[1]).min(max_height);
     let mut coverage = vec![0; width * height];
     let glyph = |character| get_raster(character, FontWeight::Regular, RasterHeight::Size16);
     for (row, line) in wrapped.into_iter().enumerate() {

@@ -18,7 +18,7 @@ use super::screen::{self, Screen};
 const FRAME_TIME: Duration = Duration::from_micros(16_667);
 const SPLIT_STEP: f32 = 0.05;
 /// A tiny picture still needs room for an error.
-const LEAST_SIDE: f64 = 480.0;
+const MIN_SIDE: f64 = 480.0;
 /// The most of a monitor that the window takes at first.
 const MONITOR_SHARE: f64 = 0.85;
 
@@ -47,7 +47,7 @@ impl Application<'_> {
         let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
         let room = monitor.map_or(PhysicalSize::new(1920.0, 1080.0), |monitor| monitor.size().cast::<f64>());
         let fitting = MONITOR_SHARE * (room.width / width).min(room.height / height);
-        let scale = (LEAST_SIDE / width.max(height)).ceil().min(fitting);
+        let scale = (MIN_SIDE / width.max(height)).ceil().min(fitting);
         let size = PhysicalSize::new((width * scale).max(1.0), (height * scale).max(1.0));
         let attributes = Window::default_attributes().with_title(&self.title).with_inner_size(size);
         let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);

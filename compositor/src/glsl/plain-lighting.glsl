@@ -5,12 +5,12 @@ uniform mat3 plain_normal_matrix;
 uniform vec4 plain_scene_colour;
 uniform float plain_shininess;
 uniform float plain_light_count;
-uniform vec4 plain_positions[MOST_LIGHTS];
-uniform vec3 plain_directions[MOST_LIGHTS];
-uniform vec3 plain_diffuse[MOST_LIGHTS];
-uniform vec3 plain_specular[MOST_LIGHTS];
-uniform vec4 plain_attenuations[MOST_LIGHTS];
-uniform vec4 plain_cones[MOST_LIGHTS];
+uniform vec4 plain_positions[MAX_LIGHTS];
+uniform vec3 plain_directions[MAX_LIGHTS];
+uniform vec3 plain_diffuse[MAX_LIGHTS];
+uniform vec3 plain_specular[MAX_LIGHTS];
+uniform vec4 plain_attenuations[MAX_LIGHTS];
+uniform vec4 plain_cones[MAX_LIGHTS];
 
 in vec3 normal;
 
@@ -18,7 +18,7 @@ vec4 plain_lighting(vec4 object_position) {
     vec3 position = (plain_world_view * object_position).xyz;
     vec3 facing = normalize(plain_normal_matrix * normal);
     vec3 sum = plain_scene_colour.rgb;
-    for (int index = 0; index < min(int(plain_light_count), MOST_LIGHTS); index++) {
+    for (int index = 0; index < min(int(plain_light_count), MAX_LIGHTS); index++) {
         vec4 light = plain_positions[index], terms = plain_attenuations[index], cone = plain_cones[index];
         vec3 to_light = light.xyz - position * light.w;
         float distance = length(to_light);

@@ -14,7 +14,7 @@ use super::stage::StageSource;
 use super::textures::LinkedUnit;
 use super::uniforms::{self, Bound};
 use super::{LinkedMaterial, Linker};
-use crate::limits::{MOST_ITERATIONS, MOST_UNITS};
+use crate::limits::{MAX_ITERATIONS, MAX_UNITS};
 use crate::model::{Fog, Iteration, Material, MaterialPass, Normals, Sorting, TextureUnit};
 use crate::problem::{Name, Problem, Result};
 use crate::problems::note;
@@ -134,15 +134,15 @@ impl Linker<'_> {
     pub(super) fn pass(&mut self, pass: &MaterialPass, material: &Name, purpose: Purpose) -> Result<LinkedPass> {
         let on_meshes = pass.lacks_on_meshes.iter().filter(|_| purpose == Purpose::Mesh);
         let lacks = self.each(pass.lacks.iter().chain(on_meshes), |_, lack| Err::<(), _>(lack.clone()));
-        if pass.units.len() > MOST_UNITS {
+        if pass.units.len() > MAX_UNITS {
             return Err(material
                 .place
-                .error(format!("a pass of \"{material}\" has more than {MOST_UNITS} texture units")));
+                .error(format!("a pass of \"{material}\" has more than {MAX_UNITS} texture units")));
         }
-        if pass.iteration.count > MOST_ITERATIONS {
+        if pass.iteration.count > MAX_ITERATIONS {
             return Err(material
                 .place
-                .error(format!("a pass of \"{material}\" is drawn more than {MOST_ITERATIONS} times in a row")));
+                .error(format!("a pass of \"{material}\" is drawn more than {MAX_ITERATIONS} times in a row")));
         }
         // Programs in another language rule a technique out, whatever else it lacks.
         let stages = self.stages(pass, material, purpose)?;

@@ -83,7 +83,7 @@ fn plain_vertex(pass: &MaterialPass) -> StageSource {
     let mut stage = StageSource::plain_vertex(pass);
     if pass.lighting {
         let lighting = Source::new("plain-lighting.glsl", include_str!("../glsl/plain-lighting.glsl"));
-        stage.source = stage.source.define("IS_LIT", 1).attach(lighting.define("MOST_LIGHTS", PLAIN_LIGHTS));
+        stage.source = stage.source.define("IS_LIT", 1).attach(lighting.define("MAX_LIGHTS", PLAIN_LIGHTS));
         let plain = [
             ("plain_world_view", "worldview_matrix"),
             ("plain_normal_matrix", "normal_matrix"),

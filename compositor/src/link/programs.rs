@@ -9,11 +9,11 @@ use super::Linker;
 use super::nodes::as_skeleton;
 use super::stage::{StageSource, built_in};
 use crate::contents::Entry;
-use crate::limits::MOST_NESTING;
+use crate::limits::MAX_NESTING;
 use crate::model::{Code, ProgramDef, ProgramRef, Setting};
 use crate::problem::{Name, Problem, Result, Severity};
 
-const MOST_ATTACHED: usize = 32;
+const MAX_ATTACHED: usize = 32;
 
 /// What the matrices of old GLSL hold.
 const BUILT_IN_MATRICES: [(&str, &str); 5] = [
@@ -57,7 +57,7 @@ impl<'a> Linker<'a> {
         let program = entry.usable()?;
         self.problems.extend(entry.problems.iter().cloned());
         *tries += 1;
-        if path.len() == MOST_NESTING || *tries > MOST_NESTING * MOST_NESTING {
+        if path.len() == MAX_NESTING || *tries > MAX_NESTING * MAX_NESTING {
             return Err(name.place.error(format!("\"{name}\" delegates to itself, or through too many programs")));
         }
         path.push(program);
@@ -130,8 +130,8 @@ impl<'a> Linker<'a> {
         if program.stage != stage {
             return Err(name.place.error(format!("\"{name}\" is a program of another stage")));
         }
-        if program.attached.len() > MOST_ATTACHED {
-            return Err(program.name.place.error(format!("a program has at most {MOST_ATTACHED} attached to it")));
+        if program.attached.len() > MAX_ATTACHED {
+            return Err(program.name.place.error(format!("a program has at most {MAX_ATTACHED} attached to it")));
         }
         let mut source = self.own_source(program)?;
         for name in &program.attached {

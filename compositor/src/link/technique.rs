@@ -6,7 +6,7 @@ use framewright::{Format, PersistentTexture, Shape, Stencil, TextureDesc};
 
 use super::{Held, LinkedPass, Linker, Purpose, blank, is_decisive};
 use crate::contents::{CustomFactory, Logic};
-use crate::limits::MOST_DRAWS;
+use crate::limits::MAX_DRAWS;
 use crate::model::{
     self, Clear, Compositor, Extent, Normals, Pass, PassId, PassKind, PixelFormat, ScenePass, Scope, Target, Technique,
     TextureDef,
@@ -275,9 +275,9 @@ impl Linker<'_> {
         })?;
         let (material, inputs) = (self.material(name, None, purpose)?, inputs?);
         self.draws += material.iter().map(|pass| u64::from(pass.iteration.count.max(1))).sum::<u64>();
-        if self.draws > MOST_DRAWS {
+        if self.draws > MAX_DRAWS {
             let name = &draft.compositor.name;
-            return Err(name.place.error(format!("\"{name}\" has more than {MOST_DRAWS} draws and dispatches")));
+            return Err(name.place.error(format!("\"{name}\" has more than {MAX_DRAWS} draws and dispatches")));
         }
         let mut actions = Vec::new();
         for linked in material.iter() {

@@ -101,12 +101,12 @@ pub struct Iteration {
     /// The first light that the pass sees.
     pub first_light: u32,
     /// The most lights that it sees.
-    pub most_lights: u32,
+    pub max_lights: u32,
 }
 
 impl Default for Iteration {
     fn default() -> Self {
-        Self { count: 1, lights_each: None, only: None, first_light: 0, most_lights: 8 }
+        Self { count: 1, lights_each: None, only: None, first_light: 0, max_lights: 8 }
     }
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Budget;
 use super::tree::{Node, Object, Variables};
-use crate::limits::{MOST_CHILDREN, MOST_NESTING};
+use crate::limits::{MAX_CHILDREN, MAX_NESTING};
 use crate::problem::{Name, Problem, Result, Severity};
 use crate::problems::note;
 
@@ -22,7 +22,7 @@ impl Offered {
             let namesakes = self.0.entry(name.text.clone()).or_default();
             namesakes.retain(|known| !known.class.is(&object.class.text));
             namesakes.insert(0, object.clone());
-            namesakes.truncate(MOST_NESTING);
+            namesakes.truncate(MAX_NESTING);
         }
     }
 
@@ -99,16 +99,15 @@ impl Resolver<'_> {
             Slot::Resolving => None,
         };
         let namesakes = self.by_name.get(&name.text).map_or(&[][..], Vec::as_slice);
-        let others =
-            namesakes.iter().rev().take(MOST_NESTING).copied().filter(|index| self.heirs.last() != Some(index));
+        let others = namesakes.iter().rev().take(MAX_NESTING).copied().filter(|index| self.heirs.last() != Some(index));
         let local = others
             .clone()
             .find(|&index| class_of(index).is_none_or(|found| found.is(&class.text)))
             .or(others.clone().next());
         let cycle = || name.place.error(format!("\"{name}\" inherits from itself, directly or through others"));
         let parent = match (local, self.imported.get(name, class)) {
-            (Some(_), _) if self.heirs.len() > MOST_NESTING => {
-                return Err(name.place.error(format!("parents are nested more than {MOST_NESTING} deep")));
+            (Some(_), _) if self.heirs.len() > MAX_NESTING => {
+                return Err(name.place.error(format!("parents are nested more than {MAX_NESTING} deep")));
             }
             (Some(index), _) => self.top_level(index).ok_or_else(cycle)?,
             (None, Some(imported)) => imported.clone(),
@@ -135,8 +134,8 @@ impl Resolver<'_> {
         for name in std::mem::take(&mut object.parents) {
             let parent = self.parent(&name, &object.class)?;
             let (words, depth) = parent.measure();
-            if outer.len() + depth > MOST_NESTING {
-                return Err(name.place.error(format!("with this parent, blocks nest more than {MOST_NESTING} deep")));
+            if outer.len() + depth > MAX_NESTING {
+                return Err(name.place.error(format!("with this parent, blocks nest more than {MAX_NESTING} deep")));
             }
             self.budget.spend(words, &name.place)?;
             overlay(&parent, object, outer, &mut self.budget)?;
@@ -197,8 +196,8 @@ fn overlay(parent: &Object, child: &mut Object, outer: &mut Vec<Variables>, budg
     child.variables = outer.pop().unwrap_or_default();
     let own = std::mem::take(&mut child.children).into_iter().map(Some).chain([None]);
     child.children = additions.into_iter().zip(own).flat_map(|(added, own)| added.into_iter().chain(own)).collect();
-    if child.objects().count() > MOST_CHILDREN {
-        return Err(child.class.place.error(format!("with its parents, this has more than {MOST_CHILDREN} blocks")));
+    if child.objects().count() > MAX_CHILDREN {
+        return Err(child.class.place.error(format!("with its parents, this has more than {MAX_CHILDREN} blocks")));
     }
     outcome
 }

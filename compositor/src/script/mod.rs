@@ -15,7 +15,7 @@ use tree::Variables;
 pub(crate) use tree::{Node, Object, Property};
 
 use crate::folders::{Folders, identity, read_text};
-use crate::limits::{MOST_EXPANDED_WORDS, MOST_IMPORT_DEPTH};
+use crate::limits::{MAX_EXPANDED_WORDS, MAX_IMPORT_DEPTH};
 use crate::problem::{Name, Place, Problem, Result, ScriptFile, Severity};
 use crate::problems::note;
 
@@ -24,7 +24,7 @@ pub(crate) struct Budget(usize);
 
 impl Default for Budget {
     fn default() -> Self {
-        Self(MOST_EXPANDED_WORDS)
+        Self(MAX_EXPANDED_WORDS)
     }
 }
 
@@ -34,7 +34,7 @@ impl Budget {
         self.0 = left.unwrap_or(0);
         left.map(drop).ok_or_else(|| {
             let what = "inheritance, variables, shared parameters and animations";
-            place.error(format!("{what} add more than {MOST_EXPANDED_WORDS} words to this script"))
+            place.error(format!("{what} add more than {MAX_EXPANDED_WORDS} words to this script"))
         })
     }
 }
@@ -99,8 +99,8 @@ impl<'a> Reader<'a> {
         if self.open.iter().any(|(_, open)| *open == file) {
             return Err(from.place.error(format!("\"{from}\" imports itself, directly or through other scripts")));
         }
-        if self.open.len() > MOST_IMPORT_DEPTH {
-            return Err(from.place.error(format!("imports are nested more than {MOST_IMPORT_DEPTH} deep")));
+        if self.open.len() > MAX_IMPORT_DEPTH {
+            return Err(from.place.error(format!("imports are nested more than {MAX_IMPORT_DEPTH} deep")));
         }
         if !self.imported.contains_key(&file) {
             self.files.push(path.clone());

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::lexer::{Lexer, Token};
 use super::tree::{Node, Object, Property, Variables, Word};
-use crate::limits::{MOST_CHILDREN, MOST_NESTING};
+use crate::limits::{MAX_CHILDREN, MAX_NESTING};
 use crate::problem::{Name, Place, Problem, ScriptFile};
 use crate::problems::note;
 
-const MOST_IMPORTS: usize = 256;
+const MAX_IMPORTS: usize = 256;
 /// In a script with a brace missing, one of these starts a new definition wherever it stands.
 const TOP_LEVEL_CLASSES: [&str; 6] =
     ["compositor", "material", "vertex_program", "fragment_program", "compute_program", "abstract"];
@@ -118,8 +118,8 @@ impl Parser<'_> {
             }
             _ if keyword.is("set") => self.report(start.error("a variable is set as: set $name \"value\"")),
             (_, Some(block)) => block.object.children.push(Node::Property(Property { keyword, values })),
-            ([_, _, _], None) if keyword.is("import") && self.parsed.imports.len() == MOST_IMPORTS => {
-                self.report(start.error(format!("a script has at most {MOST_IMPORTS} imports")))
+            ([_, _, _], None) if keyword.is("import") && self.parsed.imports.len() == MAX_IMPORTS => {
+                self.report(start.error(format!("a script has at most {MAX_IMPORTS} imports")))
             }
             ([what, from, file], None) if keyword.is("import") && from.name.is("from") => {
                 self.parsed.imports.push((what.name.clone(), file.name.clone()))
@@ -142,10 +142,10 @@ impl Parser<'_> {
             outer.blocks += 1;
             outer.blocks
         });
-        if self.dropped > 0 || self.open.len() == MOST_NESTING || siblings > MOST_CHILDREN {
+        if self.dropped > 0 || self.open.len() == MAX_NESTING || siblings > MAX_CHILDREN {
             if self.dropped == 0 {
                 self.report(brace.error(format!(
-                    "blocks nest at most {MOST_NESTING} deep, with at most {MOST_CHILDREN} directly within one"
+                    "blocks nest at most {MAX_NESTING} deep, with at most {MAX_CHILDREN} directly within one"
                 )));
             }
             self.dropped += 1;

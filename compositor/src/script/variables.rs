@@ -3,7 +3,7 @@
 use super::Budget;
 use super::lexer::{Lexer, Token};
 use super::tree::{Node, Object, Variables, Word};
-use crate::limits::MOST_NESTING;
+use crate::limits::MAX_NESTING;
 use crate::problem::{Name, Result, Severity};
 use crate::problems::note;
 
@@ -58,10 +58,10 @@ impl Scopes<'_> {
             .find_map(|scope| scope.get(&name.text))
             .ok_or_else(|| name.unknown(Severity::Error, "variable", known()))?
             .clone();
-        if depth == MOST_NESTING {
+        if depth == MAX_NESTING {
             return Err(name
                 .place
-                .error(format!("\"{name}\" refers to itself, or variables nest more than {MOST_NESTING} deep")));
+                .error(format!("\"{name}\" refers to itself, or variables nest more than {MAX_NESTING} deep")));
         }
         self.budget.spend(1 + value.text.len() / 2, &name.place)?;
         for (_, token) in Lexer::new(&value.text) {

@@ -5,7 +5,7 @@ use framewright::{Compare, Shape, Stencil, StencilFace, StencilOp};
 use super::arguments::{Arguments, Choices, choose, number};
 use super::render_state::COMPARES;
 use super::{Keywords, Translator, name_of};
-use crate::limits::MOST_CHILDREN;
+use crate::limits::MAX_CHILDREN;
 use crate::model::{
     Clear, ClearColor, Compositor, Extent, Normals, Pass, PassKind, PixelFormat, ScenePass, Scope, Target, Technique,
     TextureDef, TextureRef,
@@ -110,8 +110,8 @@ fn texture(technique: &mut Technique, args: &mut Arguments<'_>) -> Result<()> {
         let name = &texture.name;
         let warning = name.place.warning(format!("\"{name}\" is defined already, so this definition is passed over"));
         args.warn(warning.help("as in Ogre, the first counts, also if a parent has it"));
-    } else if technique.textures.len() == MOST_CHILDREN {
-        return Err(texture.name.place.error(format!("a technique has at most {MOST_CHILDREN} textures")));
+    } else if technique.textures.len() == MAX_CHILDREN {
+        return Err(texture.name.place.error(format!("a technique has at most {MAX_CHILDREN} textures")));
     } else {
         technique.textures.push(texture);
     }

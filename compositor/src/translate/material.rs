@@ -7,7 +7,7 @@ use super::arguments::{Arguments, Choices, choose};
 use super::drafts::PassDraft;
 use super::render_state::{self, COMPARES};
 use super::{Keywords, Translator, name_of, program};
-use crate::limits::MOST_ITERATIONS;
+use crate::limits::MAX_ITERATIONS;
 use crate::model::{
     Content, DeviceRule, DeviceTest, Fog, Iteration, Material, MaterialPass, MaterialTechnique, ProgramRef, Sorting,
     VENDORS,
@@ -98,8 +98,8 @@ fn iteration(iteration: &mut Iteration, args: &mut Arguments<'_>) -> Result<()> 
         Some(count) => (count, None),
     };
     iteration.only = args.optional(|word| choose(word, LIGHT_KINDS));
-    if iteration.count > MOST_ITERATIONS {
-        return Err(args.keyword.place.error(format!("a pass is drawn at most {MOST_ITERATIONS} times in a row")));
+    if iteration.count > MAX_ITERATIONS {
+        return Err(args.keyword.place.error(format!("a pass is drawn at most {MAX_ITERATIONS} times in a row")));
     }
     Ok(())
 }
@@ -153,7 +153,7 @@ const PASS: Keywords<PassDraft> = &[
     }),
     ("iteration", |draft, args| iteration(&mut draft.pass.iteration, args)),
     ("start_light", |draft, args| args.integer().map(|first| draft.pass.iteration.first_light = first)),
-    ("max_lights", |draft, args| args.integer().map(|most| draft.pass.iteration.most_lights = most)),
+    ("max_lights", |draft, args| args.integer().map(|max| draft.pass.iteration.max_lights = max)),
     ("iteration_depth_bias", |draft, args| lack_unless(draft, args, 0.0)),
     ("line_width", |draft, args| lack_unless(draft, args, 1.0)),
     ("light_mask", |draft, args| {

@@ -160,7 +160,7 @@ impl Translator<'_> {
                     let outcome = match all.find(|(names, _)| names.split(' ').any(|name| property.keyword.is(name))) {
                         Some((_, apply)) => apply(into, &mut arguments).map(|()| arguments.finish()),
                         None if is_of_ogre_next(&property.keyword) => Err(from_ogre_next(&property.keyword)),
-                        None if self.problems.len() >= crate::limits::MOST_PROBLEMS => {
+                        None if self.problems.len() >= crate::limits::MAX_PROBLEMS => {
                             Err(property.keyword.place.error("unknown keyword"))
                         }
                         None => {

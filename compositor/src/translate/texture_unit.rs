@@ -10,7 +10,7 @@ use crate::model::{Combine, Content, PixelFormat, TextureUnit};
 use crate::problem::{Name, Result};
 use crate::script::Object;
 
-const MOST_FRAMES: usize = 1024;
+const MAX_FRAMES: usize = 1024;
 const SHAPES: Choices<Shape> = &[
     ("1d", Shape::Flat),
     ("2d", Shape::Flat),
@@ -84,8 +84,8 @@ fn animation(unit: &mut TextureUnit, args: &mut Arguments<'_>) -> Result<()> {
     let first = args.name()?;
     let is_numbered = args.left() == 2 && args.peek().and_then(number).is_some();
     let count = if is_numbered { args.integer()? } else { args.left().max(1) };
-    if !(1..=MOST_FRAMES).contains(&count) {
-        return Err(args.keyword.place.error(format!("an animation has 1 to {MOST_FRAMES} frames, not {count}")));
+    if !(1..=MAX_FRAMES).contains(&count) {
+        return Err(args.keyword.place.error(format!("an animation has 1 to {MAX_FRAMES} frames, not {count}")));
     }
     let frames = if is_numbered {
         // A long name costs as much memory as several words.

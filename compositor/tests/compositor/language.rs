@@ -99,7 +99,7 @@ fn blocks_pair_up_by_name_or_wildcard_and_unnamed_ones_by_order() {
         material Child : Base { technique { pass lit_* { max_lights 1 }; pass { max_lights 2 }; pass new { max_lights 3 } } }",
     ));
     let passes = &library.material("Child").unwrap().techniques[0].passes;
-    assert_eq!(passes.iter().map(|pass| pass.iteration.most_lights).collect::<Vec<_>>(), [1, 1, 2, 3]);
+    assert_eq!(passes.iter().map(|pass| pass.iteration.max_lights).collect::<Vec<_>>(), [1, 1, 2, 3]);
 }
 
 #[test]

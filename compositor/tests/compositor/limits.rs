@@ -5,11 +5,11 @@ use framewright_compositor::Library;
 use crate::support::*;
 
 // As the manual states them.
-const MOST_SCRIPT_BYTES: usize = 4 << 20;
-const MOST_NESTING: usize = 32;
-const MOST_IMPORT_DEPTH: usize = 32;
-const MOST_CHILDREN: usize = 1024;
-const MOST_PROBLEMS: usize = 100;
+const MAX_SCRIPT_BYTES: usize = 4 << 20;
+const MAX_NESTING: usize = 32;
+const MAX_IMPORT_DEPTH: usize = 32;
+const MAX_CHILDREN: usize = 1024;
+const MAX_PROBLEMS: usize = 100;
 
 #[track_caller]
 fn assert_refused(library: &Library, words: &str) {
@@ -27,16 +27,16 @@ fn errors_of_files(files: &[(String, String)]) -> String {
 #[test]
 fn a_script_may_be_as_large_as_the_limit_and_no_larger() {
     let script = |bytes: usize| [("a.os".to_owned(), format!("//{}", "x".repeat(bytes - 2)))];
-    assert_eq!(errors_of_files(&script(MOST_SCRIPT_BYTES)), "");
-    assert_says(errors_of_files(&script(MOST_SCRIPT_BYTES + 1)), "larger than the limit");
+    assert_eq!(errors_of_files(&script(MAX_SCRIPT_BYTES)), "");
+    assert_says(errors_of_files(&script(MAX_SCRIPT_BYTES + 1)), "larger than the limit");
 }
 
 #[test]
 fn blocks_nest_and_repeat_only_so_far() {
     assert_refused(&alone(&format!("compositor Deep {}", "{".repeat(100_000))), "blocks nest at most");
     let techniques = |count| format!("compositor Wide {{ {} }}", "technique {}\n".repeat(count));
-    assert!(errors(&alone(&techniques(MOST_CHILDREN))).is_empty());
-    assert_refused(&alone(&techniques(MOST_CHILDREN + 1)), "directly within one");
+    assert!(errors(&alone(&techniques(MAX_CHILDREN))).is_empty());
+    assert_refused(&alone(&techniques(MAX_CHILDREN + 1)), "directly within one");
 }
 
 #[test]
@@ -49,8 +49,8 @@ fn imports_nest_only_so_far_and_never_in_a_cycle() {
         };
         errors_of_files(&(0..=length).map(link).collect::<Vec<_>>())
     };
-    assert_eq!(chain(MOST_IMPORT_DEPTH), "");
-    assert_says(chain(MOST_IMPORT_DEPTH + 1), "imports are nested more than");
+    assert_eq!(chain(MAX_IMPORT_DEPTH), "");
+    assert_says(chain(MAX_IMPORT_DEPTH + 1), "imports are nested more than");
     let cycle = [("a.os", "import * from b.os"), ("b.os", "import * from ./a.os")];
     assert_says(errors_of_files(&cycle.map(|(name, text)| (name.into(), text.into()))), "imports itself");
 }
@@ -75,7 +75,7 @@ fn parents_variables_and_delegates_cannot_be_their_own() {
     let unified =
         "fragment_program P unified { delegate P }; material M { technique { pass { fragment_program_ref P {} } } }";
     assert_refused(&alone(&lines(unified)), "delegates to itself");
-    let line: String = (0..10 * MOST_NESTING).map(|at| format!("compositor C{at} : C{} {{}}\n", at + 1)).collect();
+    let line: String = (0..10 * MAX_NESTING).map(|at| format!("compositor C{at} : C{} {{}}\n", at + 1)).collect();
     assert_refused(&alone(&line), "parents are nested more than");
 }
 
@@ -95,7 +95,7 @@ fn a_small_script_cannot_grow_without_bound() {
 
 #[test]
 fn a_definition_reports_only_so_many_problems() {
-    assert_eq!(errors(&alone(&technique(&"nonsense\n".repeat(10 * MOST_PROBLEMS)))).len(), MOST_PROBLEMS);
+    assert_eq!(errors(&alone(&technique(&"nonsense\n".repeat(10 * MAX_PROBLEMS)))).len(), MAX_PROBLEMS);
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn a_compositor_has_only_so_many_draws_and_a_pass_so_many_units() {
 
 #[test]
 fn a_huge_word_is_not_compared_for_a_suggestion() {
-    let line = format!("param_named_auto a {}", "x".repeat(MOST_SCRIPT_BYTES / 2));
+    let line = format!("param_named_auto a {}", "x".repeat(MAX_SCRIPT_BYTES / 2));
     assert_refused(&alone(&material(&format!("fragment_program_ref P {{ {line} }}"))), "unknown automatic value");
 }
 

@@ -12,7 +12,7 @@ pub(super) const BLOCK: u64 = 256;
 const FORMATS: [Format; 6] = [COMMON, COMMON, COMMON, Format::R8Unorm, Format::Rg16Unorm, Format::Rgba16Unorm];
 // Software drivers compile each shader again for sizes that are powers of two.
 const SIZES: [[u32; 2]; 6] = [[6, 5], [6, 5], [12, 10], [6, 6], [3, 7], [18, 5]];
-const MOST_LAYERS: u16 = 6;
+const MAX_LAYERS: u16 = 6;
 
 /// A set of one texture's subresources.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(super) struct Cells(u32);
 impl Cells {
     pub fn of(range: Subresources) -> Self {
         let layers = ((1 << range.layers) - 1) << range.layer;
-        Self(range.mip_levels().fold(0, |all, mip| all | layers << (u16::from(mip) * MOST_LAYERS)))
+        Self(range.mip_levels().fold(0, |all, mip| all | layers << (u16::from(mip) * MAX_LAYERS)))
     }
 }
 

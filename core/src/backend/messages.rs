@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Bounds the memory of a program that never looks.
-const MOST_KEPT: usize = 1000;
+const MAX_KEPT: usize = 1000;
 
 /// The warnings and errors of a driver's validation, from any thread.
 #[derive(Debug, Default)]
@@ -13,7 +13,7 @@ impl Messages {
     /// Adds a message, unless a thousand are waiting.
     pub fn push(&self, message: String) {
         let mut messages = self.lock();
-        if messages.len() < MOST_KEPT {
+        if messages.len() < MAX_KEPT {
             messages.push(message);
         }
     }

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::shared::Shared;
 use super::{Attachments, Clock, EffectId, Parameter, SceneRequest};
-use crate::limits::MOST_PASSES;
+use crate::limits::MAX_PASSES;
 use crate::pipeline::Pipeline;
 use crate::resource::{Format, PersistentTexture, Sampler, Texture, TextureDesc};
 use crate::{Error, Graph, Load, Rect, Result};
@@ -130,7 +130,7 @@ impl<'f> Stage<'_, 'f> {
     #[must_use = "later passes need the new handle"]
     pub fn draw_input(&mut self, target: Texture) -> Texture {
         // Effects that each draw their input twice double the passes, and would never end. The frame is refused.
-        if self.declared.structure.passes.len() > MOST_PASSES {
+        if self.declared.structure.passes.len() > MAX_PASSES {
             return target;
         }
         match (self.earlier.iter().rposition(|member| member.is_enabled), self.setting.source) {

@@ -13,7 +13,7 @@ pub use parameter::Parameter;
 pub use scene::{Attachments, OfferedTexture, Scene, SceneRequest};
 use shared::Shared;
 
-use crate::limits::MOST_EFFECTS;
+use crate::limits::MAX_EFFECTS;
 use crate::resource::{Format, PersistentTexture, Rect, Texture, TextureDesc};
 use crate::rewrite::Rewriter;
 use crate::{Error, ErrorKind, Graph, Load, Pipeline, Result};
@@ -239,8 +239,8 @@ impl Chain {
     }
 
     fn declare(&mut self, origin: &mut dyn Origin<'_>, source: Option<Texture>, target: Texture) -> Texture {
-        if self.members.len() > MOST_EFFECTS {
-            let message = format!("a chain has at most {MOST_EFFECTS} effects, not {}", self.members.len());
+        if self.members.len() > MAX_EFFECTS {
+            let message = format!("a chain has at most {MAX_EFFECTS} effects, not {}", self.members.len());
             origin.graph_mut().fail(Error::new(ErrorKind::Limit, message));
             return target;
         }

@@ -19,7 +19,7 @@ const PICTURE: TextureDesc = TextureDesc::new(1024, 256, Format::Rgba8Unorm);
 const ROUNDS: u32 = 4;
 /// Well above the noise of so short a timing. Below it, a draw keeps what only the rasteriser has: compression, and
 /// render passes that merge.
-const LEAST_GAIN: f32 = 2.5;
+const MIN_GAIN: f32 = 2.5;
 
 #[derive(Default)]
 pub(crate) struct Prober {
@@ -41,7 +41,7 @@ impl Prober {
             _ if !facts.compute => Promotes::Cannot,
             (Promotion::Always, _) => Promotes::ByHost,
             (Promotion::Never, _) => Promotes::NotByHost,
-            (_, Some(gain)) if gain >= LEAST_GAIN => Promotes::ByProbe,
+            (_, Some(gain)) if gain >= MIN_GAIN => Promotes::ByProbe,
             (_, Some(_)) => Promotes::NotByProbe,
             _ if self.has_failed || !facts.timestamps => Promotes::Cannot,
             _ => Promotes::NotYet,

@@ -25,7 +25,7 @@ pub(super) fn begin(
     clears: &[ClearColor],
     device: &mut impl Device,
 ) -> Result<()> {
-    let mut colors = SmallVec::<[ColorAttachment; TargetFormats::MOST_COLORS]>::new();
+    let mut colors = SmallVec::<[ColorAttachment; TargetFormats::MAX_COLORS]>::new();
     let mut depth_attachment = None;
     for usage in first.uses {
         match usage.role {

@@ -92,7 +92,7 @@ impl Pipeline {
 /// The formats of a raster pass's attachments: all that a pipeline must know about its target.
 #[derive(Clone, Copy, Debug, Eq)]
 pub struct TargetFormats {
-    colors: [Format; Self::MOST_COLORS],
+    colors: [Format; Self::MAX_COLORS],
     color_count: u8,
     depth: Option<Format>,
     samples: u8,
@@ -114,10 +114,10 @@ impl Hash for TargetFormats {
 
 impl TargetFormats {
     /// The most colour attachments that a pass can have.
-    pub const MOST_COLORS: usize = 8;
+    pub const MAX_COLORS: usize = 8;
 
     pub(crate) const NONE: Self =
-        Self { colors: [Format::R8Unorm; Self::MOST_COLORS], color_count: 0, depth: None, samples: 1 };
+        Self { colors: [Format::R8Unorm; Self::MAX_COLORS], color_count: 0, depth: None, samples: 1 };
 
     /// The colour attachments' formats, by location.
     pub fn colors(&self) -> &[Format] {

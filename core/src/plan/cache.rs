@@ -6,10 +6,10 @@ use crate::backend::FrameId;
 use crate::declared::Structure;
 use crate::resource::Watch;
 
-const MOST_PLANS: usize = 32;
+const MAX_PLANS: usize = 32;
 /// The plans of huge frames are not all kept: together they may have this many passes, resources and uses.
-const MOST_ITEMS: usize = 1_000_000;
-const MOST_IDLE_FRAMES: u64 = 600;
+const MAX_ITEMS: usize = 1_000_000;
+const MAX_IDLE_FRAMES: u64 = 600;
 
 struct Entry {
     structure: Structure,
@@ -59,9 +59,9 @@ impl PlanCache {
 
     fn drop_oldest(&mut self) {
         let mut items = 0;
-        let kept = self.entries.iter().rev().take(MOST_PLANS).take_while(|Entry { structure, .. }| {
+        let kept = self.entries.iter().rev().take(MAX_PLANS).take_while(|Entry { structure, .. }| {
             items += structure.passes.len() + structure.resources.len() + structure.uses.len();
-            items <= MOST_ITEMS
+            items <= MAX_ITEMS
         });
         // Frames that alternate between two structures still find both.
         let kept = kept.count().max(2);
@@ -75,7 +75,7 @@ impl PlanCache {
     /// Drops the plans that no frame is likely to want again.
     pub fn sweep(&mut self, frame: FrameId) {
         let is_wanted = |entry: &Entry| {
-            entry.last_used.0 + MOST_IDLE_FRAMES > frame.0 && entry.pipelines.iter().all(Watch::is_alive)
+            entry.last_used.0 + MAX_IDLE_FRAMES > frame.0 && entry.pipelines.iter().all(Watch::is_alive)
         };
         self.entries.retain(is_wanted);
     }

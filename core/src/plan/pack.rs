@@ -5,7 +5,7 @@
 const TOLERATED_WASTE: u64 = 100;
 /// The search compares about this many pairs of blocks at most.
 const SEARCH_BUDGET: usize = 1 << 19;
-const MOST_ROUNDS: usize = 48;
+const MAX_ROUNDS: usize = 48;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Block {
@@ -46,7 +46,7 @@ pub(super) fn pack(blocks: &[Block], heap: HeapSize) -> Vec<u64> {
     }
     let mut order: Vec<usize> = (0..blocks.len()).collect();
     order.sort_by_key(|&index| std::cmp::Reverse((blocks[index].bytes, blocks[index].last - blocks[index].first)));
-    for _ in 0..MOST_ROUNDS.min(SEARCH_BUDGET / blocks.len().pow(2)) {
+    for _ in 0..MAX_ROUNDS.min(SEARCH_BUDGET / blocks.len().pow(2)) {
         let offsets = pack_in_order(blocks, &order, heap);
         // The first block that sticks out was placed too late, so it goes much earlier in the next round.
         let culprit = order
@@ -70,7 +70,7 @@ fn pack_in_time_order(blocks: &[Block], heap: HeapSize) -> (Vec<u64>, u64) {
     deaths.sort_by_key(|&index| blocks[index].last);
     let mut deaths = deaths.into_iter().peekable();
     let (mut offsets, mut gaps) = (vec![0; blocks.len()], Gaps(vec![(0, u64::MAX)]));
-    let (mut live, mut most_live) = (0, 0);
+    let (mut live, mut max_live) = (0, 0);
     for index in births {
         while let Some(dead) = deaths.next_if(|&dead| blocks[dead].last < blocks[index].first) {
             gaps.give(offsets[dead], offsets[dead] + blocks[dead].bytes);
@@ -78,9 +78,9 @@ fn pack_in_time_order(blocks: &[Block], heap: HeapSize) -> (Vec<u64>, u64) {
         }
         offsets[index] = gaps.take(&blocks[index], heap);
         live += blocks[index].bytes;
-        most_live = most_live.max(live);
+        max_live = max_live.max(live);
     }
-    (offsets, most_live)
+    (offsets, max_live)
 }
 
 /// Free address ranges in order. The last has no end.
@@ -88,13 +88,13 @@ struct Gaps(Vec<(u64, u64)>);
 
 impl Gaps {
     /// Looking further would make many small gaps cost quadratic time.
-    const MOST_TRIED: usize = 64;
+    const MAX_TRIED: usize = 64;
 
     fn take(&mut self, block: &Block, heap: HeapSize) -> u64 {
         let fitting = self
             .0
             .iter()
-            .take(Self::MOST_TRIED)
+            .take(Self::MAX_TRIED)
             .enumerate()
             .filter(|(_, (start, end))| block.fit(*start, heap) + block.bytes <= *end);
         let index = fitting.min_by_key(|(_, (start, end))| end - start).map_or(self.0.len() - 1, |(index, _)| index);

@@ -8,7 +8,7 @@ use crate::declared::{
     Body, Contents, Pass, PassFlags, PassIndex, PassKind, Payload, ResourceIndex, Role, Structure, Use, Version,
 };
 use crate::error::ensure;
-use crate::limits::{MOST_PASSES, MOST_RESOURCES, MOST_SUBRESOURCE_USES, MOST_SUBRESOURCES};
+use crate::limits::{MAX_PASSES, MAX_RESOURCES, MAX_SUBRESOURCE_USES, MAX_SUBRESOURCES};
 use crate::pipeline::{Pipeline, TargetFormats};
 use crate::resource::{Access, Layout, Queue, Rect, Shape, TextureDesc, Usage};
 use crate::{Error, ErrorKind, Result};
@@ -86,8 +86,8 @@ fn settle_loads(graph: &mut Structure, pass: &Pass, cells: &Cells<History>) {
 
 fn check_resources(graph: &Structure, facts: &DeviceFacts, blame: Blame<'_>) -> Result<()> {
     let (passes, resources) = (graph.passes.len(), graph.resources.len());
-    ensure!(passes <= MOST_PASSES, Limit, "a frame has at most {MOST_PASSES} passes, not {passes}");
-    ensure!(resources <= MOST_RESOURCES, Limit, "a frame has at most {MOST_RESOURCES} resources, not {resources}");
+    ensure!(passes <= MAX_PASSES, Limit, "a frame has at most {MAX_PASSES} passes, not {passes}");
+    ensure!(resources <= MAX_RESOURCES, Limit, "a frame has at most {MAX_RESOURCES} resources, not {resources}");
     let (mut subresources, mut last_checked) = (0, None);
     for resource in &graph.resources {
         if last_checked.replace(resource.desc) != Some(resource.desc) {
@@ -104,16 +104,16 @@ fn check_resources(graph: &Structure, facts: &DeviceFacts, blame: Blame<'_>) -> 
         subresources += usize::from(resource.whole().mips) * usize::from(resource.whole().layers);
     }
     ensure!(
-        subresources <= MOST_SUBRESOURCES,
+        subresources <= MAX_SUBRESOURCES,
         Limit,
-        "a frame has at most {MOST_SUBRESOURCES} mip levels and layers in all, not {subresources}"
+        "a frame has at most {MAX_SUBRESOURCES} mip levels and layers in all, not {subresources}"
     );
     let uses: usize =
         graph.uses.iter().map(|usage| usize::from(usage.range.mips) * usize::from(usage.range.layers)).sum();
     ensure!(
-        uses <= MOST_SUBRESOURCE_USES,
+        uses <= MAX_SUBRESOURCE_USES,
         Limit,
-        "a frame's passes use at most {MOST_SUBRESOURCE_USES} mip levels and layers in all, not {uses}"
+        "a frame's passes use at most {MAX_SUBRESOURCE_USES} mip levels and layers in all, not {uses}"
     );
     Ok(())
 }
@@ -176,8 +176,8 @@ fn check_attachments(graph: &Structure, pass: &Pass, facts: &DeviceFacts, blame:
     let Some(first) = attachments().next().map(|usage| view_desc(graph, usage)) else {
         return Err(blame.pass(Error::new(ErrorKind::Invalid, "a raster pass needs an attachment"), pass));
     };
-    let most_colors = TargetFormats::MOST_COLORS.min(facts.limits.color_attachments as usize);
-    let (mut colors, mut has_depth) = (smallvec::SmallVec::<[_; TargetFormats::MOST_COLORS]>::new(), false);
+    let max_colors = TargetFormats::MAX_COLORS.min(facts.limits.color_attachments as usize);
+    let (mut colors, mut has_depth) = (smallvec::SmallVec::<[_; TargetFormats::MAX_COLORS]>::new(), false);
     for usage in attachments() {
         let desc = view_desc(graph, usage);
         let mut check = || {
@@ -218,7 +218,7 @@ fn check_attachments(graph: &Structure, pass: &Pass, facts: &DeviceFacts, blame:
                 }
                 _ => colors.push(Some(desc.format)),
             }
-            ensure!(colors.len() <= most_colors, Limit, "a pass has at most {most_colors} colour attachments");
+            ensure!(colors.len() <= max_colors, Limit, "a pass has at most {max_colors} colour attachments");
             let fits = pass.area.is_none_or(|area| Rect::new(0, 0, desc.width, desc.height).contains(area));
             ensure!(
                 fits,

@@ -65,7 +65,7 @@ impl TextureDesc {
     /// With `mips` levels, or as many as its present size allows if that is fewer.
     #[must_use]
     pub fn mips(self, mips: u8) -> Self {
-        Self { mips: mips.min(self.most_mips()), ..self }
+        Self { mips: mips.min(self.max_mips()), ..self }
     }
 
     /// With every mip level of its present size, down to one texel.
@@ -122,7 +122,7 @@ impl TextureDesc {
         texels.saturating_mul(u64::from(range.layers) * u64::from(self.format.texel_bytes()))
     }
 
-    pub(crate) fn most_mips(&self) -> u8 {
+    pub(crate) fn max_mips(&self) -> u8 {
         self.width.max(self.height).max(self.depth).max(1).ilog2() as u8 + 1
     }
 }

@@ -9,7 +9,7 @@ use crate::readback::{Mailbox, ReadbackData};
 use crate::resource::{TextureDesc, Usage};
 use crate::{Error, ErrorKind, Result};
 
-const MOST_IDLE_FRAMES: u64 = 8;
+const MAX_IDLE_FRAMES: u64 = 8;
 
 struct InFlight {
     frame: FrameId,
@@ -72,7 +72,7 @@ impl Downloads {
 
     pub fn sweep(&mut self, graveyard: &mut Graveyard, drops_idle: bool) {
         let now = graveyard.last_frame;
-        for (staging, _) in self.idle.extract_if(.., |(_, since)| drops_idle || since.0 + MOST_IDLE_FRAMES < now.0) {
+        for (staging, _) in self.idle.extract_if(.., |(_, since)| drops_idle || since.0 + MAX_IDLE_FRAMES < now.0) {
             graveyard.bury(Object::Resource(ResourceId::Buffer(staging.buffer)));
         }
     }

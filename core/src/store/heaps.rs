@@ -12,10 +12,10 @@ use crate::plan::{Blame, Plan};
 use crate::resource::Access;
 
 /// An effect that runs now and then finds its memory still there for this long.
-const MOST_IDLE_FRAMES: u64 = 120;
+const MAX_IDLE_FRAMES: u64 = 120;
 /// Beyond the present plan's own, this many textures and buffers are kept for others.
 const SPARE_RESOURCES: usize = 256;
-const MOST_REMEMBERED_NEEDS: usize = 4096;
+const MAX_REMEMBERED_NEEDS: usize = 4096;
 
 struct Heap {
     id: HeapId,
@@ -33,7 +33,7 @@ impl Heap {
     }
 
     fn suits(&self, need: &MemoryNeed, frame: FrameId) -> bool {
-        let is_wasteful = !is_mostly(need.bytes, self.need.bytes) && self.last_filled.0 + MOST_IDLE_FRAMES < frame.0;
+        let is_wasteful = !is_mostly(need.bytes, self.need.bytes) && self.last_filled.0 + MAX_IDLE_FRAMES < frame.0;
         self.need.bytes >= need.bytes && self.need.alignment >= need.alignment && !is_wasteful
     }
 }
@@ -61,7 +61,7 @@ impl Heaps {
         if let Some(&need) = self.needs.get(spec) {
             return Ok(need);
         }
-        if self.needs.len() >= MOST_REMEMBERED_NEEDS {
+        if self.needs.len() >= MAX_REMEMBERED_NEEDS {
             self.needs.clear();
         }
         let need = device.memory_need(spec)?;
@@ -157,7 +157,7 @@ impl Heaps {
     }
 
     pub fn sweep(&mut self, frame: FrameId, graveyard: &mut Graveyard) {
-        self.retain(graveyard, |last_used| last_used.0 + MOST_IDLE_FRAMES >= frame.0);
+        self.retain(graveyard, |last_used| last_used.0 + MAX_IDLE_FRAMES >= frame.0);
     }
 
     pub fn retain(&mut self, graveyard: &mut Graveyard, keeps: impl Fn(FrameId) -> bool) {

@@ -11,9 +11,9 @@ use crate::resource::{Compare, Convention, Format, Identity, IdentityKey, Watch}
 use crate::{Error, ErrorKind, Result};
 
 /// What every device has, and all that a pipeline may use.
-const MOST_VERTEX_INPUTS: usize = 16;
-const MOST_VERTEX_STRIDE: u32 = 2048;
-const MOST_BINDINGS: usize = 31;
+const MAX_VERTEX_INPUTS: usize = 16;
+const MAX_VERTEX_STRIDE: u32 = 2048;
+const MAX_BINDINGS: usize = 31;
 
 type Key = (IdentityKey, TargetFormats, Convention);
 
@@ -145,11 +145,11 @@ fn build(
         .iter()
         .map(|layout| VertexSlot { stride: layout.stride, per_instance: layout.per_instance })
         .collect();
-    let is_legal = |slot: &VertexSlot| (1..=MOST_VERTEX_STRIDE).contains(&slot.stride) && slot.stride.is_multiple_of(4);
+    let is_legal = |slot: &VertexSlot| (1..=MAX_VERTEX_STRIDE).contains(&slot.stride) && slot.stride.is_multiple_of(4);
     ensure!(
-        slots.len() <= MOST_VERTEX_INPUTS && slots.iter().all(is_legal),
+        slots.len() <= MAX_VERTEX_INPUTS && slots.iter().all(is_legal),
         Limit,
-        "a pipeline has at most {MOST_VERTEX_INPUTS} vertex buffers, with strides of whole words up to {MOST_VERTEX_STRIDE} bytes"
+        "a pipeline has at most {MAX_VERTEX_INPUTS} vertex buffers, with strides of whole words up to {MAX_VERTEX_STRIDE} bytes"
     );
     let attributes =
         program.interface().inputs.iter().map(|input| attribute(pipeline, input)).collect::<Result<Vec<_>>>()?;
@@ -187,9 +187,9 @@ fn attribute(pipeline: &Pipeline, input: &Port) -> Result<VertexAttribute> {
     );
     ensure!(found.offset.is_multiple_of(4), Invalid, "\"{name}\" must start at a multiple of 4 bytes");
     ensure!(
-        (input.location as usize) < MOST_VERTEX_INPUTS,
+        (input.location as usize) < MAX_VERTEX_INPUTS,
         Limit,
-        "\"{program}\" has more than {MOST_VERTEX_INPUTS} vertex inputs"
+        "\"{program}\" has more than {MAX_VERTEX_INPUTS} vertex inputs"
     );
     Ok(found)
 }
@@ -243,7 +243,7 @@ fn check_limits(program: &Program, facts: &DeviceFacts) -> Result<()> {
     let group = if program.is_compute() { group.map(u64::from) } else { [0; 3] };
     let shared_bytes = compute.map_or(0, |needs| needs.shared_bytes).max(interface.shared_bytes.into());
     let demands = [
-        ("textures and buffers", count(|_| true), MOST_BINDINGS as u64),
+        ("textures and buffers", count(|_| true), MAX_BINDINGS as u64),
         ("sampled textures", count(|kind| matches!(kind, BindingKind::Sampled { .. })), limits.sampled_textures.into()),
         (
             "storage images",

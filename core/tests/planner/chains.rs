@@ -63,8 +63,8 @@ fn an_effect_can_have_the_scene_drawn_at_its_own_size() {
 #[test]
 fn the_longest_chain_runs_and_a_longer_one_is_refused() {
     let mut chain = Chain::new(&Pipeline::new(&program()));
-    (0..limits::MOST_EFFECTS).for_each(|_| _ = chain.push(Named { name: "x", redraws: false }));
-    assert_eq!(run(&mut chain).0.matches('x').count(), limits::MOST_EFFECTS);
+    (0..limits::MAX_EFFECTS).for_each(|_| _ = chain.push(Named { name: "x", redraws: false }));
+    assert_eq!(run(&mut chain).0.matches('x').count(), limits::MAX_EFFECTS);
     chain.push(Named { name: "x", redraws: false });
     let outcome = try_frame(|frame, screen| _ = chain.apply_to_scene(frame, screen, |_, target| target));
     assert_eq!(outcome.err().map(|error| error.kind()), Some(ErrorKind::Limit));

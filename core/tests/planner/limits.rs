@@ -14,20 +14,20 @@ fn is_refused_at(limit: usize, declare: impl FnOnce(&mut Frame<'_, Log>, Texture
 
 #[test]
 fn too_many_passes_or_resources_are_refused() {
-    is_refused_at(MOST_PASSES, |frame, _| (0..=MOST_PASSES).for_each(|_| _ = frame.compute("many")));
-    is_refused_at(MOST_RESOURCES, |frame, _| (0..MOST_RESOURCES).for_each(|_| _ = frame.buffer("many", 4)));
+    is_refused_at(MAX_PASSES, |frame, _| (0..=MAX_PASSES).for_each(|_| _ = frame.compute("many")));
+    is_refused_at(MAX_RESOURCES, |frame, _| (0..MAX_RESOURCES).for_each(|_| _ = frame.buffer("many", 4)));
 }
 
 #[test]
 fn too_many_layers_or_uses_of_them_are_refused() {
     let layered = PICTURE.array(250);
-    is_refused_at(MOST_SUBRESOURCES, |frame, _| {
-        (0..MOST_SUBRESOURCES / 250).for_each(|_| _ = frame.texture("many", layered))
+    is_refused_at(MAX_SUBRESOURCES, |frame, _| {
+        (0..MAX_SUBRESOURCES / 250).for_each(|_| _ = frame.texture("many", layered))
     });
-    is_refused_at(MOST_SUBRESOURCE_USES, |frame, _| {
+    is_refused_at(MAX_SUBRESOURCE_USES, |frame, _| {
         let layers = frame.texture("layers", layered);
         let layers = frame.clear("clear", layers, [0.0; 4]);
-        (0..MOST_SUBRESOURCE_USES / 250).for_each(|_| _ = frame.compute("many").sample(layers));
+        (0..MAX_SUBRESOURCE_USES / 250).for_each(|_| _ = frame.compute("many").sample(layers));
     });
 }
 
@@ -59,8 +59,8 @@ impl Effect for DrawsTwice {
 #[test]
 fn a_chain_that_doubles_its_passes_with_each_effect_is_cut_short() {
     let mut chain = Chain::new(&Pipeline::new(&program()));
-    (0..MOST_EFFECTS).for_each(|_| _ = chain.push(DrawsTwice));
-    is_refused_at(MOST_PASSES, |frame, screen| {
+    (0..MAX_EFFECTS).for_each(|_| _ = chain.push(DrawsTwice));
+    is_refused_at(MAX_PASSES, |frame, screen| {
         let source = draw(frame, "source", PICTURE, &[]);
         _ = chain.apply(frame, source, screen);
     });

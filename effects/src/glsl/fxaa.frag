@@ -11,7 +11,7 @@ uniform vec2 size;
 in vec2 uv;
 out vec4 color;
 
-const float LEAST_CONTRAST = 1.0 / 32.0;
+const float MIN_CONTRAST = 1.0 / 32.0;
 // Even gradients tie, and without this margin each driver's rounding would break the tie its own way.
 const float MARGIN = 0.00037;
 const int SEARCHES = 10;
@@ -43,7 +43,7 @@ void main() {
     vec4 sides = vec4(level_at(vec2(-1, 0)), level_at(vec2(1, 0)), level_at(vec2(0, -1)), level_at(vec2(0, 1)));
     float brightest = max(own, max(max(sides.x, sides.y), max(sides.z, sides.w)));
     float contrast = brightest - min(own, min(min(sides.x, sides.y), min(sides.z, sides.w)));
-    if (contrast < max(threshold * brightest, LEAST_CONTRAST)) {
+    if (contrast < max(threshold * brightest, MIN_CONTRAST)) {
         color = color_at(vec2(0.0));
         return;
     }

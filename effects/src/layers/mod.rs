@@ -18,7 +18,7 @@ pub use slice::Slice;
 
 use crate::pictures::pipeline;
 
-const MOST_SLICES: usize = 32;
+const MAX_SLICES: usize = 32;
 
 type Switches = Box<dyn Fn(&mut Slice) + Send + Sync>;
 
@@ -119,9 +119,9 @@ impl Layers {
         }
         // 0.01 is no exact float, and its rounding must not cost a slice.
         let count = ((f64::from(far) / f64::from(near)).log(ratio.into()) - 1e-6).ceil().max(1.0);
-        if count > MOST_SLICES as f64 {
+        if count > MAX_SLICES as f64 {
             let message =
-                format!("{near} to {far} at a ratio of {ratio} takes {count} slices; the most is {MOST_SLICES}");
+                format!("{near} to {far} at a ratio of {ratio} takes {count} slices; the most is {MAX_SLICES}");
             return Err(Error::new(ErrorKind::Limit, message));
         }
         Ok(count as usize)

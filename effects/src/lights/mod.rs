@@ -143,7 +143,7 @@ impl Lit {
         let mut shadow = TextureUnit::new();
         shadow.content = Content::Shadow;
         let mut light = over(pass("light", LIGHT), Blend::ADD, self.normals.clone()).unit(shadow);
-        (light.iteration.lights_each, light.iteration.most_lights) = (Some(1), u32::MAX);
+        (light.iteration.lights_each, light.iteration.max_lights) = (Some(1), u32::MAX);
         (light.surface.specular, light.surface.shininess) = (self.specular.extend(1.0), self.shininess);
         let mut decal = over(pass("decal", DECAL), Blend::MULTIPLY, self.albedo.clone());
         decal.surface.diffuse = self.color.extend(1.0);

@@ -54,7 +54,7 @@ fn lights_of(lights: &[Light], bounds: Bounds) -> SmallVec<[usize; 16]> {
 
 /// The lights of each time that a pass is drawn.
 fn groups(iteration: Iteration, reaching: &[usize], lights: &[Light]) -> SmallVec<[LightIndices; 4]> {
-    let seen = reaching.iter().copied().skip(iteration.first_light as usize).take(iteration.most_lights as usize);
+    let seen = reaching.iter().copied().skip(iteration.first_light as usize).take(iteration.max_lights as usize);
     let Some(each) = iteration.lights_each else { return smallvec::smallvec![seen.collect()] };
     let fitting: SmallVec<[usize; 16]> =
         seen.filter(|&index| iteration.only.is_none_or(|kind| kind == lights[index].kind)).collect();

@@ -16,7 +16,7 @@ const NEAR_SHARE: f32 = 1.0 / 1024.0;
 const GUARD_TEXELS: f32 = 4.0;
 /// A wider spot light would waste most of one view, so it gets a point light's six.
 const WIDEST_CONE: f32 = 2.1;
-const LEAST_SIZE: u32 = 64;
+const MIN_SIZE: u32 = 64;
 
 /// What `lights/shadow.glsl` must agree on.
 pub(crate) fn shadow_defines() -> [(String, String); 2] {
@@ -86,7 +86,7 @@ impl Shadows {
     pub(super) fn desc(&self) -> Result<TextureDesc> {
         let Self { size, distance, slope_bias } = *self;
         let fault = match () {
-            _ if size < LEAST_SIZE => format!("a shadow map is at least {LEAST_SIZE} texels wide, not {size}"),
+            _ if size < MIN_SIZE => format!("a shadow map is at least {MIN_SIZE} texels wide, not {size}"),
             _ if distance.is_nan() || distance <= 0.0 => format!("shadows must reach farther than 0, not {distance}"),
             _ if !slope_bias.is_finite() => format!("the shadows' slope bias must be finite, not {slope_bias}"),
             _ => return Ok(TextureDesc::new(size, size, Format::Depth32Float)),

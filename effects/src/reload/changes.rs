@@ -15,13 +15,13 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// One save is several events. It counts as over after this long with no more, or else after the longest time.
 const QUIET: Duration = Duration::from_millis(30);
-const LONGEST_SAVE: Duration = Duration::from_millis(500);
+const MAX_SAVE_TIME: Duration = Duration::from_millis(500);
 /// File times lag the clock by up to a tick.
 const TICK: Duration = Duration::from_millis(20);
 /// Links can run in a circle.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 /// On Apple's systems a watch hears all that happens below its folder, so only the nearest folder gets one.
-const MOST_FOLDERS_ABOVE: usize = if cfg!(target_vendor = "apple") { 1 } else { usize::MAX };
+const MAX_FOLDERS_ABOVE: usize = if cfg!(target_vendor = "apple") { 1 } else { usize::MAX };
 
 /// In a watched folder only these count when they are written, so that a log beside them does not.
 const EXTENSIONS: &str = "cfg comp compositor cube dds exr frag glsl h jpeg jpg material os png program tga vert";
@@ -76,7 +76,7 @@ impl Changes {
         let ends = self.real.iter().chain(&links);
         self.way = ends.clone().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
         let above =
-            ends.flat_map(|path| path.ancestors().skip(1).filter(|folder| folder.is_dir()).take(MOST_FOLDERS_ABOVE));
+            ends.flat_map(|path| path.ancestors().skip(1).filter(|folder| folder.is_dir()).take(MAX_FOLDERS_ABOVE));
         let own = self.real.iter().map(PathBuf::as_path).filter(|path| path.is_dir());
         for folder in above.chain(own).collect::<BTreeSet<_>>() {
             match watcher.watch(folder, RecursiveMode::NonRecursive) {
@@ -95,7 +95,7 @@ impl Changes {
     pub fn wait(&self) -> ControlFlow<()> {
         let mut save: Option<(Instant, Instant)> = None;
         loop {
-            let end = save.map(|(first, last)| (first + LONGEST_SAVE).min(last + QUIET));
+            let end = save.map(|(first, last)| (first + MAX_SAVE_TIME).min(last + QUIET));
             let message = match end {
                 Some(end) => {
                     end.checked_duration_since(Instant::now()).and_then(|left| self.messages.recv_timeout(left).ok())
@@ -141,7 +141,7 @@ fn links_in(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 /// The absolute path, and then what is left as its links are followed one by one.
 fn followed(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    std::iter::successors(Some(path), |path| behind_link(path)).take(MOST_LINKS)
+    std::iter::successors(Some(path), |path| behind_link(path)).take(MAX_LINKS)
 }
 
 fn in_real_folder(path: &Path) -> Option<PathBuf> {

@@ -1,10 +1,10 @@
 // The panel that tells all about the selection, and the figures above it.
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 
 function part(title, entries) {
-  const more = entries.length > MOST_LISTED && h("p.faint", `and ${entries.length - MOST_LISTED} more`);
-  return entries.length > 0 && [h("h3", title), entries.slice(0, MOST_LISTED).map((entry) => h("p", entry)), more];
+  const more = entries.length > MAX_LISTED && h("p.faint", `and ${entries.length - MAX_LISTED} more`);
+  return entries.length > 0 && [h("h3", title), entries.slice(0, MAX_LISTED).map((entry) => h("p", entry)), more];
 }
 
 function describePicture(picture, title) {

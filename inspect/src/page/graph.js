@@ -1,7 +1,7 @@
 // The graph of passes.
 
 /** More than this take too long to lay out, so the graph shows those around the selected one. */
-const MOST_NODES = 1500;
+const MAX_NODES = 1500;
 
 const isIdle = (item) => item.ran === false && item.fate !== "fused";
 
@@ -30,9 +30,9 @@ function graphView() {
   function update(item) {
     const pass = item?.isResource ? item.users[0] : item;
     let wanted = isolate.checked && pass ? lineage(pass) : ordered;
-    if (wanted.length > MOST_NODES) {
-      const start = Math.floor(Math.max(0, wanted.indexOf(pass)) / MOST_NODES) * MOST_NODES;
-      wanted = wanted.slice(start, start + MOST_NODES);
+    if (wanted.length > MAX_NODES) {
+      const start = Math.floor(Math.max(0, wanted.indexOf(pass)) / MAX_NODES) * MAX_NODES;
+      wanted = wanted.slice(start, start + MAX_NODES);
     }
     notice.textContent = wanted.length < passes.length ? `${wanted.length} of ${passes.length} passes` : "";
     if (!canvas || wanted.length !== shown.length || wanted.some((pass, index) => pass !== shown[index])) {

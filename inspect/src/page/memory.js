@@ -1,6 +1,6 @@
 // The timeline of memory: passes run from left to right, and each heap's bytes from top to bottom.
 
-const LEAST_BLOCK_HEIGHT = 16;
+const MIN_BLOCK_HEIGHT = 16;
 
 function memoryView() {
   const placed = resources.filter((resource) => resource.memory);
@@ -34,7 +34,7 @@ function axis(tenants, pixelsPerByte) {
   const heights = new Map();
   let [before, height] = [0, 0];
   for (const offset of offsets) {
-    const roomFor = (least, memory) => Math.max(least, heights.get(memory.offset) + LEAST_BLOCK_HEIGHT);
+    const roomFor = (least, memory) => Math.max(least, heights.get(memory.offset) + MIN_BLOCK_HEIGHT);
     height = (ending.get(offset) ?? []).reduce(roomFor, height + (offset - before) * pixelsPerByte);
     heights.set((before = offset), height);
   }

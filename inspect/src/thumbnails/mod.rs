@@ -11,8 +11,8 @@ use reduce::{Reduced, Reducer};
 
 use crate::Thumbnail;
 
-const MOST_THUMBNAILS: usize = 4096;
-const MOST_LAYERS: usize = 16;
+const MAX_THUMBNAILS: usize = 4096;
+const MAX_LAYERS: usize = 16;
 
 /// The names of a pass and of a texture that it writes, and how many such writes came before.
 /// It finds a write again in a frame that has more passes or fewer.
@@ -63,8 +63,8 @@ impl Thumbnails {
             let Some(pass) = declared.map_or(Some(None), |declared| places.get(&declared).copied().map(Some)) else {
                 return;
             };
-            let (mip, room) = (tap.range.mip, MOST_THUMBNAILS - self.pending.len());
-            for layer in tap.range.layer_indices().take(MOST_LAYERS.min(room)) {
+            let (mip, room) = (tap.range.mip, MAX_THUMBNAILS - self.pending.len());
+            for layer in tap.range.layer_indices().take(MAX_LAYERS.min(room)) {
                 let blank = Thumbnail { pass, resource, mip, layer, ..Thumbnail::default() };
                 self.pending.push(match self.reducer.declare(graph, tap, tap.texture.mip(mip).layer(layer), side) {
                     Ok(reduced) => (blank, Some(reduced)),

@@ -6,7 +6,7 @@ use super::Shared;
 use super::surfaces::Surfaces;
 
 /// The new frame's share of the picture, once there is enough of a past.
-const LEAST_NEW_SHARE: f32 = 0.08;
+const MIN_NEW_SHARE: f32 = 0.08;
 const ADAPTATION_SECONDS: f32 = 0.6;
 const BLOOM_NAMES: [&str; 6] = ["bloom 1/2", "bloom 1/4", "bloom 1/8", "bloom 1/16", "bloom 1/32", "bloom 1/64"];
 const BLOOM_UP_NAMES: [&str; 5] = ["bloom up 1/2", "bloom up 1/4", "bloom up 1/8", "bloom up 1/16", "bloom up 1/32"];
@@ -22,7 +22,7 @@ impl Shared<'_> {
         age: u32,
     ) -> Texture {
         let history = graph.history("picture history", history, self.screen);
-        let new_share = history.previous.map_or(1.0, |_| (age as f32 + 1.0).recip().max(LEAST_NEW_SHARE));
+        let new_share = history.previous.map_or(1.0, |_| (age as f32 + 1.0).recip().max(MIN_NEW_SHARE));
         let mut pass = graph.fullscreen("temporal anti-aliasing", &self.pipelines.temporal);
         let _ = pass.buffer("Constants", self.constants);
         pass.texture("current", lit, Sampler::NEAREST)

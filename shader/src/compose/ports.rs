@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::token::{Kind, Origin};
 
 /// Inputs, or outputs, of one socket or slot.
-const MOST_PORTS: usize = 64;
+const MAX_PORTS: usize = 64;
 
 /// A GLSL type, in one spelling.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,7 +79,7 @@ impl Ports {
             words.expect("{")?;
             while !words.skip("}") {
                 let port = Port::parse(&mut words).map_err(|error| error.help("write it as vec4 color : COLOR0;"))?;
-                check_count(&port.at, list.len() + 1, MOST_PORTS, "inputs or outputs")?;
+                check_count(&port.at, list.len() + 1, MAX_PORTS, "inputs or outputs")?;
                 if let Some(other) = with_semantic(list, &port.semantic) {
                     let error = fault(&port.at, format!("{} is listed twice", port.semantic));
                     return Err(error.help(format!("the other is at {}", other.at.position())));

@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::token::{Kind, Token};
 
 /// In all the tables of one file.
-const MOST_ROWS: usize = 1024;
-const MOST_TEXTURE_SIDE: u32 = 16_384;
+const MAX_ROWS: usize = 1024;
+const MAX_TEXTURE_SIDE: u32 = 16_384;
 const ATTRIBUTES: [&str; 4] = ["file", "width", "height", "color"];
 
 pub(super) struct Row {
@@ -28,7 +28,7 @@ impl Row {
     pub fn parse_all(mut words: Words, rows: &mut Vec<Self>) -> Result<()> {
         while !words.is_empty() {
             let row = Self::parse(&mut words)?;
-            check_count(&row.name.at, rows.len() + 1, MOST_ROWS, "rows")?;
+            check_count(&row.name.at, rows.len() + 1, MAX_ROWS, "rows")?;
             if rows.iter().any(|other| other.name.text == row.name.text) {
                 return Err(fault(&row.name.at, format!("\"{}\" is listed twice", row.name.text)));
             }
@@ -74,8 +74,8 @@ fn texture(words: &mut Words, name: &Token) -> Result<DescribedTexture> {
         words.expect("=")?;
         let value = words.take(&[Kind::Header, Kind::Number]).ok_or_else(|| words.expected("a value in quotes"))?;
         let side = || {
-            let side = value.text.trim().parse().ok().filter(|side| (1..=MOST_TEXTURE_SIDE).contains(side));
-            side.ok_or_else(|| fault(&value.at, format!("a texture has from 1 to {MOST_TEXTURE_SIDE} texels a side")))
+            let side = value.text.trim().parse().ok().filter(|side| (1..=MAX_TEXTURE_SIDE).contains(side));
+            side.ok_or_else(|| fault(&value.at, format!("a texture has from 1 to {MAX_TEXTURE_SIDE} texels a side")))
         };
         match &*key.text.to_ascii_lowercase() {
             "file" => texture.file = Some(value.text.replace('\\', "/")).filter(|file| !file.is_empty()),

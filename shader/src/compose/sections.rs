@@ -10,8 +10,8 @@ use crate::error::Result;
 use crate::source::{Source, check_size};
 use crate::token::Origin;
 
-const MOST_SECTIONS: usize = 1024;
-const MOST_SOCKETS: usize = 64;
+const MAX_SECTIONS: usize = 1024;
+const MAX_SOCKETS: usize = 64;
 const OPENING: &str = "///{{";
 const CLOSING: &str = "///}}";
 /// With a socket's index, the word that keeps its place among the tokens.
@@ -81,7 +81,7 @@ impl<'a> Document<'a> {
             let words = || Words::new(at, &lines[body.clone()]);
             match kind {
                 Kind::Socket => {
-                    check_count(at, sockets.len() + 1, MOST_SOCKETS, "sockets")?;
+                    check_count(at, sockets.len() + 1, MAX_SOCKETS, "sockets")?;
                     sockets.push(socket(name, at, Ports::parse(words()?)?, &sockets)?);
                 }
                 Kind::Slot if slot.is_some() => return Err(fault(at, "a node has only one Slot section")),
@@ -171,7 +171,7 @@ fn find_sections<'a>(start: &Origin, lines: &[&'a str]) -> Result<Vec<Section<'a
             if let Some(section) = &open {
                 return Err(unclosed(section, &format!("line {}, where the next one opens", index + 1)));
             }
-            check_count(&at(), sections.len() + 1, MOST_SECTIONS, "sections")?;
+            check_count(&at(), sections.len() + 1, MAX_SECTIONS, "sections")?;
             let (kind, name) = parse_title(title, &at())?;
             let is_in_comment = [ends_in_comment(before, in_comment); 2];
             open = Some(Section { kind, name, at: at(), body: index + 1..index + 1, is_in_comment });

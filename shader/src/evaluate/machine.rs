@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 use super::value::{Value, call_built_in, compute};
 use crate::module::{Module, word};
 
-const MOST_STEPS: usize = 100_000;
-const MOST_CALL_DEPTH: usize = 32;
+const MAX_STEPS: usize = 100_000;
+const MAX_CALL_DEPTH: usize = 32;
 /// Larger arrays stay unknown.
-const MOST_PARTS: u32 = 64;
-const MOST_TYPE_DEPTH: usize = 3;
+const MAX_PARTS: u32 = 64;
+const MAX_TYPE_DEPTH: usize = 3;
 
 /// A variable, and the way into it. `None` is an index that is unknown.
 type Pointer = (Word, Vec<Option<u32>>);
@@ -54,15 +54,15 @@ impl<'m> Machine<'m> {
 
     /// An unknown value with the parts of its type, so that they can become known one by one.
     fn blank(&self, ty: Word, depth: usize) -> Value {
-        let Some(ty) = self.module.global(ty).filter(|_| depth < MOST_TYPE_DEPTH) else { return Value::Unknown };
+        let Some(ty) = self.module.global(ty).filter(|_| depth < MAX_TYPE_DEPTH) else { return Value::Unknown };
         let repeated = |count: u32| Value::Composite(vec![self.blank(word(ty, 0), depth + 1); count as usize]);
         match ty.class.opcode {
             Op::TypePointer => self.blank(word(ty, 1), depth),
             Op::TypeVector | Op::TypeMatrix => repeated(word(ty, 1)),
             Op::TypeArray => {
-                self.value(word(ty, 1)).bits().filter(|&count| count <= MOST_PARTS).map_or(Value::Unknown, repeated)
+                self.value(word(ty, 1)).bits().filter(|&count| count <= MAX_PARTS).map_or(Value::Unknown, repeated)
             }
-            Op::TypeStruct if ty.operands.len() <= MOST_PARTS as usize => {
+            Op::TypeStruct if ty.operands.len() <= MAX_PARTS as usize => {
                 Value::Composite((0..ty.operands.len()).map(|member| self.blank(word(ty, member), depth + 1)).collect())
             }
             _ => Value::Unknown,
@@ -70,7 +70,7 @@ impl<'m> Machine<'m> {
     }
 
     fn call(&mut self, function: Word, arguments: &[Word], depth: usize) -> Option<Value> {
-        let function = self.module.function(function).filter(|_| depth < MOST_CALL_DEPTH)?;
+        let function = self.module.function(function).filter(|_| depth < MAX_CALL_DEPTH)?;
         for (parameter, argument) in function.parameters.iter().zip(arguments) {
             match self.pointers.get(argument) {
                 Some(pointer) => drop(self.pointers.insert(parameter.result_id?, pointer.clone())),
@@ -87,7 +87,7 @@ impl<'m> Machine<'m> {
                 let Some(entry) = &entries[index] else { continue };
                 self.memory.clone_from(entry);
                 let (end, body) = block.instructions.split_last()?;
-                self.steps = Some(self.steps + body.len() + entry.len()).filter(|&steps| steps < MOST_STEPS)?;
+                self.steps = Some(self.steps + body.len() + entry.len()).filter(|&steps| steps < MAX_STEPS)?;
                 body.iter().try_for_each(|instruction| self.step(instruction, depth))?;
                 if matches!(end.class.opcode, Op::Return | Op::ReturnValue) {
                     join(&mut exit, &self.memory);

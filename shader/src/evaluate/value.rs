@@ -27,7 +27,7 @@ pub(crate) enum Value {
 pub(crate) type Ramp = DVec3;
 
 /// A ramp that starts further than this many pixels from zero loses their positions to rounding.
-const MOST_OFFSET: f64 = 32768.0;
+const MAX_OFFSET: f64 = 32768.0;
 
 impl Value {
     pub fn float(&self) -> Option<f32> {
@@ -61,7 +61,7 @@ impl Value {
         match ramp.y.abs().max(ramp.z.abs()) {
             _ if !ramp.is_finite() => Self::Unknown,
             0.0 => Self::Scalar((ramp.x as f32).to_bits()),
-            slope if ramp.x.abs() <= MOST_OFFSET * slope => Self::Ramp(ramp),
+            slope if ramp.x.abs() <= MAX_OFFSET * slope => Self::Ramp(ramp),
             _ => Self::Unknown,
         }
     }

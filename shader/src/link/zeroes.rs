@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::module::{Module, fresh_id, word};
 
 /// GLSL has to spell out each element's zero.
-const MOST_BYTES: u64 = 4096;
+const MAX_BYTES: u64 = 4096;
 
 /// The variables that a function must start, and those of them that are read outside it.
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub(crate) fn zeroes(module: &mut Module) {
     for index in 0..module.ir.functions.len() {
         let function = &module.ir.functions[index];
         let mut unset = unset(function, &Scope::of(module, function));
-        unset.retain(|&(_, ty)| module.extent(ty).0 <= MOST_BYTES);
+        unset.retain(|&(_, ty)| module.extent(ty).0 <= MAX_BYTES);
 
         let ir = &mut module.ir;
         let (Some(header), Some(first)) = (&mut ir.header, ir.functions[index].blocks.first_mut()) else { continue };

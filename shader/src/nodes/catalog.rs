@@ -17,7 +17,7 @@ const EXTENSIONS: [(&str, Stages); 4] =
 /// A node is for no stage in particular.
 const NODE: Stages = Stages::empty();
 /// Nodes that are read to say which would have fitted.
-const MOST_SUGGESTED: usize = 256;
+const MAX_SUGGESTED: usize = 256;
 
 #[derive(Clone, Debug)]
 enum Place {
@@ -193,7 +193,7 @@ impl Catalog {
             false => unknown("node", name, nodes()),
         };
         let at = skeleton.sockets.first().map_or(&skeleton.start, |socket| &socket.at);
-        let fitting = listed(nodes().take(MOST_SUGGESTED).filter(fits));
+        let fitting = listed(nodes().take(MAX_SUGGESTED).filter(fits));
         fault(at, message).help(format!("of the .glsl files, this skeleton takes {fitting}"))
     }
 }

@@ -17,7 +17,7 @@ use super::fuse::{Assembly, Lanes};
 use crate::compiler::on_large_stack;
 use crate::{Compiler, Source};
 
-const MOST_KERNELS: NonZero<usize> = NonZero::new(256).unwrap();
+const MAX_KERNELS: NonZero<usize> = NonZero::new(256).unwrap();
 
 /// All that shapes one kernel's code.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -96,7 +96,7 @@ pub(super) struct Builder {
 
 impl Default for Builder {
     fn default() -> Self {
-        Self { folder: None, slots: LruCache::new(MOST_KERNELS), worker: None, ended: Arc::default() }
+        Self { folder: None, slots: LruCache::new(MAX_KERNELS), worker: None, ended: Arc::default() }
     }
 }
 

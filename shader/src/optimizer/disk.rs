@@ -9,7 +9,7 @@ use framewright::program::Bundle;
 use framewright::{Program, Result};
 
 const EXTENSION: &str = "kernel";
-const MOST_FILES: usize = 1024;
+const MAX_FILES: usize = 1024;
 
 /// The program that was compiled from `inputs`. A file that is missing or damaged is made anew.
 pub(super) fn recall_or(folder: &Path, inputs: &str, compile: impl FnOnce() -> Result<Program>) -> Result<Program> {
@@ -37,7 +37,7 @@ fn write(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
 fn prune(folder: &Path) -> io::Result<()> {
     let paths = fs::read_dir(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
     let mut kernels: Vec<_> = paths.filter(|path| path.extension().is_some_and(|found| found == EXTENSION)).collect();
-    let excess = kernels.len().saturating_sub(MOST_FILES);
+    let excess = kernels.len().saturating_sub(MAX_FILES);
     if excess > 0 {
         kernels.sort_by_cached_key(|path| {
             fs::metadata(path).and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH)

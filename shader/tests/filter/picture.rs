@@ -117,11 +117,11 @@ impl Picture {
 
     /// Panics unless this is `source` filtered. Where the reference is too costly, evenly spread rows stand for all.
     pub fn assert_is_filtered(&self, source: &Self, [across, down]: [&[f64]; 2], what: &str) {
-        const MOST_TAPS: usize = 1_500_000;
+        const MAX_TAPS: usize = 1_500_000;
         let [width, height, channels] =
             [self.desc.width, self.desc.height, self.desc.format.channels()].map(|count| count as usize);
         let row_taps = 2 * (across.len() + down.len()) * width * channels;
-        let step = (height * row_taps).div_ceil(MOST_TAPS) | 1;
+        let step = (height * row_taps).div_ceil(MAX_TAPS) | 1;
 
         let mut decoded = vec![None; height];
         for y in (0..height).step_by(step).chain([height - 1]) {

@@ -49,7 +49,7 @@ fn input_that_would_grow_without_bound_is_refused() {
         "struct S0 { float a; };".to_owned() + &levels(|this, last| format!("struct S{this} {{ S{last} a, b; }};")),
         format!("#define A {}\n{}", "a".repeat(400_000), "A;".repeat(100_000)),
         "uniform mat4 x[2000000000];".to_owned(),
-        " ".repeat(MOST_BYTES),
+        " ".repeat(MAX_BYTES),
     ] {
         let error = try_fullscreen(&format!("{text}\nvoid main() {{}}")).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit, "{error}");

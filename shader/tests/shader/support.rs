@@ -6,7 +6,7 @@ use framewright::program::{Port, Stages};
 use framewright_shader::{Compiler, ShaderError, Source};
 
 /// The manual's limit for one file.
-pub const MOST_BYTES: usize = 1 << 20;
+pub const MAX_BYTES: usize = 1 << 20;
 pub const MODERN: [&str; 2] = [include_str!("glsl/modern.vert"), include_str!("glsl/modern.frag")];
 pub const LEGACY: [&str; 2] = [include_str!("glsl/legacy.vert"), include_str!("glsl/legacy.frag")];
 pub const COMPUTE: &str = include_str!("glsl/tiles.comp");

@@ -12,7 +12,7 @@ use wgpu::{BindGroup, BufferUsages, CommandEncoder, Extent3d, Features, LoadOp, 
 use self::objects::{Objects, Pipeline};
 
 /// The most that a stand-in draws to.
-const MOST_COLORS: usize = 3;
+const MAX_COLORS: usize = 3;
 
 pub struct OnWgpu {
     turns: Vec<Vec<Ready>>,
@@ -59,7 +59,7 @@ impl OnWgpu {
         depth: Option<&(TextureView, Access)>,
         calls: &[Call],
     ) {
-        let mut attachments = [const { None }; MOST_COLORS];
+        let mut attachments = [const { None }; MAX_COLORS];
         for (attachment, (view, access)) in attachments.iter_mut().zip(colors) {
             let load = if *access == Access::Color(Load::Keep) { LoadOp::Load } else { LoadOp::default() };
             let ops = Operations { load, ..Default::default() };

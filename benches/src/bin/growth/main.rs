@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use cpu_time::ThreadTime;
 use framewright::ErrorKind;
-use framewright::limits::MOST_PASSES;
+use framewright::limits::MAX_PASSES;
 use framewright_benches::heap::{self, Counting};
 use framewright_benches::null::Null;
 
@@ -16,7 +16,7 @@ use shapes::{SHAPES, Shape};
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-const SIZES: [usize; 5] = [100, 1_000, 10_000, MOST_PASSES, 2 * MOST_PASSES];
+const SIZES: [usize; 5] = [100, 1_000, 10_000, MAX_PASSES, 2 * MAX_PASSES];
 /// Each size is run until it has had this many passes.
 const PASSES_IN_ALL: usize = 200_000;
 
@@ -44,7 +44,7 @@ fn first_frame(shape: Shape, passes: usize) -> Result<(Duration, usize)> {
     shape(&mut frame, passes);
     let outcome = frame.submit(&mut ());
     let cost = (start.elapsed(), heap::take_peak_bytes() - held);
-    if passes > MOST_PASSES {
+    if passes > MAX_PASSES {
         ensure!(outcome.is_err_and(|error| error.kind() == ErrorKind::Limit), "{passes} passes are not refused");
     } else {
         outcome?;

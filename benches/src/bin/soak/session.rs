@@ -8,7 +8,7 @@ use framewright_shader::{Compiler, Source};
 
 const BUILT_INS: [&str; 4] = ["exposure", "gaussian-blur", "heat-vision", "vignette"];
 const SCENE: [u8; 3] = [51, 102, 204];
-const LARGEST_SIDE: u32 = 32;
+const MAX_SIDE: u32 = 32;
 
 /// How often each kind of change was made.
 #[derive(Debug, Default)]
@@ -42,7 +42,7 @@ impl Session {
         let built_ins = BUILT_INS.iter().map(|name| Ok(chain.push(effects.create(name)?))).collect::<Result<_>>()?;
         let edited = chain.push(edit(0)?);
         let (changes, random, screen) = (Changes::default(), Rng::with_seed(seed), History::new());
-        Ok(Self { changes, random, chain, built_ins, edited, size: [LARGEST_SIDE; 2], screen })
+        Ok(Self { changes, random, chain, built_ins, edited, size: [MAX_SIDE; 2], screen })
     }
 
     /// Perhaps changes something, and then draws a frame.
@@ -54,7 +54,7 @@ impl Session {
                 self.changes.switches += 1;
             }
             10..20 => {
-                self.size = [(); 2].map(|()| self.random.u32(..=LARGEST_SIDE));
+                self.size = [(); 2].map(|()| self.random.u32(..=MAX_SIDE));
                 self.changes.resizes += 1;
             }
             20..24 => self.chain.set("gaussian-blur.sigma", &[self.random.f64() * 2.0])?,
@@ -75,7 +75,7 @@ impl Session {
     /// Fails unless the latest edit shows, once the other effects are off.
     pub fn check_picture<B: Backend>(&mut self, renderer: &mut Renderer<B>) -> Result<()> {
         self.built_ins.iter().for_each(|&id| self.chain.set_enabled(id, false));
-        self.size = [LARGEST_SIDE; 2];
+        self.size = [MAX_SIDE; 2];
         let readback = self.draw(renderer, true)?;
         renderer.finish()?;
         let bytes = readback.and_then(|readback| readback.take()).context("no picture came back")?.bytes;

@@ -14,7 +14,7 @@ use super::recorder::{Arguments, Bound, Recorder};
 use crate::cpu::workload::{Access, Amount, Buffers, Job, Part, Run, ShaderId, Step, Turn, Use, Workload};
 
 /// More than any workload needs, since runs that are given the same share a set.
-const MOST_SETS: u32 = 256;
+const MAX_SETS: u32 = 256;
 
 /// What a contender has made for a workload.
 #[derive(Debug, Default)]
@@ -53,8 +53,8 @@ impl Commands {
     pub unsafe fn new(gpu: &Gpu, workload: &Workload, resources: &Resources, descriptors: Descriptors) -> Result<Self> {
         use vk::DescriptorType as Type;
         let sizes = [Type::STORAGE_IMAGE, Type::COMBINED_IMAGE_SAMPLER, Type::UNIFORM_BUFFER]
-            .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: MOST_SETS * Run::IMAGE_NAMES.len() as u32 });
-        let pool = vk::DescriptorPoolCreateInfo::default().max_sets(MOST_SETS).pool_sizes(&sizes);
+            .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: MAX_SETS * Run::IMAGE_NAMES.len() as u32 });
+        let pool = vk::DescriptorPoolCreateInfo::default().max_sets(MAX_SETS).pool_sizes(&sizes);
         let mut objects = Objects::new(gpu);
         // SAFETY: the caller's promises, and the objects are kept beside the mapping.
         let (recorder, result, pool) = unsafe {

@@ -52,8 +52,8 @@ pub struct Checker {
 
 impl Checker {
     pub fn report(&mut self, kind: FaultKind, message: String) {
-        const MOST_KEPT: usize = 12;
-        if self.faults.len() < MOST_KEPT {
+        const MAX_KEPT: usize = 12;
+        if self.faults.len() < MAX_KEPT {
             self.faults.push(Fault { kind, message });
         }
     }

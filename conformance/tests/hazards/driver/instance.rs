@@ -15,8 +15,8 @@ pub const MAPPED_MEMORY: u32 = 1;
 /// Multisampled images need a type of their own, as they do on some real devices.
 pub const MULTISAMPLE_MEMORY: u32 = 2;
 
-const LARGEST_ALLOCATION: u64 = 1 << 32;
-const LARGEST_IMAGE: u32 = 16384;
+const MAX_ALLOCATION: u64 = 1 << 32;
+const MAX_IMAGE: u32 = 16384;
 
 fn extension(name: &CStr) -> vk::ExtensionProperties {
     vk::ExtensionProperties::default().extension_name(name).unwrap()
@@ -44,12 +44,12 @@ pub(super) fn find_global(name: &str) -> Option<*const ()> {
 
 fn properties() -> vk::PhysicalDeviceProperties {
     let limits = vk::PhysicalDeviceLimits {
-        max_image_dimension2_d: LARGEST_IMAGE,
+        max_image_dimension2_d: MAX_IMAGE,
         max_image_dimension3_d: 2048,
-        max_image_dimension_cube: LARGEST_IMAGE,
+        max_image_dimension_cube: MAX_IMAGE,
         max_image_array_layers: 2048,
-        max_framebuffer_width: LARGEST_IMAGE,
-        max_framebuffer_height: LARGEST_IMAGE,
+        max_framebuffer_width: MAX_IMAGE,
+        max_framebuffer_height: MAX_IMAGE,
         max_color_attachments: 8,
         max_uniform_buffer_range: 1 << 16,
         max_storage_buffer_range: 1 << 27,
@@ -102,7 +102,7 @@ fn memory_properties() -> vk::PhysicalDeviceMemoryProperties {
     use vk::MemoryPropertyFlags as Is;
     let mapped = Is::HOST_VISIBLE | Is::HOST_COHERENT | Is::HOST_CACHED;
     let types = [Is::DEVICE_LOCAL, mapped, Is::DEVICE_LOCAL].map(|is| vk::MemoryType::default().property_flags(is));
-    let heap = vk::MemoryHeap { size: 4 * LARGEST_ALLOCATION, flags: vk::MemoryHeapFlags::DEVICE_LOCAL };
+    let heap = vk::MemoryHeap { size: 4 * MAX_ALLOCATION, flags: vk::MemoryHeapFlags::DEVICE_LOCAL };
     vk::PhysicalDeviceMemoryProperties::default().memory_types(&types).memory_heaps(&[heap])
 }
 
@@ -147,10 +147,10 @@ commands! {
     fn vkGetPhysicalDeviceProperties2(state | gpu: vk::PhysicalDevice, out: &mut vk::PhysicalDeviceProperties2<'_>) {
         out.properties = properties().vendor_id(state.vendor);
         if let Some(v11) = chained::<vk::PhysicalDeviceVulkan11Properties<'_>>(out.p_next) {
-            v11.max_memory_allocation_size = LARGEST_ALLOCATION;
+            v11.max_memory_allocation_size = MAX_ALLOCATION;
         }
         if let Some(v13) = chained::<vk::PhysicalDeviceVulkan13Properties<'_>>(out.p_next) {
-            v13.max_buffer_size = LARGEST_ALLOCATION;
+            v13.max_buffer_size = MAX_ALLOCATION;
         }
         if let Some(push) = chained::<vk::PhysicalDevicePushDescriptorPropertiesKHR<'_>>(out.p_next) {
             push.max_push_descriptors = 32;
@@ -188,11 +188,11 @@ commands! {
         _: vk::ImageCreateFlags, out: *mut vk::ImageFormatProperties,
     ) -> vk::Result {
         let limits = vk::ImageFormatProperties {
-            max_extent: vk::Extent3D { width: LARGEST_IMAGE, height: LARGEST_IMAGE, depth: 2048 },
+            max_extent: vk::Extent3D { width: MAX_IMAGE, height: MAX_IMAGE, depth: 2048 },
             max_mip_levels: 15,
             max_array_layers: 2048,
             sample_counts: vk::SampleCountFlags::TYPE_1 | vk::SampleCountFlags::TYPE_2 | vk::SampleCountFlags::TYPE_4,
-            max_resource_size: LARGEST_ALLOCATION,
+            max_resource_size: MAX_ALLOCATION,
         };
         enumerate(&[limits], &mut 1, out)
     }

@@ -15,9 +15,9 @@ use crate::program::BindingKind;
 use crate::resource::{Access, Buffer, Rect, Reference, Sampler, Subresources, Texture};
 use crate::{Error, ErrorKind, Result};
 
-const MOST_INDIRECT_DRAWS: u64 = 65535;
+const MAX_INDIRECT_DRAWS: u64 = 65535;
 /// OpenGL takes counts as signed numbers.
-const MOST_ELEMENTS: u32 = i32::MAX as u32;
+const MAX_ELEMENTS: u32 = i32::MAX as u32;
 
 /// Records a portable pass on any back end. It takes only handles that the pass declared.
 ///
@@ -198,7 +198,7 @@ impl<'e> Encoder<'e> {
                 Invalid,
                 "there are {count} indices, so {indices:?} cannot be drawn"
             );
-            ensure!(indices.end <= MOST_ELEMENTS, Limit, "a draw has at most {MOST_ELEMENTS} indices");
+            ensure!(indices.end <= MAX_ELEMENTS, Limit, "a draw has at most {MAX_ELEMENTS} indices");
             this.check_vertices(0, instances)?;
             Ok(Launch::DrawIndexed { indices, base_vertex, instances })
         })
@@ -208,7 +208,7 @@ impl<'e> Encoder<'e> {
     ///
     /// Only the GPU reads the arguments of indirect commands, so nothing checks them.
     pub fn draw_indirect(&mut self, arguments: Buffer) -> &mut Self {
-        self.launch(|this| Ok(Launch::DrawIndirect(this.arguments(arguments, 16, MOST_INDIRECT_DRAWS)?)))
+        self.launch(|this| Ok(Launch::DrawIndirect(this.arguments(arguments, 16, MAX_INDIRECT_DRAWS)?)))
     }
 
     /// Draws once for each five words of `arguments`: indices, instances, first index, base vertex, 0.
@@ -220,7 +220,7 @@ impl<'e> Encoder<'e> {
                 Binding,
                 "an indirect draw needs an index buffer bound from its start"
             );
-            Ok(Launch::DrawIndexedIndirect(this.arguments(arguments, 20, MOST_INDIRECT_DRAWS)?))
+            Ok(Launch::DrawIndexedIndirect(this.arguments(arguments, 20, MAX_INDIRECT_DRAWS)?))
         })
     }
 
@@ -326,9 +326,9 @@ impl<'e> Encoder<'e> {
 
     fn check_vertices(&self, vertices: u32, instances: u32) -> Result<()> {
         ensure!(
-            vertices.max(instances) <= MOST_ELEMENTS,
+            vertices.max(instances) <= MAX_ELEMENTS,
             Limit,
-            "a draw has at most {MOST_ELEMENTS} vertices and as many instances"
+            "a draw has at most {MAX_ELEMENTS} vertices and as many instances"
         );
         for (slot, (layout, buffer)) in
             chosen(&self.pipeline)?.vertices().iter().zip(&self.recorder.scratch.vertices).enumerate()

@@ -14,7 +14,7 @@ use crate::options::Optimize;
 use crate::rewrite::{Group, Rewriter};
 
 /// Past this, a kernel's compile time grows faster than it saves.
-const MOST_MEMBERS: usize = 16;
+const MAX_MEMBERS: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Groups {
@@ -157,8 +157,8 @@ impl Growth<'_> {
     }
 
     fn take(&mut self, writer: PassIndex, rewriter: &mut dyn Rewriter, facts: &DeviceFacts) -> Result<(), Reason> {
-        if self.passes.len() == MOST_MEMBERS {
-            return Err(format!("a kernel holds at most {MOST_MEMBERS} passes").into());
+        if self.passes.len() == MAX_MEMBERS {
+            return Err(format!("a kernel holds at most {MAX_MEMBERS} passes").into());
         }
         let needs_raster = |pass: PassIndex| self.candidates[pass].study.needs_raster.is_some();
         if self.graph.settings.promotes.is_on() && needs_raster(writer) != needs_raster(self.passes[0]) {

@@ -8,7 +8,7 @@ use glam::{Mat4, Vec3};
 use crate::world::World;
 
 const FRAMES_IN_FLIGHT: usize = 2;
-const MOST_BOXES: usize = 64;
+const MAX_BOXES: usize = 64;
 const CUBE_VERTICES: i32 = 36;
 
 /// A box's foot, size and colour.
@@ -53,7 +53,7 @@ impl Painter {
             for _ in 0..FRAMES_IN_FLIGHT {
                 let instances = gl.create_buffer().map_err(Error::msg)?;
                 gl.bind_buffer(glow::ARRAY_BUFFER, Some(instances));
-                gl.buffer_data_size(glow::ARRAY_BUFFER, size_of::<[Instance; MOST_BOXES]>() as i32, glow::DYNAMIC_DRAW);
+                gl.buffer_data_size(glow::ARRAY_BUFFER, size_of::<[Instance; MAX_BOXES]>() as i32, glow::DYNAMIC_DRAW);
                 slots.push(Slot { instances, fence: None });
             }
 
@@ -114,7 +114,7 @@ impl Painter {
     }
 
     fn draw_boxes(&mut self, gl: &glow::Context, view_projection: Mat4, mut boxes: Vec<Instance>) {
-        boxes.truncate(MOST_BOXES - self.drawn.len());
+        boxes.truncate(MAX_BOXES - self.drawn.len());
         let (offset, stride) = (size_of_val(&self.drawn[..]) as i32, size_of::<Instance>() as i32);
         // SAFETY: the context is current, and the boxes fit in the buffer.
         unsafe {

@@ -14,7 +14,7 @@ use crate::world::Body;
 
 pub const SCENE_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 pub const DEPTH_FORMAT: vk::Format = vk::Format::D16_UNORM;
-const MOST_SPRITES: usize = 256;
+const MAX_SPRITES: usize = 256;
 
 #[derive(Clone, Copy, bytemuck::NoUninit)]
 #[repr(C)]
@@ -44,7 +44,7 @@ impl Painter {
         let layout = unsafe { gpu.device.create_pipeline_layout(&Default::default(), None) }?;
         let sphere = Source::new("sphere.frag", include_str!("sphere.frag"));
         let panel = Source::new("panel.frag", include_str!("panel.frag"));
-        let buffer = |_| VertexBuffer::new(gpu, size_of::<[Sprite; MOST_SPRITES]>() as u64);
+        let buffer = |_| VertexBuffer::new(gpu, size_of::<[Sprite; MAX_SPRITES]>() as u64);
         Ok(Self {
             layout,
             spheres: create_pipeline(&gpu.device, layout, &sphere, SCENE_FORMAT, DEPTH_FORMAT)?,

@@ -17,7 +17,7 @@ use glam::{Mat4, Quat, Vec3, vec2, vec3};
 use surfaces::Surfaces;
 use winit::event::WindowEvent;
 
-const MOST_LIGHTS: u16 = 256;
+const MAX_LIGHTS: u16 = 256;
 
 /// Draws a normal-mapped knot under moving coloured lights.
 ///
@@ -27,7 +27,7 @@ const MOST_LIGHTS: u16 = 256;
 #[command(name = "lights")]
 struct Arguments {
     /// How many lights there are. They are spot, point and directional in turn.
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(..=i64::from(MOST_LIGHTS)))]
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(..=i64::from(MAX_LIGHTS)))]
     lights: u16,
     /// Whether the lights cast shadows.
     #[arg(long, value_enum, default_value_t = Switch::On, ignore_case = true)]
@@ -120,7 +120,7 @@ impl Sample for Lights {
     fn event(&mut self, event: &WindowEvent) {
         self.orbit.event(event);
         match typed(event) {
-            Some('+' | '=') => self.count = MOST_LIGHTS.min(self.count + 1),
+            Some('+' | '=') => self.count = MAX_LIGHTS.min(self.count + 1),
             Some('-') => self.count = self.count.saturating_sub(1),
             Some('s') => self.has_shadows = !self.has_shadows,
             Some('a') => self.toggle(Part::Ambient),

@@ -13,7 +13,7 @@ out vec4 color;
 const int STEPS = 40;
 const int REFINEMENTS = 6;
 const float REACH = 24.0;
-const float MOST_ROUGHNESS = 0.3;
+const float MAX_ROUGHNESS = 0.3;
 
 // A point's uv and depth, which both run straight along a ray.
 vec3 on_screen(vec3 point) {
@@ -60,7 +60,7 @@ void main() {
     color = textureLod(lit, uv, 0.0);
     float depth = textureLod(depths, uv, 0.0).r;
     vec4 normal = textureLod(normals, uv, 0.0);
-    if (depth == 0.0 || normal.w >= MOST_ROUGHNESS) {
+    if (depth == 0.0 || normal.w >= MAX_ROUGHNESS) {
         return;
     }
     Surface surface = surface_from(world_at(uv, depth), textureLod(albedos, uv, 0.0), normal);
@@ -68,7 +68,7 @@ void main() {
     vec4 hit = trace(surface.position + surface.normal * 0.003 * distance_at(depth), ray);
 
     vec3 replaced = surroundings(ray, surface.roughness) * textureLod(occlusion, uv, 0.0).r;
-    float polish = 1.0 - smoothstep(0.2, MOST_ROUGHNESS, surface.roughness);
+    float polish = 1.0 - smoothstep(0.2, MAX_ROUGHNESS, surface.roughness);
     float share = hit.a * polish * clearness(distance(frame.eye, surface.position));
     color.rgb = max(color.rgb + (hit.rgb - replaced) * mirroring(surface) * share, 0.0);
 }

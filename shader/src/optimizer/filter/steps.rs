@@ -13,7 +13,7 @@ use super::weights::{self, LINE_RUN};
 use crate::Source;
 
 /// The greatest that a graph allows.
-const LARGEST_RADIUS: u32 = 512;
+const MAX_RADIUS: u32 = 512;
 
 /// What one kernel reads and writes, and the passes that it runs beside the filter.
 pub(super) struct Step {
@@ -44,8 +44,8 @@ impl Line {
 
     fn define_radius(&self, source: Source) -> Source {
         match self.is_makeshift {
-            true => source.define("RADIUS", "radius").define("LARGEST_RADIUS", LARGEST_RADIUS),
-            false => source.define("RADIUS", self.radius).define("LARGEST_RADIUS", self.radius),
+            true => source.define("RADIUS", "radius").define("MAX_RADIUS", MAX_RADIUS),
+            false => source.define("RADIUS", self.radius).define("MAX_RADIUS", self.radius),
         }
     }
 

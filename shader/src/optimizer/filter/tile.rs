@@ -5,7 +5,7 @@ use framewright::backend::DeviceFacts;
 use super::precision::Precision;
 
 /// Past this radius a thread's window crowds its registers, and two dispatches are faster even where a tile fits.
-const LARGEST_RADIUS: u32 = 19;
+const MAX_RADIUS: u32 = 19;
 /// The neighbouring pixels that a thread filters at once, across and down.
 pub(super) const RUNS: [u32; 2] = [8, 4];
 
@@ -30,7 +30,7 @@ impl Tile {
     /// The best tile that fits the device and keeps `precision`, if there is one.
     pub fn choose(radii: [u32; 2], precision: Precision, facts: &DeviceFacts) -> Option<Self> {
         let (limits, margins) = (&facts.limits, 2 * radii[1]);
-        if radii[0].max(radii[1]) > LARGEST_RADIUS {
+        if radii[0].max(radii[1]) > MAX_RADIUS {
             return None;
         } else if facts.is_software {
             const LANES: u32 = 8;

@@ -18,7 +18,7 @@ use super::study::{Drawn, Findings, Shading, Site, Studies};
 use crate::rewrite::MAX_BLOCK_BYTES;
 
 /// The most operations in the passes before a filter. It runs them for each texel that it loads: several times a pixel.
-const MOST_COST_BEFORE_FILTER: usize = 48;
+const MAX_COST_BEFORE_FILTER: usize = 48;
 /// Room for a filter's own weights and sizes.
 const FILTER_UNIFORM_BYTES: u64 = 4608;
 
@@ -202,7 +202,7 @@ impl Assembly {
         } else if facts.is_software && self.after.iter().any(has_loop) {
             // Mesa ends a thread's loops after 65,535 turns in all, and here a thread shades a thousand pixels.
             Err("in software, a filter's kernel has no room for a pass with a loop")
-        } else if cost.sum::<Option<usize>>().is_none_or(|cost| cost > MOST_COST_BEFORE_FILTER) {
+        } else if cost.sum::<Option<usize>>().is_none_or(|cost| cost > MAX_COST_BEFORE_FILTER) {
             Err("the writer is too costly to run again for each texel that the filter loads")
         } else {
             Ok(())

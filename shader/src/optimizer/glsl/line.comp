@@ -9,7 +9,7 @@ const int RUN = 8;
 #define STEPS(radius) ((2 * radius + 2 * RUN - 1) / RUN)
 
 // The whole kernel from one end to the other, with RUN - 1 zeros before it and zeros after it.
-uniform vec4 weights[2 * STEPS(LARGEST_RADIUS) + 2];
+uniform vec4 weights[2 * STEPS(MAX_RADIUS) + 2];
 // RADIUS is this, or a constant.
 uniform int radius;
 uniform float factor;

@@ -6,7 +6,7 @@
 uniform sampler2D source;
 uniform ivec2 direction;
 // From the centre outward.
-uniform float weights[LARGEST_RADIUS + 1];
+uniform float weights[MAX_RADIUS + 1];
 // RADIUS is this, or a constant.
 uniform int radius;
 uniform float factor = 1.0;

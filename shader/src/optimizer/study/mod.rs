@@ -18,8 +18,8 @@ pub(super) use loops::Turns;
 use lru::LruCache;
 pub(super) use shading::{Drawn, Shading};
 
-const MOST_SHADINGS: NonZero<usize> = NonZero::new(256).unwrap();
-const MOST_FINDINGS: NonZero<usize> = NonZero::new(512).unwrap();
+const MAX_SHADINGS: NonZero<usize> = NonZero::new(256).unwrap();
+const MAX_FINDINGS: NonZero<usize> = NonZero::new(512).unwrap();
 
 /// What a member does at one size, with one set of textures.
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub(super) struct Studies {
 
 impl Default for Studies {
     fn default() -> Self {
-        Self { shadings: LruCache::new(MOST_SHADINGS), findings: LruCache::new(MOST_FINDINGS) }
+        Self { shadings: LruCache::new(MAX_SHADINGS), findings: LruCache::new(MAX_FINDINGS) }
     }
 }
 

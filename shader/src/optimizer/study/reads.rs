@@ -13,9 +13,9 @@ use crate::evaluate::{Machine, Memory, Ramp, Value};
 use crate::module::word;
 
 /// Each site runs the shader four more times, of which a driver keeps only what leads to that site.
-const MOST_SITES: usize = 8;
+const MAX_SITES: usize = 8;
 /// In texels. Samplers place a coordinate only to 1/256 of one.
-const LARGEST_SLIP: f64 = 1.0 / 512.0;
+const MAX_SLIP: f64 = 1.0 / 512.0;
 const ELSEWHERE: &str = "may read other texels than the one under each pixel";
 
 pub(super) fn study(shading: Arc<Shading>, target: [u32; 2], inputs: &[Option<Input>]) -> Result<Findings, String> {
@@ -76,7 +76,7 @@ pub(super) fn study(shading: Arc<Shading>, target: [u32; 2], inputs: &[Option<In
     study.deviation = deviation::by_varyings(&shading, inputs, &is_centred);
     study.is_centred = is_centred;
     study.needs_raster = (sites.iter().find_map(|site| site.obstacle))
-        .or((sites.len() > MOST_SITES).then_some("needs its neighbours in too many places"))
+        .or((sites.len() > MAX_SITES).then_some("needs its neighbours in too many places"))
         .or(shading.fragment.code().any(is_fragment_only).then_some("biases or queries a mip level"))
         .map(str::to_owned);
     study.reach = reach.into_iter().map(|reason| reason.map(str::to_owned)).collect();
@@ -162,7 +162,7 @@ fn texels_away(coordinate: Ramp, axis: u32, target: [u32; 2]) -> Option<f64> {
     let distance = coordinate * f64::from(target[axis as usize]) - centre;
     let whole = distance.x.round();
     let slip = distance - Ramp::X * whole;
-    (slip.abs().dot(Ramp::new(1.0, width, height)) <= LARGEST_SLIP).then_some(whole)
+    (slip.abs().dot(Ramp::new(1.0, width, height)) <= MAX_SLIP).then_some(whole)
 }
 
 /// The binding whose own texel has the output's `channel` in that same channel.

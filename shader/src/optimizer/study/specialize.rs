@@ -9,7 +9,7 @@ use rspirv::spirv::{Op, Word};
 use super::gradients::derivative;
 use crate::module::{Module, fresh_id, word};
 
-const MOST_COPIES: usize = 256;
+const MAX_COPIES: usize = 256;
 
 pub(super) fn specialize(module: Module) -> Option<Module> {
     let textures: HashSet<_> = module.textures().collect();
@@ -18,13 +18,13 @@ pub(super) fn specialize(module: Module) -> Option<Module> {
         ir.functions.drain(..).map(|function| (function.def_id().unwrap_or(0), function)).collect();
 
     let steered = needing_neighbours(&originals);
-    let (mut waiting, mut kept, mut copies) = (vec![originals.get(&entry)?.clone()], HashSet::new(), 0..MOST_COPIES);
+    let (mut waiting, mut kept, mut copies) = (vec![originals.get(&entry)?.clone()], HashSet::new(), 0..MAX_COPIES);
     while let Some(mut function) = waiting.pop() {
         for call in function.all_inst_iter_mut().filter(|instruction| instruction.class.opcode == Op::FunctionCall) {
             let is_texture = |operand: &Operand| operand.id_ref_any().is_some_and(|id| textures.contains(&id));
             let callee = originals.get(&word(call, 0))?;
             if call.operands.iter().any(is_texture)
-                || (steered.contains(&word(call, 0)) && copies.start < MOST_COPIES / 4)
+                || (steered.contains(&word(call, 0)) && copies.start < MAX_COPIES / 4)
             {
                 copies.next()?;
                 let arguments = call.operands[1..].iter().map(|given| given.id_ref_any().filter(|_| is_texture(given)));

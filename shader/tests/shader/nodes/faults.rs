@@ -4,7 +4,7 @@ use framewright_shader::ErrorKind;
 use framewright_shader::nodes::Composer;
 
 use super::{BUSY, COUNT, GAIN, PAINT, composer};
-use crate::support::MOST_BYTES;
+use crate::support::MAX_BYTES;
 
 #[track_caller]
 fn assert_refused(files: &[(&str, &str)], name: &str, place: &str, words: &[&str]) {
@@ -42,7 +42,7 @@ fn an_unknown_name_gets_what_would_have_fitted() {
 
 #[test]
 fn huge_names_are_not_compared_for_a_suggestion() {
-    let [socket, other] = ["a", "b"].map(|letter| letter.repeat(MOST_BYTES / 4));
+    let [socket, other] = ["a", "b"].map(|letter| letter.repeat(MAX_BYTES / 4));
     let paint = PAINT.replace("DefaultCode = Grade", &format!("DefaultCode = {other}")).replace("Grade", &socket);
     assert_refused(&[("Paint.frag", &paint)], "Paint", "Paint.frag:30", &["unknown socket"]);
 }
@@ -114,13 +114,13 @@ fn a_cycle_of_calls_or_of_includes_is_shown() {
 
 #[test]
 fn input_at_a_limit_works_and_past_it_is_refused() {
-    const MOST_NODES: usize = 64;
+    const MAX_NODES: usize = 64;
     let of = |count: usize| format!("Paint<{}>", vec!["Gain"; count].join(","));
-    composer(&[]).load(&of(MOST_NODES)).unwrap();
-    let huge = GAIN.to_owned() + &" ".repeat(MOST_BYTES);
+    composer(&[]).load(&of(MAX_NODES)).unwrap();
+    let huge = GAIN.to_owned() + &" ".repeat(MAX_BYTES);
     let crowded = GAIN.to_owned() + &"///{{SourceCode\n///}}\n".repeat(2000);
     let refusals = [
-        composer(&[]).load(&of(MOST_NODES + 1)).err(),
+        composer(&[]).load(&of(MAX_NODES + 1)).err(),
         composer(&[]).load(&of(100_000)).err(),
         composer(&[("Gain.glsl", &huge)]).load("Paint<Gain>").err(),
         composer(&[("Gain.glsl", &crowded)]).load("Paint<Gain>").err(),
