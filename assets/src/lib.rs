@@ -1,13 +1,29 @@
-//! Reads the files that Framewright's effects are made from, so that a file means the same wherever it is named.
+//! Finds, reads and watches the files that Framewright's effects are made from, so that a file means the same
+//! wherever it is named.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `pictures` | `PictureFile` and `load_texture`, with decoders for PNG, JPEG, TGA, EXR and DDS |
+//! | `watch` | `Watcher` |
 
 #![forbid(unsafe_code)]
 
 pub mod limits;
 
+mod described;
 mod file;
+mod folders;
 #[cfg(feature = "pictures")]
 mod picture;
+mod text;
+#[cfg(feature = "watch")]
+mod watcher;
 
+pub use described::{described_files, described_textures};
 pub use file::{has_extension, open_file};
+pub use folders::{Folders, file_name, files_in};
 #[cfg(feature = "pictures")]
 pub use picture::{Picture, PictureError, PictureFile, load_texture};
+pub use text::{read_text, tidy_text};
+#[cfg(feature = "watch")]
+pub use watcher::{Stopper, Watcher};

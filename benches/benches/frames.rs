@@ -7,7 +7,7 @@ use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput, criterion_grou
 use framewright::{Backend, Format, PersistentTexture, Renderer, TextureDesc};
 use framewright_benches::cpu::workload::{Link, Workload};
 use framewright_benches::cpu::{Api, Lineup};
-use framewright_benches::null::Null;
+use framewright_benches::null;
 use framewright_gl::Gl;
 use framewright_samples::deferred::Deferred;
 use framewright_vulkan::Vulkan;
@@ -27,7 +27,7 @@ fn chains(criterion: &mut Criterion) {
 }
 
 fn deferred(criterion: &mut Criterion) {
-    deferred_on(criterion, "null", Null::renderer());
+    deferred_on(criterion, "null", null::renderer());
     deferred_on(criterion, "vulkan", Vulkan::headless(&framewright_vulkan::Settings::new().labels(false)).unwrap());
     deferred_on(criterion, "gl", Gl::headless(&framewright_gl::Settings::new()).unwrap());
 }

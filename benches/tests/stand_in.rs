@@ -5,7 +5,7 @@ use framewright::{Format, PersistentTexture, TextureDesc};
 use framewright_benches::cpu::ours::{Form, Ours, Planning};
 use framewright_benches::cpu::workload::{Turn, Workload};
 use framewright_benches::cpu::{Api, Contender, Lineup};
-use framewright_benches::null::Null;
+use framewright_benches::null;
 use framewright_samples::deferred::Deferred;
 
 /// A line for each pass, with all that it uses.
@@ -33,7 +33,7 @@ fn the_stand_in_has_the_passes_resources_and_commands_of_the_sample() {
         let mut stand_in =
             Ours::on_null(&Workload::deferred([width, height]).unwrap(), Form::Declarative, Planning::Cached);
         let (mut sample, screen) =
-            (Null::renderer(), PersistentTexture::new(TextureDesc::new(width, height, Format::Rgba8Unorm)));
+            (null::renderer(), PersistentTexture::new(TextureDesc::new(width, height, Format::Rgba8Unorm)));
         for turn in [Turn::Setup, Turn::First, Turn::Odd, Turn::Even] {
             let mut frame = sample.frame();
             let target = frame.persistent("screen", &screen);
@@ -47,7 +47,7 @@ fn the_stand_in_has_the_passes_resources_and_commands_of_the_sample() {
             |it: &Report| (it.passes_run, it.render_passes, it.barriers, it.barrier_batches, it.bytes_allocated);
         shape(&found).iter().zip(shape(&wanted)).for_each(|(found, wanted)| assert_eq!(*found, wanted));
         assert_eq!(counts(&found), counts(&wanted));
-        assert_eq!(stand_in.renderer().backend().tally(), sample.backend().tally());
+        assert_eq!(stand_in.renderer().backend().observer().tally, sample.backend().observer().tally);
     }
 }
 

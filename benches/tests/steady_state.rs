@@ -5,7 +5,7 @@ use framewright_benches::cpu::ours::{Form, Ours, Planning};
 use framewright_benches::cpu::workload::{Link, Turn, Workload};
 use framewright_benches::cpu::{Api, Contender, Lineup, Role};
 use framewright_benches::heap::{Counting, allocations_in};
-use framewright_benches::null::Null;
+use framewright_benches::null;
 use framewright_gl::Gl;
 use framewright_samples::deferred::Deferred;
 use framewright_vulkan::Vulkan;
@@ -75,7 +75,7 @@ fn a_repeated_chain_asks_the_back_end_for_no_object_even_with_a_new_plan() {
             ours.submit(Turn::Setup).unwrap();
             let made = (0..FRAMES).map(|number| {
                 ours.submit(Turn::of_frame(number)).unwrap();
-                ours.renderer().backend().objects_made()
+                ours.renderer().backend().observer().objects_made
             });
             let made = Vec::from_iter(made);
             assert!(made[0] > 0);
@@ -86,7 +86,7 @@ fn a_repeated_chain_asks_the_back_end_for_no_object_even_with_a_new_plan() {
 
 #[test]
 fn the_cached_deferred_frame_allocates_nothing_in_the_graph() {
-    check_deferred(Null::renderer());
+    check_deferred(null::renderer());
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum, value_parser};
 use framewright::{Clock, Format, Optimize, Promotion};
+use framewright_effects::{Setting, TextureFile};
 
 use crate::video::{Chroma, Matrix, Range};
 
@@ -177,11 +178,11 @@ pub struct ChainOptions {
     #[command(flatten)]
     pub resources: Folders,
     /// Set a parameter; a .frag file's EFFECT is its stem
-    #[arg(long = "set", value_name = "EFFECT.PARAM=V,V", value_parser = setting)]
+    #[arg(long = "set", value_name = "EFFECT.PARAM=V,V")]
     pub settings: Vec<Setting>,
     /// Supply a texture that an effect names
-    #[arg(long = "texture", value_name = "NAME=FILE", value_parser = named_file)]
-    pub textures: Vec<NamedFile>,
+    #[arg(long = "texture", value_name = "NAME=FILE")]
+    pub textures: Vec<TextureFile>,
 }
 
 #[derive(Args)]
@@ -296,30 +297,6 @@ impl From<BenchFormat> for Format {
             BenchFormat::Rgba32f => Self::Rgba32Float,
         }
     }
-}
-
-#[derive(Clone)]
-pub struct Setting {
-    pub path: String,
-    pub values: Vec<f64>,
-}
-
-#[derive(Clone)]
-pub struct NamedFile {
-    pub name: String,
-    pub path: PathBuf,
-}
-
-fn setting(text: &str) -> Result<Setting, String> {
-    let (path, values) =
-        text.rsplit_once('=').filter(|(path, _)| path.contains('.')).ok_or("write it as gaussian-blur.sigma=2")?;
-    let value = |word: &str| word.trim().to_lowercase().parse::<bool>().map(f64::from).or_else(|_| number(word));
-    Ok(Setting { path: path.trim().to_owned(), values: values.split(',').map(value).collect::<Result<_, _>>()? })
-}
-
-fn named_file(text: &str) -> Result<NamedFile, &'static str> {
-    let parts = text.split_once('=').filter(|(name, path)| !name.is_empty() && !path.is_empty());
-    parts.map(|(name, path)| NamedFile { name: name.to_owned(), path: path.into() }).ok_or("write it as mask=mask.png")
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {

@@ -1,77 +1,50 @@
-//! Builds the chain that the options describe.
+//! Hands the options about effects to a catalogue, and tells the user what it finds.
 
-use anyhow::{Result, bail, ensure};
-use framewright::backend::DeviceFacts;
-use framewright::limits::MAX_EFFECTS;
-use framewright::{Chain, PersistentTexture, Usage};
-use framewright_assets::{PictureFile, has_extension};
-use framewright_effects::{Cube, Watch};
+use std::path::Path;
 
-use crate::arguments::{ChainOptions, NamedFile};
-use crate::picture;
-use crate::resources::{Resources, warn_of_problems};
+use anyhow::Result;
+use framewright::{Error, ErrorKind};
+use framewright_assets::has_extension;
+use framewright_effects::{Catalogue, ChainDesc, CheckedChain, Watch};
 
-/// A chain in which all has been checked that needs no device.
-pub struct CheckedChain {
-    chain: Chain,
-    /// Not decoded until a device has said how large they may be.
-    textures: Vec<(String, PictureFile)>,
+use crate::arguments::{ChainOptions, Folders};
+use crate::console;
+
+pub fn catalogue(Folders { folders }: &Folders, watch: &Watch) -> framewright::Result<Catalogue> {
+    let catalogue = Catalogue::watched(folders, watch)?;
+    for warning in catalogue.warnings() {
+        console::tell("warning", warning);
+    }
+    Ok(catalogue)
 }
 
-impl CheckedChain {
-    pub fn new(options: &ChainOptions) -> Result<Self> {
-        Self::watched(options, &Watch::default())
-    }
+/// The chain of a command that builds it only once.
+pub fn check(options: &ChainOptions) -> Result<CheckedChain> {
+    Ok(check_watched(options, &Watch::default())?)
+}
 
-    /// Also tells `watch` of every file that it depends on.
-    pub fn watched(options: &ChainOptions, watch: &Watch) -> Result<Self> {
-        let count = options.effects.len();
-        ensure!(count <= MAX_EFFECTS, "a chain has at most {MAX_EFFECTS} effects, not {count}");
-        let resources = Resources::watched(&options.resources, watch)?;
-        let mut chain = resources.effects.chain();
-        for word in &options.effects {
-            let effect = resources.effect(watch.path(word));
-            watch.library(&resources.library);
-            chain.push(effect?);
-        }
-        for setting in &options.settings {
-            chain.set(&setting.path, &setting.values)?;
-        }
-
-        let mut textures = Vec::new();
-        for NamedFile { name, path } in &options.textures {
-            watch.path(path);
-            let is_taken = if has_extension(path, "cube") {
-                Cube::load(path)?.supply(&mut chain, name)
-            } else if has_extension(path, "dds") {
-                chain.set_texture(name, &framewright_compositor::load_texture(path)?)
-            } else {
-                let header = picture::open(path)?;
-                let placeholder = PersistentTexture::new(header.desc());
-                textures.push((name.clone(), header));
-                chain.set_texture(name, &placeholder)
-            };
-            if !is_taken {
-                let missing = chain.effects().flat_map(|(_, effect)| effect.missing_textures());
-                let hint = missing.map(|name| format!("; \"{name}\" still needs one")).next().unwrap_or_default();
-                bail!("no effect in the chain takes a texture called \"{name}\"{hint}");
-            }
-        }
-        for (_, effect) in chain.effects() {
-            if let Some(name) = effect.missing_textures().first() {
-                bail!("effect \"{}\" needs a texture \"{name}\": add --texture {name}=FILE", effect.name());
-            }
-        }
-        warn_of_problems(&chain);
-        Ok(Self { chain, textures })
+pub fn check_watched(options: &ChainOptions, watch: &Watch) -> framewright::Result<CheckedChain> {
+    if let Some(table) = options.effects.iter().find(|name| has_extension(Path::new(name), "cube")) {
+        return Err(advice(format!("\"{table}\" is a table and no effect: write -e lut --texture lut={table}")));
     }
-
-    /// The chain, with its textures decoded.
-    pub fn for_device(&mut self, facts: &DeviceFacts) -> Result<&mut Chain> {
-        for (name, header) in self.textures.drain(..) {
-            picture::check_fits(&header, facts)?;
-            self.chain.set_texture(&name, &header.decode()?.into_texture(u8::MAX).usage(Usage::TEXTURE));
+    let mut desc = ChainDesc::new();
+    desc.effects.clone_from(&options.effects);
+    desc.settings.clone_from(&options.settings);
+    desc.textures.clone_from(&options.textures);
+    let checked = catalogue(&options.resources, watch)?.check(&desc)?;
+    // An engine could still supply these, but here nothing will.
+    for (_, effect) in checked.chain().effects() {
+        if let Some(name) = effect.missing_textures().first() {
+            let effect = effect.name();
+            return Err(advice(format!("effect \"{effect}\" needs a texture \"{name}\": add --texture {name}=FILE")));
         }
-        Ok(&mut self.chain)
     }
+    for warning in checked.chain().warnings() {
+        console::tell("warning", warning);
+    }
+    Ok(checked)
+}
+
+fn advice(message: String) -> Error {
+    Error::new(ErrorKind::Invalid, message)
 }

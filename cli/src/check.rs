@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use framewright_compositor::{Library, Severity, Strictness};
+use framewright::Severity;
+use framewright_compositor::{Library, Strictness};
 
 use crate::arguments::Check;
 use crate::console;
-use crate::resources::load_library;
 
 pub fn run(arguments: &Check) -> Result<()> {
     let mut beside = Vec::new();
@@ -22,7 +22,8 @@ pub fn run(arguments: &Check) -> Result<()> {
         .chain(&arguments.resources.folders)
         .chain(&beside)
         .collect();
-    let library = load_library(locations)?;
+    let mut library = Library::new();
+    library.add_sample_logics().load(locations)?;
 
     let strictness = if arguments.syntax_only { Strictness::SyntaxOnly } else { Strictness::Full };
     let problems = library.check_paths(strictness, &arguments.paths);

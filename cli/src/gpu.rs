@@ -114,16 +114,6 @@ pub fn ensure_silent(messages: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// Refuses a picture that the device cannot hold. `what` names it.
-pub fn check_fits(what: &str, desc: TextureDesc, facts: &DeviceFacts) -> Result<()> {
-    let (TextureDesc { width, height, .. }, device) = (desc, &facts.name);
-    let most = facts.limits.texture_size;
-    ensure!(width.max(height) <= most, "{what} is {width}x{height}, but {device} allows at most {most}x{most}");
-    let (bytes, most) = (desc.packed_bytes(desc.whole()), facts.limits.heap_bytes);
-    ensure!(bytes <= most, "{what} is {width}x{height} and takes {bytes} bytes, but {device} allows at most {most}");
-    Ok(())
-}
-
 /// Replaces `texture` unless it has this description.
 pub fn fit(texture: &mut PersistentTexture, desc: TextureDesc) {
     if texture.desc() != desc {

@@ -60,10 +60,10 @@ impl Input {
         }
     }
 
-    pub fn check_fits(&self, facts: &DeviceFacts) -> Result<()> {
+    pub fn check_fits(&self, facts: &DeviceFacts) -> framewright::Result<()> {
         match self {
-            Self::Pictures(headers) => headers.iter().try_for_each(|header| picture::check_fits(header, facts)),
-            Self::Clip(reader) => gpu::check_fits("the clip", reader.clip.desc(), facts),
+            Self::Pictures(headers) => headers.iter().try_for_each(|header| header.check_fits(facts)),
+            Self::Clip(reader) => facts.check_fits("the clip", reader.clip.desc()),
         }
     }
 

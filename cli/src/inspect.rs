@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use framewright::{Backend, PersistentTexture, Renderer};
+use framewright_effects::CheckedChain;
 use framewright_inspect::{Inspection, Inspector};
 
 use crate::arguments::Inspect;
-use crate::chain::CheckedChain;
 use crate::gpu::{Gpu, Job};
 use crate::input::{Decoded, Input, Latest};
 use crate::output::Staged;
@@ -19,7 +19,7 @@ pub fn run(arguments: &Inspect) -> Result<()> {
     // With no input there are no pictures, and the test card stands in.
     let input = Input::open(arguments.input.as_slice(), None, arguments.matrix)?;
     Staged::check(&arguments.output)?;
-    let chain = CheckedChain::new(&arguments.chain)?;
+    let chain = crate::chain::check(&arguments.chain)?;
 
     let inspection = Gpu::choose(&arguments.gpu)?.run(Run { arguments, input, chain })?;
     let mut staged = Staged::default();

@@ -4,36 +4,25 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anyhow::Result;
-use framewright::{Effect, Parameter};
+use framewright::Parameter;
+use framewright_effects::{Entry, EntryKind, Watch};
 
 use crate::arguments::Folders;
-use crate::console;
-use crate::resources::Resources;
+use crate::{chain, console};
 
 pub fn run(folders: &Folders) -> Result<()> {
-    let resources = Resources::new(folders)?;
+    let catalogue = chain::catalogue(folders, &Watch::default())?;
     let mut text = String::new();
-    for built_in in resources.effects.built_ins() {
-        let parameters = resources.effects.create(built_in.name)?.parameters();
-        describe(&mut text, built_in.name, built_in.summary, &parameters)?;
-    }
-    for name in resources.library.compositors() {
-        match resources.library.instantiate(name) {
-            Ok(instance) => {
-                let summary = "a compositor".to_owned() + &needs(instance.missing_textures());
-                describe(&mut text, name, &summary, &instance.parameters())?;
-            }
-            Err(error) => console::tell("warning", format_args!("{name} is left out: {error}")),
-        }
-    }
-    // The shaders of materials are no effects.
-    let used = resources.library.sources();
-    let shaders = resources.names().filter_map(|name| Some((name, resources.shader_path(name)?)));
-    for (name, path) in shaders.filter(|(_, path)| !used.iter().any(|used| used == path)) {
-        match resources.effects.load(path) {
+    for Entry { name, kind, .. } in catalogue.entries() {
+        let (summary, effect) = match kind {
+            EntryKind::BuiltIn { summary } => (summary.to_owned(), catalogue.effect(&name)),
+            EntryKind::Shader(path) => (path.display().to_string(), catalogue.effects().load(path).map(Into::into)),
+            _ => ("a compositor".to_owned(), catalogue.effect(&name)),
+        };
+        match effect {
             Ok(effect) => {
-                let summary = path.display().to_string() + &needs(effect.missing_textures());
-                describe(&mut text, name, &summary, &effect.parameters())?;
+                let summary = summary + &needs(effect.missing_textures());
+                describe(&mut text, &name, &summary, &effect.parameters())?;
             }
             Err(error) => console::tell("warning", format_args!("{name} is left out: {error}")),
         }

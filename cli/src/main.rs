@@ -14,7 +14,6 @@ mod inspect;
 mod list;
 mod output;
 mod picture;
-mod resources;
 mod shader;
 mod video;
 mod view;

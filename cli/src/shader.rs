@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use framewright::Stages;
+use framewright_effects::Watch;
 use framewright_shader::nodes::Composer;
 
 use crate::arguments::Shader;
-use crate::console;
 use crate::output::Staged;
-use crate::resources::Resources;
+use crate::{chain, console};
 
 pub fn run(arguments: &Shader) -> Result<()> {
-    let composer = Resources::new(&arguments.resources)?.composer;
+    let catalogue = chain::catalogue(&arguments.resources, &Watch::default())?;
+    let composer = catalogue.composer();
     if !arguments.list && arguments.bundle.is_none() {
         let stages = arguments.names.iter().flat_map(|name| name.split('+'));
         let texts = stages.map(|name| Ok(composer.load(name)?.glsl().to_owned())).collect::<Result<Vec<_>>>()?;
@@ -30,7 +31,7 @@ pub fn run(arguments: &Shader) -> Result<()> {
     if let Some(path) = &arguments.bundle {
         Staged::check(path)?;
         for name in &names {
-            composer.program(name).map_err(|error| anyhow::anyhow!("cannot build {name}: {error}"))?;
+            composer.program(name).with_context(|| format!("cannot build {name}"))?;
         }
         let mut staged = Staged::default();
         staged.write(path, &composer.bundle().to_bytes())?;

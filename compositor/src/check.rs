@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use framewright::Stages;
+use framewright::{Diagnostic, Severity, Stages};
+use framewright_assets::files_in;
 use rustc_hash::FxHashSet;
 
 use crate::contents::{Entry, Table};
-use crate::folders::{Location, identity, read_config, script_rank};
+use crate::folders::{Location, find_beside, identity, read_config, script_rank};
 use crate::library::Library;
 use crate::link::nodes::is_node;
 use crate::model::{Code, ProgramDef};
-use crate::problem::{Name, Place, Problem, Severity};
+use crate::problem::{Name, Place, Problem};
 use crate::problems::Problems;
 
 /// What counts as an error in [`Library::check`].
@@ -43,9 +44,11 @@ fn files_at(path: &Path) -> Vec<PathBuf> {
         Some(Location::Config) => read_config(path).map(|(folders, _)| folders).unwrap_or_default(),
         Some(Location::Script) | None => Vec::new(),
     };
-    let entries = folders.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
-    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    visible.map(|entry| entry.path()).chain([path.to_owned()]).filter(|file| !file.is_dir()).collect()
+    let mut files: Vec<_> = folders.iter().flat_map(|folder| files_in(folder).unwrap_or_default()).collect();
+    if !path.is_dir() {
+        files.push(path.to_owned());
+    }
+    files
 }
 
 fn selected<'t, T>(table: &'t Table<T>, name: fn(&T) -> &Name, is_wanted: Selection<'_>) -> Vec<&'t Entry<T>> {
@@ -54,7 +57,7 @@ fn selected<'t, T>(table: &'t Table<T>, name: fn(&T) -> &Name, is_wanted: Select
 
 impl Library {
     /// Compiles and links every definition. Gives each problem once, in the order of their places.
-    pub fn check(&self, strictness: Strictness) -> Vec<Problem> {
+    pub fn check(&self, strictness: Strictness) -> Vec<Diagnostic> {
         judged(self.problems_in(&|_| true), strictness)
     }
 
@@ -63,8 +66,8 @@ impl Library {
     /// extension gives its stage: `.vert`, `.frag` or `.comp`. A shader node is compiled in a skeleton that takes it.
     ///
     /// It is an error if a folder holds nothing to check, and nothing that what is checked reads.
-    pub fn check_paths(&self, strictness: Strictness, paths: &[impl AsRef<Path>]) -> Vec<Problem> {
-        let sources: FxHashSet<_> = self.sources().iter().map(|path| identity(path)).collect();
+    pub fn check_paths(&self, strictness: Strictness, paths: &[impl AsRef<Path>]) -> Vec<Diagnostic> {
+        let sources: FxHashSet<_> = self.shader_files().iter().map(|path| identity(path)).collect();
         let is_loose = |file: &Path| !sources.contains(&identity(file));
         let is_checked =
             |file: &Path| script_rank(file).is_some() || stage_of(file).is_some() || !is_loose(file) || is_node(file);
@@ -78,7 +81,7 @@ impl Library {
                 } else {
                     let message = format!("\"{}\" is no script, and no program names it as its source", path.display());
                     let help = "a shader by itself ends in .vert, .frag or .comp";
-                    problems.push(Place::default().error(message).help(help));
+                    problems.push(Place::default().error(message).note(help));
                 }
             }
             files.extend(found);
@@ -111,26 +114,25 @@ impl Library {
         let is_used = files_at(location).iter().any(|file| file != location && read.contains(&identity(file)));
         let message = format!("\"{}\" holds no script, shader or node to check", location.display());
         let help = "folders are not searched recursively: name those that hold the files, or a resources.cfg";
-        (!is_used).then(|| Place::default().error(message).help(help))
+        (!is_used).then(|| Place::default().error(message).note(help))
     }
 
     /// A warning, if `script` was not read because an earlier folder has one of its name.
     fn hidden(&self, script: &Path) -> Option<Problem> {
-        let first = self.contents.folders.find(&script.file_name()?.to_str()?.into(), "script").ok()?;
+        let first = self.contents.folders.find(script.file_name()?.to_str()?)?;
         let was_read = first == script || self.scripts.iter().any(|(read, _)| identity(read) == identity(script));
         let message = format!("\"{}\" is passed over, since \"{}\" comes first", script.display(), first.display());
         (!was_read).then(|| Place::default().warning(message))
     }
 
-    /// The shader files that its programs name.
-    #[doc(hidden)]
-    pub fn sources(&self) -> Vec<PathBuf> {
+    /// The shader files that its programs name, whether or not they have been read.
+    pub fn shader_files(&self) -> Vec<PathBuf> {
         self.contents.programs.0.values().filter_map(|entry| self.source_of(&entry.value)).collect()
     }
 
     fn source_of(&self, program: &ProgramDef) -> Option<PathBuf> {
         let Code::File(file) = &program.code else { return None };
-        self.contents.folders.find_beside(file, file.place.path(), "shader").ok()
+        find_beside(&self.contents.folders, file, file.place.path(), "shader").ok()
     }
 
     fn problems_in(&self, is_wanted: Selection<'_>) -> Vec<Problem> {
@@ -162,9 +164,9 @@ impl Library {
     }
 }
 
-fn judged(problems: Vec<Problem>, strictness: Strictness) -> Vec<Problem> {
+fn judged(problems: Vec<Problem>, strictness: Strictness) -> Vec<Diagnostic> {
     let is_forgiven = |problem: &Problem| strictness == Strictness::SyntaxOnly && problem.severity() < Severity::Error;
     let mut judged = Problems::default();
     judged.extend(problems.into_iter().map(|problem| if is_forgiven(&problem) { problem.softened() } else { problem }));
-    judged.into_vec()
+    judged.into_diagnostics()
 }

@@ -4,13 +4,13 @@ use std::collections::hash_map;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use framewright::PersistentTexture;
+use framewright::{PersistentTexture, Severity};
+use framewright_assets::Folders;
 use rustc_hash::FxHashMap;
 
-use crate::folders::Folders;
 use crate::hooks::{CustomPass, Listener};
 use crate::model::{Compositor, Material, ProgramDef};
-use crate::problem::{Name, Problem, Result, Severity};
+use crate::problem::{Name, Problem, Result};
 use crate::problems::note;
 
 pub(crate) type Logic = Arc<dyn Fn() -> Box<dyn Listener> + Send + Sync>;

@@ -29,7 +29,6 @@ pub mod model;
 
 mod check;
 mod contents;
-mod described;
 mod folders;
 mod hooks;
 mod instance;
@@ -46,13 +45,10 @@ mod script;
 mod translate;
 
 pub use check::Strictness;
-pub use described::described_textures;
-pub use framewright_assets::load_texture;
+pub use framewright_assets::described_textures;
 pub use hooks::{CustomContext, CustomPass, Listener, Parameters};
 pub use instance::{Instance, View};
 pub use library::Library;
-// For `framewright-effects` alone. Like all that is hidden from the documentation, these may change in any release.
-#[doc(hidden)]
 pub use mesh::{MeshPass, MeshSetup, MeshTexture};
-pub use problem::{Name, Problem, Severity};
+pub use problem::Name;
 pub use queues::{MAIN_QUEUE, SCENE_QUEUES};

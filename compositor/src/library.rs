@@ -4,15 +4,15 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use framewright::{Error, PersistentTexture};
-use framewright_shader::internal::tidy;
+use framewright::{Diagnostic, Error, PersistentTexture};
+use framewright_assets::limits::MAX_SCRIPT_BYTES;
+use framewright_assets::tidy_text;
 use rustc_hash::FxHashSet;
 
 use crate::contents::{Contents, Entry};
-use crate::folders::{Location, identity, read_config, read_text, script_rank, unreadable};
+use crate::folders::{Location, identity, read_config, read_script, script_rank, unreadable};
 use crate::hooks::{CustomPass, Listener};
 use crate::instance::Instance;
-use crate::limits::MAX_SCRIPT_BYTES;
 use crate::link::{Cache, Linker};
 use crate::model::{Compositor, Material, ProgramDef};
 use crate::problem::{Place, Problem, Result};
@@ -61,23 +61,25 @@ impl Library {
             } else if location.is_file() {
                 let (listed, problems) = read_config(location)?;
                 configs.push((location.to_owned(), problems));
-                listed.iter().try_for_each(|folder| folders.add(folder).map(|found| scripts.extend(found)))?;
+                for folder in listed {
+                    scripts.extend(folders.add(folder)?);
+                }
             } else {
                 scripts.extend(folders.add(location)?);
             }
         }
         self.contents.folders = folders;
         self.scripts.append(&mut configs);
+        scripts.retain(|path| script_rank(path).is_some());
         // A script that is named by itself may be in one of the folders too.
         let mut seen = FxHashSet::default();
         scripts.retain(|path| seen.insert(identity(path)));
         scripts.sort_by_key(|path| script_rank(path));
-        self.read(scripts.into_iter().map(|path| (read_text(&path, &Place::default()), path)));
+        self.read(scripts.into_iter().map(|path| (read_script(&path, &Place::default()), path)));
         Ok(())
     }
 
-    /// Whether `path` is a folder, or is named as a script or a `resources.cfg` is.
-    #[doc(hidden)]
+    /// Whether `path` is for [`load`](Self::load): a folder, or a file that is named as a script or a `resources.cfg`.
     pub fn is_location(path: impl AsRef<Path>) -> bool {
         Location::of(path.as_ref()).is_some()
     }
@@ -85,7 +87,7 @@ impl Library {
     /// Reads one script from memory. Problems call it `name`.
     pub fn load_text(&mut self, name: &str, text: &str) {
         let text = match text.len() {
-            ..=MAX_SCRIPT_BYTES => Ok(tidy(text)),
+            ..=MAX_SCRIPT_BYTES => Ok(tidy_text(text)),
             _ => {
                 Err(Place::default().error(format!("\"{name}\" is larger than the limit of {MAX_SCRIPT_BYTES} bytes")))
             }
@@ -205,8 +207,8 @@ impl Library {
     }
 
     /// What was wrong in the loaded files outside their definitions, such as a script that could not be read.
-    pub fn load_problems(&self) -> impl Iterator<Item = &Problem> {
-        self.scripts.iter().flat_map(|(_, problems)| problems)
+    pub fn load_problems(&self) -> impl Iterator<Item = Diagnostic> {
+        self.scripts.iter().flat_map(|(_, problems)| problems).cloned().map(Diagnostic::from)
     }
 
     /// The files that it has read or tried to read so far: scripts when they are loaded, and shaders, includes and
@@ -219,7 +221,7 @@ impl Library {
 
     /// The folders, in order.
     pub fn folders(&self) -> &[PathBuf] {
-        &self.contents.folders.paths
+        self.contents.folders.paths()
     }
 
     /// Makes an instance of a compositor, to [push](framewright::Chain::push) onto a chain.

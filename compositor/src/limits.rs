@@ -1,7 +1,5 @@
 //! The most that scripts may hold. What is past one of these is refused.
 
-/// Bytes in one script.
-pub(crate) const MAX_SCRIPT_BYTES: usize = 4 << 20;
 /// Blocks within blocks, parents of parents, and variables within variables.
 pub(crate) const MAX_NESTING: usize = 32;
 /// Imports within imports.

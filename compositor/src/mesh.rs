@@ -34,7 +34,17 @@ pub struct MeshPass {
 
 impl Library {
     /// The passes of a material's best technique, for drawing meshes. `framewright-effects` draws whole scenes so.
-    #[doc(hidden)]
+    ///
+    /// ```
+    /// use framewright::{Pipeline, Result, VertexFormat, VertexLayout};
+    /// use framewright_compositor::{Library, MeshSetup};
+    ///
+    /// fn pipelines(library: &Library) -> Result<Vec<Pipeline>> {
+    ///     let layouts = [VertexLayout::per_vertex().attribute("position", VertexFormat::Float3)];
+    ///     let passes = library.link_for_mesh("Rock", MeshSetup::new(&layouts))?;
+    ///     Ok(passes.iter().map(|pass| Pipeline::raster(pass.program(), pass.state(), pass.layouts())).collect())
+    /// }
+    /// ```
     pub fn link_for_mesh(&self, material: &str, setup: MeshSetup<'_>) -> Result<Vec<MeshPass>, Error> {
         let passes = self.linker().mesh_material(&material.into(), setup)?;
         let link = |linked: &Arc<LinkedPass>| {

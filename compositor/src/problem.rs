@@ -4,9 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use framewright::{Error, ErrorKind};
-use framewright_shader::internal::unknown_name;
-use framewright_shader::{Diagnostic, Position, ShaderError};
+use framewright::{Diagnostic, Error, Position, Severity};
 
 #[derive(Debug)]
 pub(crate) struct ScriptFile {
@@ -26,9 +24,10 @@ impl ScriptFile {
         let starts = self.line_starts.get_or_init(|| [0].into_iter().chain(after_line_ends).collect());
         let line = starts.partition_point(|&start| start <= offset);
         let start = starts[line - 1];
-        let mut position = Position::in_text(self.path.display().to_string(), &self.text[start..], offset - start);
-        position.line = line as u32;
-        position
+        let source_line = self.text[start..].split('\n').next().unwrap_or_default();
+        let before = &source_line[..source_line.floor_char_boundary(offset - start)];
+        let column = before.chars().count() + 1;
+        Position::new(self.path.display().to_string(), line as u32, column as u32).with_source_line(source_line)
     }
 }
 
@@ -50,7 +49,12 @@ impl Place {
     }
 
     pub fn problem(&self, severity: Severity, message: impl Into<String>) -> Problem {
-        Problem::new(severity, self.clone(), Diagnostic::new(message, None))
+        self.report(Diagnostic::new(severity, message))
+    }
+
+    /// A diagnostic about what is named here. If it has a position of its own, such as one in a shader, that stays.
+    pub fn report(&self, diagnostic: Diagnostic) -> Problem {
+        Problem { fallback: Fallback::Announced, place: self.clone(), diagnostic: Box::new(diagnostic) }
     }
 
     pub fn error(&self, message: impl Into<String>) -> Problem {
@@ -107,7 +111,7 @@ impl Name {
         what: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Problem {
-        self.place.problem(severity, unknown_name(what, &self.text, known).to_string())
+        self.place.problem(severity, Error::unknown_name(what, &self.text, known).to_string())
     }
 }
 
@@ -129,20 +133,6 @@ impl fmt::Display for Name {
     }
 }
 
-/// How bad a [`Problem`] is. All but a warning stop a chain that uses the definition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Severity {
-    /// It works, but perhaps not as meant.
-    Warning,
-    /// It names a definition, file or logic that is not there.
-    Absent,
-    /// It is fine in Ogre, and Framewright cannot do it.
-    Unsupported,
-    /// It is wrong.
-    Error,
-}
-
 /// Whether the next technique may stand in for one that has a problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fallback {
@@ -154,94 +144,71 @@ pub(crate) enum Fallback {
     Refused,
 }
 
-/// Something wrong with a script or a shader. It prints with its file, line, column and source line.
+/// A diagnostic on its way through linking. Users get it as a [`Diagnostic`], or in an [`Error`].
 #[derive(Clone, Debug)]
-pub struct Problem {
-    severity: Severity,
-    pub(crate) fallback: Fallback,
-    /// Finding a line takes a scan of the file, so that waits until someone asks.
+pub(crate) struct Problem {
+    pub fallback: Fallback,
+    /// Finding a line takes a scan of the file, and most problems are never shown, so that waits until one is.
     place: Place,
     diagnostic: Box<Diagnostic>,
 }
 
-impl Problem {
-    fn new(severity: Severity, place: Place, diagnostic: Diagnostic) -> Self {
-        Self { severity, fallback: Fallback::Announced, place, diagnostic: Box::new(diagnostic) }
-    }
+/// Orders problems by file and place, without looking for their lines.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Spot<'a> {
+    file: &'a Path,
+    /// 0 if only the offset is known.
+    line: usize,
+    column_or_offset: usize,
+}
 
+impl Problem {
     fn with_fallback(self, fallback: Fallback) -> Self {
         Self { fallback, ..self }
     }
 
-    /// How bad it is.
     pub fn severity(&self) -> Severity {
-        self.severity
+        self.diagnostic.severity()
     }
 
-    /// What is wrong.
     pub fn message(&self) -> &str {
-        &self.diagnostic.message
+        self.diagnostic.message()
     }
 
-    /// Where it is.
-    pub fn position(&self) -> Option<Position> {
-        self.diagnostic.position.clone().or_else(|| self.place.position())
-    }
-
-    /// Orders problems by file and place, without looking for their lines.
-    pub(crate) fn spot(&self) -> (&Path, usize, usize) {
-        match (&self.diagnostic.position, &self.place.0) {
-            (Some(position), _) => (Path::new(&position.file), position.line as usize, position.column as usize),
-            (None, Some((file, offset))) => (&file.path, 0, *offset),
-            (None, None) => (Path::new(""), 0, 0),
+    pub fn spot(&self) -> Spot<'_> {
+        match (self.diagnostic.position(), &self.place.0) {
+            (Some(at), _) => {
+                Spot { file: Path::new(&at.file), line: at.line as usize, column_or_offset: at.column as usize }
+            }
+            (None, Some((file, offset))) => Spot { file: &file.path, line: 0, column_or_offset: *offset },
+            (None, None) => Spot { file: Path::new(""), line: 0, column_or_offset: 0 },
         }
     }
 
-    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
-        self.diagnostic.help = Some(help.into());
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        *self.diagnostic = self.diagnostic.note(note);
         self
     }
 
-    pub(crate) fn is_fatal(&self) -> bool {
-        self.severity > Severity::Warning
+    pub fn is_fatal(&self) -> bool {
+        self.severity() > Severity::Warning
     }
 
-    pub(crate) fn softened(self) -> Self {
-        Self { severity: Severity::Warning, ..self }
-    }
-
-    pub(crate) fn of_shader(error: &ShaderError, named_at: &Place) -> Self {
-        let severity = match error.kind() {
-            framewright_shader::ErrorKind::Unsupported => Severity::Unsupported,
-            framewright_shader::ErrorKind::AbsentInclude => Severity::Absent,
-            _ => Severity::Error,
-        };
-        Self::new(severity, named_at.clone(), error.diagnostic().clone())
-    }
-
-    pub(crate) fn shader_warning(diagnostic: &Diagnostic) -> Self {
-        Self::new(Severity::Warning, Place::default(), diagnostic.clone())
+    pub fn softened(mut self) -> Self {
+        *self.diagnostic = self.diagnostic.with_severity(Severity::Warning);
+        self
     }
 }
 
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut diagnostic = (*self.diagnostic).clone();
-        diagnostic.position = self.position();
-        diagnostic.fmt(f)
+impl From<Problem> for Diagnostic {
+    fn from(Problem { place, diagnostic, .. }: Problem) -> Self {
+        if diagnostic.position().is_some() { *diagnostic } else { diagnostic.at(place.position()) }
     }
 }
-
-impl std::error::Error for Problem {}
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
-        let kind = match problem.severity {
-            Severity::Absent => ErrorKind::UnknownName,
-            Severity::Unsupported => ErrorKind::Unsupported,
-            Severity::Warning | Severity::Error => ErrorKind::Invalid,
-        };
-        Self::new(kind, problem.to_string())
+        Diagnostic::from(problem).into()
     }
 }
 

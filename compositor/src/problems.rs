@@ -1,5 +1,7 @@
 //! Lists of problems that stay short, however often a script repeats a fault.
 
+use framewright::Diagnostic;
+
 use crate::limits::MAX_PROBLEMS;
 use crate::problem::Problem;
 
@@ -31,6 +33,11 @@ impl Problems {
     pub fn into_vec(mut self) -> Vec<Problem> {
         self.drop_repeats();
         self.list
+    }
+
+    /// The same, as users get them.
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.into_vec().into_iter().map(Diagnostic::from).collect()
     }
 
     fn drop_repeats(&mut self) {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::panic::Location;
 
+use crate::diagnostic::{Diagnostic, Position, Severity};
+
 /// What went wrong, for programs to match on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -47,17 +49,26 @@ pub enum ErrorKind {
     Driver,
 }
 
-/// A failure, with the pass and resource that it concerns.
+/// A failure, with the pass, the resource or the place in a file that it concerns.
+///
+/// ```
+/// fn show_in_editor(error: &framewright::Error) {
+///     if let Some(at) = error.position() {
+///         println!("{}, line {}, column {}: {}", at.file, at.line, at.column, error.diagnostic().message());
+///     }
+/// }
+/// ```
 #[derive(Clone)]
 pub struct Error(Box<Details>);
 
 #[derive(Clone)]
 struct Details {
     kind: ErrorKind,
-    message: String,
+    diagnostic: Diagnostic,
     pass: Option<String>,
     resource: Option<String>,
-    declared_at: Option<&'static Location<'static>>,
+    /// Where in the program's Rust the pass is declared.
+    declared_at: Option<Position>,
 }
 
 /// A result whose error is [`Error`].
@@ -67,37 +78,53 @@ impl Error {
     /// An error that concerns no pass yet. The graph adds the pass that it was recording.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), pass: None, resource: None, declared_at: None }))
+        let severity = match kind {
+            ErrorKind::UnknownName => Severity::Absent,
+            ErrorKind::Unsupported | ErrorKind::UnsupportedFormat => Severity::Unsupported,
+            _ => Severity::Error,
+        };
+        Self::with_diagnostic(kind, Diagnostic::new(severity, message))
+    }
+
+    /// An error that keeps `diagnostic` whole.
+    #[cold]
+    pub fn with_diagnostic(kind: ErrorKind, diagnostic: Diagnostic) -> Self {
+        Self(Box::new(Details { kind, diagnostic, pass: None, resource: None, declared_at: None }))
     }
 
     /// An [`ErrorKind::UnknownName`] that suggests the nearest of the `known` names. `what` is a noun: "effect".
     #[cold]
     pub fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        const MAX_LISTED: usize = 12;
-        const MAX_COMPARED: usize = 128;
-        let known: Vec<&str> = known.into_iter().collect();
-        // Comparing takes time in proportion to both lengths.
-        let start = |text: &str| text[..text.floor_char_boundary(MAX_COMPARED)].to_lowercase();
-        let wanted = start(name);
-        let likeness = |candidate: &str| {
-            let candidate = start(candidate);
-            let is_part = wanted.len() > 2 && candidate.contains(&wanted);
-            strsim::normalized_damerau_levenshtein(&wanted, &candidate) + if is_part { 0.5 } else { 0.0 }
-        };
-        let nearest = known.iter().map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
-        let hint = match nearest {
-            None => "; there are none".to_owned(),
-            Some((likeness, _)) if likeness < 0.4 && known.len() <= MAX_LISTED => {
-                format!("; choose from {}", known.join(", "))
-            }
-            Some((_, nearest)) => format!("; did you mean \"{nearest}\"?"),
-        };
-        Self::new(ErrorKind::UnknownName, format!("unknown {what} \"{name}\"{hint}"))
+        Self::new(ErrorKind::UnknownName, format!("unknown {what} \"{name}\"; {}", suggestion(name, known)))
+    }
+
+    /// With `context` and a colon before its message. All else stays.
+    #[must_use]
+    pub fn context(mut self, context: impl fmt::Display) -> Self {
+        self.0.diagnostic = self.0.diagnostic.context(context);
+        self
+    }
+
+    /// With one more note: advice, or a cause.
+    #[must_use]
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.diagnostic = self.0.diagnostic.note(note);
+        self
     }
 
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// Its message and notes and, for a fault in a shader, node, script or table, its place there.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        &self.0.diagnostic
+    }
+
+    /// Where to look: the place in a file if the fault is in one, or else the Rust that declared the pass.
+    pub fn position(&self) -> Option<&Position> {
+        self.0.diagnostic.position().or(self.0.declared_at.as_ref())
     }
 
     /// The name of the pass concerned.
@@ -113,7 +140,7 @@ impl Error {
     pub(crate) fn in_pass(mut self, name: &str, declared_at: &'static Location<'static>) -> Self {
         if self.0.pass.is_none() {
             self.0.pass = Some(name.to_owned());
-            self.0.declared_at = Some(declared_at);
+            self.0.declared_at = Some(Position::new(declared_at.file(), declared_at.line(), declared_at.column()));
         }
         self
     }
@@ -132,8 +159,11 @@ impl fmt::Display for Error {
             (None, Some(resource)) => write!(f, "resource \"{resource}\": ")?,
             (None, None) => {}
         }
-        f.write_str(&self.0.message)?;
-        self.0.declared_at.map_or(Ok(()), |at| write!(f, "\n  declared at {}:{}", at.file(), at.line()))
+        self.0.diagnostic.fmt(f)?;
+        match &self.0.declared_at {
+            Some(at) => write!(f, "\n  declared at {}:{}", at.file, at.line),
+            None => Ok(()),
+        }
     }
 }
 
@@ -145,6 +175,48 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The kind follows from the severity.
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let kind = match diagnostic.severity() {
+            Severity::Absent => ErrorKind::UnknownName,
+            Severity::Unsupported => ErrorKind::Unsupported,
+            Severity::Warning | Severity::Error => ErrorKind::Invalid,
+        };
+        Self::with_diagnostic(kind, diagnostic)
+    }
+}
+
+/// What to write in place of `name`: the nearest of the `known` names or, if none is near and they are few, them all.
+fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MAX_LISTED: usize = 12;
+    const MIN_LIKENESS: f64 = 0.4;
+    // Comparing takes time in proportion to the number of names, and to the lengths of both.
+    const MAX_COMPARED_NAMES: usize = 10_000;
+    const MAX_COMPARED_BYTES: usize = 128;
+
+    let mut known: Vec<&str> = known.into_iter().take(MAX_COMPARED_NAMES).collect();
+    // Callers may list a hash map, and a message must not change from run to run.
+    known.sort_unstable();
+    known.dedup();
+    let start = |text: &str| text[..text.floor_char_boundary(MAX_COMPARED_BYTES)].to_lowercase();
+    let wanted = start(name);
+    let likeness = |candidate: &str| {
+        let candidate = start(candidate);
+        let is_part = wanted.len() > 2 && candidate.contains(&wanted);
+        let bonus = if is_part { 0.5 } else { 0.0 };
+        strsim::normalized_damerau_levenshtein(&wanted, &candidate) + bonus
+    };
+    let scored = known.iter().map(|candidate| (likeness(candidate), candidate));
+    match scored.max_by(|(one, _), (other, _)| one.total_cmp(other)) {
+        None => "there are none".to_owned(),
+        Some((likeness, _)) if likeness < MIN_LIKENESS && known.len() <= MAX_LISTED => {
+            format!("choose from {}", known.join(", "))
+        }
+        Some((_, nearest)) => format!("did you mean \"{nearest}\"?"),
+    }
+}
 
 /// Returns an error of the given kind unless the condition holds.
 macro_rules! ensure {

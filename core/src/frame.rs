@@ -90,16 +90,18 @@ impl<'f, B: Backend, H> Frame<'f, B, H> {
             engine;
         error.map_or(Ok(()), Err)?;
         let id = FrameId(graveyard.last_frame.0 + 1);
+        let _span = tracing::debug_span!("record", frame = id.0, passes = declared.structure.passes.len()).entered();
 
         declared.structure.settings = PlanSettings {
             optimize: options.optimize,
             debugging: options.debugging,
             promotes: recorder.prober.decide(options.promotion, facts),
+            rewriter: rewriter.provider,
             waits_for_kernels: options.waits_for_kernels,
             has_compute_queue: options.async_compute && backend.has_compute_queue(&target),
             records_in_parallel: options.threads > 1 && backend.records_in_parallel(),
         };
-        let declared = &*declared;
+        let (declared, rewriter) = (&*declared, &mut rewriter.rewriter);
         let driver = &mut Consultation { backend, heaps, pipelines: &mut recorder.pipelines };
         let plan = plans.get_or_make(id, PlanInputs { declared, facts, rewriter, driver })?;
         let wants_probe = plan.graph.settings.promotes == Promotes::NotYet
@@ -122,7 +124,7 @@ impl<'f, B: Backend, H> Frame<'f, B, H> {
                 plan.placement.slot_of.iter().map(|slot| slot.map_or(unused, |slot| heaps.slots[slot as usize])),
             );
             for &(source, resource) in &declared.payload.externals {
-                if plan.lifetimes.0[resource.get()].is_some() || source.is_imported() {
+                if plan.lifetimes[resource].is_some() || source.is_imported() {
                     let provided = persistents.provide(source, declared.names.resource(resource), backend);
                     ids[resource.get()] =
                         provided.map_err(|error| Blame(&declared.names).resource(error, &plan.graph, resource))?;

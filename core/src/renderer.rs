@@ -10,6 +10,7 @@ use crate::execute::{Bodies, HostBodies, Shelf, Timings};
 use crate::report::{self, Report};
 use crate::resource::FrameTag;
 use crate::rewrite::Rewriter;
+use crate::rewriter_slot::RewriterSlot;
 use crate::store::Persistents;
 use crate::{Error, ErrorKind, Frame, Options, Readback, ReadbackData, Result};
 
@@ -20,12 +21,14 @@ const SWEEP_INTERVAL: u64 = 16;
 ///
 /// Dropping it waits for the frames that it submitted itself, and frees all that it made. If that wait times out, it
 /// frees nothing of the GPU's, which may still be at work.
+///
+/// It is `Send` if its back end is, so an engine may start it on one thread and render on another.
 pub struct Renderer<B: Backend> {
     arena: Bump,
     facts: DeviceFacts,
     declared: Declared,
     persistents: Persistents,
-    rewriter: Option<Box<dyn Rewriter>>,
+    rewriter: RewriterSlot,
     engine: Engine<B>,
 }
 
@@ -38,7 +41,7 @@ impl<B: Backend> Renderer<B> {
             facts,
             declared: Declared::default(),
             persistents: Persistents::default(),
-            rewriter: None,
+            rewriter: RewriterSlot::default(),
             engine: Engine::new(backend),
         }
     }
@@ -137,11 +140,17 @@ impl<B: Backend> Renderer<B> {
         &mut self.engine.options
     }
 
-    /// Sets what turns declarative passes into kernels.
+    /// Sets what turns declarative passes into kernels. A renderer uses the first of these that it has been given:
+    ///
+    /// | Given by | Rewrites |
+    /// |---|---|
+    /// | This method | All declarative passes |
+    /// | A chain that [brings one](crate::Chain::with_rewriter), when it is applied | All declarative passes |
+    /// | A filter, such as a blur, through [`Graph::ensure_filter_rewriter`] | Filters alone |
     pub fn set_rewriter(&mut self, rewriter: impl Rewriter + 'static) {
         self.engine.has_report = false;
         self.engine.plans.clear();
-        self.rewriter = Some(Box::new(rewriter));
+        self.rewriter = RewriterSlot::of_host(rewriter);
     }
 
     /// Probes the device for [`Promotion::Probe`](crate::Promotion::Probe) now, in a frame of its own, and waits for

@@ -9,13 +9,13 @@ use crate::pipeline::{Pipeline, Uniforms};
 use crate::resource::{Sampler, TextureDesc, Usage};
 
 /// Studies declarative passes, and makes the kernels that run them. A refusal is a reason, for the report.
-pub trait Rewriter {
+pub trait Rewriter: Send {
     /// The kernels that run `group`, or `None` while they are being built.
     fn replace(&mut self, group: &Group, facts: &DeviceFacts, urgency: Urgency) -> Result<Option<Replacement>>;
 
     /// How a pass reads its inputs, or why it must run as written.
     fn study(&mut self, _member: &Member) -> Result<Study, String> {
-        Err("the rewriter runs only filters".into())
+        Err("is left alone by a rewriter that runs only filters".into())
     }
 
     /// Whether one or more studied passes can be one kernel. It compiles nothing.

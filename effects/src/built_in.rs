@@ -1,17 +1,18 @@
 //! The table of built-in effects. One that is a single shader needs only its file in `glsl` and a row here.
 
+use std::ops::RangeInclusive;
+
 use framewright::{Effect, PersistentTexture, Result};
 use framewright_shader::{Compiler, Source};
 
 use crate::bloom::{self, Bloom};
-use crate::clocked::Clocked;
 use crate::depth_of_field::{self, DepthOfField};
 use crate::gaussian_blur::{self, GaussianBlur};
 use crate::hdr::{self, Hdr};
 use crate::heat_vision::{self, HeatVision};
 use crate::lut::{self, Lut};
 use crate::motion_blur::{self, MotionBlur};
-use crate::shader_effect::{Description, ShaderEffect};
+use crate::shader_effect::{Binding, ShaderEffect};
 use crate::{glsl, patterns};
 
 /// The row of an effect that is the shader of the same name, with the range and the help of each parameter.
@@ -21,7 +22,7 @@ macro_rules! shader {
         BuiltIn::new($name, $summary, |compiler| {
             let source = Source::new(concat!($name, ".frag"), include_str!(concat!("glsl/", $name, ".frag")));
             let textures = [$((stringify!($sampler), $texture))?];
-            one_shader(compiler, &source, &textures, &[$((stringify!($parameter), $range, $help)),*])
+            one_shader(compiler, &source, &textures, &[$(Description { name: stringify!($parameter), range: $range, help: $help }),*])
         })
     };
 }
@@ -148,17 +149,41 @@ fn copies_of(prototype: impl Effect + Clone + Sync) -> Factory {
     Box::new(move || Box::new(prototype.clone()))
 }
 
+/// The uniforms that a built-in shader gets by declaring them, and their automatic values.
+const AUTOMATIC_UNIFORMS: [(&str, &str); 4] = [
+    // Not the target's, so that a pixel means the same whichever effect comes next.
+    ("size", "chain_size"),
+    // It starts again each hour, so that single precision always resolves a frame.
+    ("time", "time_0_x 3600"),
+    ("seed", "random_seed"),
+    ("frame_seed", "frame_random_seed"),
+];
+
+struct Description {
+    name: &'static str,
+    range: RangeInclusive<f64>,
+    help: &'static str,
+}
+
 fn one_shader(
     compiler: &Compiler,
     source: &Source,
     textures: &[(&str, PersistentTexture)],
     parameters: &[Description],
 ) -> Result<Factory> {
-    let mut shader = ShaderEffect::new(compiler, source)?.described(parameters)?;
-    for (name, texture) in textures {
-        shader.set_texture(name, texture);
+    let mut shader = ShaderEffect::new(compiler, source)?;
+    for Description { name, range, help } in parameters {
+        shader = shader.describe(name, range.clone(), help)?;
     }
-    Ok(copies_of(Clocked::new(shader)))
+    for (name, texture) in textures {
+        shader.bind(name, Binding::Texture(texture.clone()))?;
+    }
+    for (uniform, value) in AUTOMATIC_UNIFORMS {
+        if shader.binding(uniform).is_some() {
+            shader.bind(uniform, Binding::Automatic(value.parse()?))?;
+        }
+    }
+    Ok(copies_of(shader))
 }
 
 /// `compiler`, with the files that the built-in shaders include.

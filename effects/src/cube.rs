@@ -3,12 +3,13 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use framewright::{Error, ErrorKind, Format, PersistentTexture, Result, TextureDesc};
+use framewright::{Diagnostic, Error, ErrorKind, Format, PersistentTexture, Position, Result, TextureDesc};
+use framewright_assets::limits::MAX_TABLE_BYTES;
+use framewright_assets::{read_text, tidy_text};
 use half::f16;
 
 const MAX_CURVE_ENTRIES: u32 = 65536;
 const MAX_VOLUME_SIDE: u32 = 256;
-const MAX_FILE_BYTES: u64 = 1 << 30;
 /// Longer curves continue on further rows, since a texture cannot be 65,536 wide.
 const MAX_ROW_ENTRIES: u32 = 4096;
 
@@ -34,32 +35,36 @@ impl Cube {
     /// Reads a file of at most 1 GiB.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display().to_string();
-        let bytes = read(path.as_ref())
-            .map_err(|error| Error::new(ErrorKind::Invalid, format!("cannot read table \"{name}\": {error}")))?;
-        Self::parse_bytes(&name, &bytes)
+        let unreadable = |error| Error::new(ErrorKind::Invalid, format!("cannot read table \"{name}\": {error}"));
+        let text = read_text(path.as_ref(), MAX_TABLE_BYTES).map_err(unreadable)?;
+        Self::parse_tidy(&name, &text)
     }
 
     /// Reads a file's text. Errors call it `name`, and give the line.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        Self::parse_bytes(name, text.as_bytes())
+        Self::parse_tidy(name, &tidy_text(text))
     }
 
-    fn parse_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
-        let fault = |line: usize, message: String| Error::new(ErrorKind::Invalid, format!("{name}:{line}: {message}"));
-        // First, since binary data takes up to three times the room as text.
-        if bytes.contains(&0) {
-            return Err(fault(1, "this is UTF-16 or binary data; save the table as UTF-8 text".into()));
+    fn parse_tidy(name: &str, text: &str) -> Result<Self> {
+        let fault = |index: usize, message: String| {
+            let line = text.lines().nth(index).unwrap_or_default();
+            let indent = line.chars().take_while(|character| character.is_whitespace()).count();
+            let position = Position::new(name, index as u32 + 1, indent as u32 + 1).with_source_line(line);
+            Error::from(Diagnostic::error(message).at(position))
+        };
+        if text.contains('\0') {
+            return Err(fault(0, "this is binary data, or UTF-16 with no byte-order mark; save it as UTF-8".into()));
         }
-        let text = String::from_utf8_lossy(bytes);
-        let (mut parser, mut last_line) = (Parser::default(), 1);
-        for (line, number) in text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).zip(1..) {
+        let mut parser = Parser::default();
+        let mut last_index = 0;
+        for (index, line) in text.lines().enumerate() {
             let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
             if let Some(first) = words.next() {
-                parser.line(first, words).map_err(|message| fault(number, message))?;
-                last_line = number;
+                parser.line(first, words).map_err(|message| fault(index, message))?;
+                last_index = index;
             }
         }
-        parser.finish().map_err(|message| fault(last_line, message))
+        parser.finish().map_err(|message| fault(last_index, message))
     }
 
     /// The table that changes no colour from 0 to 1.
@@ -92,18 +97,6 @@ impl Table {
 
 fn channels(entries: &[Triple]) -> impl Iterator<Item = f32> {
     entries.iter().flat_map(|&[red, green, blue]| [red, green, blue, 1.0])
-}
-
-fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    // Opening a pipe could wait for ever.
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(std::io::Error::other("it is not a regular file"));
-    }
-    if metadata.len() > MAX_FILE_BYTES {
-        return Err(std::io::Error::other("it is larger than 1 GiB"));
-    }
-    std::fs::read(path)
 }
 
 #[derive(Default)]

@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use framewright::{Chain, Effect, Error, Graph, Pipeline, Result, Texture};
+use framewright::{Chain, Effect, Error, Graph, Pipeline, Result, Stages, Texture};
 use framewright_shader::nodes::Composer;
 use framewright_shader::{Compiler, Source};
 
 use crate::built_in::{BUILT_INS, BuiltIn, Factory, with_includes};
-use crate::node_effect::NodeEffect;
 use crate::pictures::pipeline;
 use crate::shader_effect::ShaderEffect;
 use crate::{gaussian_blur, glsl};
 
 /// Makes chains and effects. It is tied to no device, and builds each effect when that is first asked for.
+/// A [`Catalogue`](crate::Catalogue) also finds effects in folders, by name.
 pub struct Effects {
     compiler: Compiler,
     copy: Pipeline,
@@ -38,17 +38,17 @@ impl Effects {
         BUILT_INS
     }
 
-    /// An empty chain.
+    /// An empty chain. It brings the optimiser to a renderer that has been given no rewriter.
     pub fn chain(&self) -> Chain {
         Chain::new(&self.copy).with_rewriter::<framewright_shader::Optimizer>()
     }
 
     /// A new instance of the built-in effect `name`, with parameters of its own.
     pub fn create(&self, name: &str) -> Result<Box<dyn Effect>> {
-        let mut rows = BUILT_INS.iter().zip(&self.factories);
-        let (built_in, factory) = (rows.find(|(built_in, _)| built_in.name == name))
-            .ok_or_else(|| Error::unknown_name("effect", name, BUILT_INS.iter().map(|built_in| built_in.name)))?;
-        let factory = factory.get_or_init(|| (built_in.build)(&with_includes(&self.compiler)));
+        let names = || BUILT_INS.iter().map(|built_in| built_in.name);
+        let index = names().position(|known| known == name);
+        let index = index.ok_or_else(|| Error::unknown_name("effect", name, names()))?;
+        let factory = self.factories[index].get_or_init(|| (BUILT_INS[index].build)(&with_includes(&self.compiler)));
         factory.as_ref().map(|make| make()).map_err(Error::clone)
     }
 
@@ -63,8 +63,8 @@ impl Effects {
     }
 
     /// A fragment skeleton of `composer`'s with its nodes, such as `"Video<YuvToRgb>"`, as an effect.
-    pub fn compose(&self, composer: &Composer, name: &str) -> Result<NodeEffect> {
-        NodeEffect::new(&self.compiler, composer, name)
+    pub fn compose(&self, composer: &Composer, name: &str) -> Result<ShaderEffect> {
+        self.shader(&composer.source_for(Stages::FRAGMENT, name)?)
     }
 
     /// A blurred copy of `texture`'s first mip level, with no chain. `sigma` is in pixels, from 0 to 100.

@@ -64,7 +64,7 @@ pub(crate) fn blur(graph: &mut Graph<'_>, source: Texture, target: Texture, sigm
         return target;
     }
     let [mut across, mut down] = [[0.0; MAX_WEIGHTS]; 2];
-    graph.ensure_rewriter(Optimizer::new);
+    graph.ensure_filter_rewriter(Optimizer::new);
     graph.filter(NAME, source, target, weights(sigmas[0], &mut across), weights(sigmas[1], &mut down))
 }
 

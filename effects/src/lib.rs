@@ -1,4 +1,4 @@
-//! Picture effects for Framewright: the built-in ones, and any fragment shader.
+//! Picture effects for Framewright: the built-in ones, any fragment shader, and a [`Catalogue`] that finds them by name.
 //!
 //! ```
 //! use framewright_effects::Effects;
@@ -11,16 +11,26 @@
 //! // In each frame: let screen = chain.apply(&mut frame, picture, screen);
 //! # Ok::<(), framewright::Error>(())
 //! ```
+//!
+//! | Feature, all on by default | Adds |
+//! |---|---|
+//! | `pictures` | Picture files as textures, with their decoders |
+//! | `ogre` | Compositors and `resources.cfg` in a catalogue. It takes `pictures`. |
+//! | `scenes` | The modules `materials`, `lights` and `layers`. It takes `ogre`. |
+//! | `reload` | `Reloader`, with a file watcher |
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "scenes")]
 pub mod layers;
+#[cfg(feature = "scenes")]
 pub mod lights;
+#[cfg(feature = "scenes")]
 pub mod materials;
 
 mod bloom;
 mod built_in;
-mod clocked;
+mod catalogue;
 mod cube;
 mod depth_of_field;
 mod effects;
@@ -29,22 +39,26 @@ mod hdr;
 mod heat_vision;
 mod lut;
 mod motion_blur;
-mod node_effect;
 mod patterns;
 mod pictures;
 mod random;
+#[cfg(feature = "reload")]
 mod reload;
 mod shader_effect;
+mod watch;
 
 pub use built_in::BuiltIn;
+pub use catalogue::{Catalogue, ChainDesc, CheckedChain, Entry, EntryKind, Setting, TextureFile};
 pub use cube::Cube;
 pub use effects::Effects;
 /// The version whose vectors and matrices [`materials`] and [`lights`] take.
+#[cfg(feature = "scenes")]
 pub use glam;
 pub use lut::Lut;
-pub use node_effect::NodeEffect;
-pub use reload::{Reloader, Watch};
-pub use shader_effect::ShaderEffect;
+#[cfg(feature = "reload")]
+pub use reload::Reloader;
+pub use shader_effect::{Binding, ShaderEffect};
+pub use watch::Watch;
 
 /// A shader of this crate's `glsl` folder.
 macro_rules! glsl {

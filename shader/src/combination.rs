@@ -61,7 +61,7 @@ impl Mention {
 
 fn malformed(name: &str, why: &str) -> ShaderError {
     ShaderError::new(ErrorKind::Compose, format!("cannot make sense of {name:?}: {why}"), None)
-        .help("write it as Skeleton<Node, Node@Socket>")
+        .note("write it as Skeleton<Node, Node@Socket>")
 }
 
 fn past_limit(message: String) -> ShaderError {

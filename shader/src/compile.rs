@@ -106,12 +106,12 @@ impl Complaint {
         // Every loose uniform that parses has moved into the block.
         if self.subject.starts_with("non-opaque uniforms") {
             let error = at.error(ErrorKind::Compile, "syntax error in the declaration of this uniform");
-            return error.help("a \";\" may be missing after it");
+            return error.note("a \";\" may be missing after it");
         }
         if let Some(detail) = self.reason.strip_prefix("syntax error") {
             let error = at.error(ErrorKind::Compile, syntax_message(token, detail));
             return if detail.contains("SEMICOLON") && detail.contains("expecting") {
-                error.help("a \";\" may be missing before it")
+                error.note("a \";\" may be missing before it")
             } else {
                 error
             };
@@ -121,7 +121,7 @@ impl Complaint {
         let subject = written.map(|token| token.at.written_word()).filter(|word| word.starts_with("texture"));
         let subject = subject.unwrap_or(self.subject);
         if self.reason.contains("can't modify a uniform") {
-            return at.error(ErrorKind::Compile, "a uniform cannot be changed").help("copy it to a local variable");
+            return at.error(ErrorKind::Compile, "a uniform cannot be changed").note("copy it to a local variable");
         }
         let reason = ["temp ", "global ", "highp ", "smooth "]
             .iter()

@@ -7,13 +7,13 @@ use std::thread;
 
 use framewright::Program;
 use framewright::program::Stages;
+use framewright_assets::tidy_text;
 use lru::LruCache;
 
 use crate::error::{ErrorKind, Result, ShaderError};
 use crate::preprocess::{DiskReads, SearchPath};
 use crate::route::{self, Compiled};
 use crate::source::Source;
-use crate::text::tidy;
 
 const CACHED_PROGRAMS: NonZero<usize> = NonZero::new(512).unwrap();
 
@@ -63,7 +63,7 @@ impl Compiler {
     /// Supplies the include `name` from memory. It wins over the include folders.
     #[must_use]
     pub fn include_text(self, name: impl Into<String>, text: impl AsRef<str>) -> Self {
-        self.with_search(|search| drop(search.texts.insert(name.into(), tidy(text.as_ref()).into())))
+        self.with_search(|search| drop(search.texts.insert(name.into(), tidy_text(text.as_ref()).into())))
     }
 
     /// Links `fragment` to a vertex shader that needs no attributes. Its three vertices cover the target, and give

@@ -35,23 +35,14 @@ mod rewrite;
 mod route;
 mod source;
 mod syntax;
-mod text;
 mod token;
 mod types;
 
 pub use compiler::{Compiler, Shaders};
-pub use error::{Diagnostic, ErrorKind, Position, ShaderError};
+pub use error::{ErrorKind, ShaderError};
+pub use evaluate::Cover;
 /// The version of `glam` whose vectors and matrices cameras, lights and materials hold.
 pub use glam;
 pub use optimizer::Optimizer;
 pub use route::Compiled;
-pub use source::{ClipDepth, Source};
-
-/// For `framewright-compositor` alone. Like all that is hidden from the documentation, it may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::error::unknown_name;
-    pub use crate::evaluate::Cover;
-    pub use crate::source::Input;
-    pub use crate::text::{open_file, read_text, tidy};
-}
+pub use source::{ClipDepth, Input, Source};

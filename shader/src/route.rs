@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use framewright::Program;
 use framewright::program::{Interface, StageCode, Stages};
+use framewright::{Diagnostic, Program};
 
 use crate::attach::with_attached;
 use crate::compose::with_tables;
-use crate::error::{Diagnostic, Result};
+use crate::error::Result;
 use crate::preprocess::{DiskReads, SearchPath};
 use crate::rewrite::{self, Links, UniformBlock};
 use crate::source::Source;

@@ -4,12 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use framewright_assets::limits::MAX_SHADER_BYTES;
+use framewright_assets::{read_text, tidy_text};
+
 use crate::combination::Mention;
 use crate::error::{ErrorKind, Result, ShaderError};
-use crate::text::{read_text, tidy};
-
-/// The size of the largest source or include.
-pub(crate) const MAX_BYTES: usize = 1 << 20;
 
 /// The range of `gl_Position.z / gl_Position.w` that a vertex shader treats as visible.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,7 +63,7 @@ pub enum Input {
 impl Source {
     /// A source from memory. Errors call it `name`.
     pub fn new(name: impl Into<String>, text: impl AsRef<str>) -> Self {
-        let text = tidy(text.as_ref()).into();
+        let text = tidy_text(text.as_ref()).into();
         Self {
             name: name.into(),
             text,
@@ -97,9 +96,9 @@ impl Source {
         self
     }
 
-    /// Replaces the first line that starts with the word `marker`. Other engines put such a word where `#version` goes.
+    /// Replaces the first line that starts with the word `marker`, and moves no other. Some engines put a word of
+    /// their own where `#version` goes.
     #[must_use]
-    #[doc(hidden)]
     pub fn replace_line(mut self, marker: &str, line: &str) -> Self {
         let is_marked = |found: &str| found.split_whitespace().next() == Some(marker);
         if let Some(index) = self.text.lines().position(is_marked) {
@@ -118,8 +117,14 @@ impl Source {
 
     /// Computes a vertex input from `value`, a GLSL expression that is cut to its type, so that it needs no vertex buffer.
     /// The expression may use what attached sources declare. The first rule that fits an input counts.
+    ///
+    /// ```
+    /// use framewright_shader::{Input, Source};
+    ///
+    /// let text = "in vec4 position; in vec4 tint; out vec4 color; void main() { gl_Position = position; color = tint; }";
+    /// let untinted = Source::new("mesh.vert", text).supply(Input::Named("tint".into()), "vec4(1.0)");
+    /// ```
     #[must_use]
-    #[doc(hidden)]
     pub fn supply(mut self, input: Input, value: impl Into<String>) -> Self {
         self.supplied.push((input, value.into()));
         self
@@ -128,6 +133,16 @@ impl Source {
     /// The name that errors use.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// If it is a skeleton with its nodes, their combination, spelled as in `Mesh<Skin, Morph>`.
+    pub fn combination(&self) -> Option<&str> {
+        self.recipe.as_ref().map(|recipe| recipe.name.as_str())
+    }
+
+    /// If it is composed, its composer's folders, in which described textures are to be found.
+    pub fn folders(&self) -> &[PathBuf] {
+        self.recipe.as_ref().map_or(&[], |recipe| &recipe.folders)
     }
 
     /// The file that it was read from, and those of any nodes in it. Includes are found only by compiling it.
@@ -143,15 +158,15 @@ impl Source {
 }
 
 pub(crate) fn read(path: &Path) -> Result<Arc<str>> {
-    read_text(path, MAX_BYTES).map(Arc::from).map_err(|error| {
+    read_text(path, MAX_SHADER_BYTES).map(Arc::from).map_err(|error| {
         let kind = if error.kind() == io::ErrorKind::FileTooLarge { ErrorKind::Limit } else { ErrorKind::Read };
         ShaderError::new(kind, format!("cannot read shader \"{}\": {error}", path.display()), None)
     })
 }
 
 pub(crate) fn check_size(name: &str, size: usize) -> Result<()> {
-    if size > MAX_BYTES {
-        let message = format!("shader \"{name}\" is larger than the limit of {MAX_BYTES} bytes");
+    if size > MAX_SHADER_BYTES {
+        let message = format!("shader \"{name}\" is larger than the limit of {MAX_SHADER_BYTES} bytes");
         return Err(ShaderError::new(ErrorKind::Limit, message, None));
     }
     Ok(())

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::error::{ErrorKind, Position, Result, ShaderError};
+use framewright::Position;
+
+use crate::error::{ErrorKind, Result, ShaderError};
 
 #[derive(Debug)]
 pub(crate) struct File {
@@ -38,8 +40,8 @@ impl Origin {
     }
 
     pub fn position(&self) -> Position {
-        let source_line = self.file.text.split('\n').nth(self.line as usize - 1).unwrap_or_default().to_owned();
-        Position { file: self.file.name.clone(), line: self.line, column: self.column, source_line }
+        let source_line = self.file.text.split('\n').nth(self.line as usize - 1).unwrap_or_default();
+        Position::new(&self.file.name, self.line, self.column).with_source_line(source_line)
     }
 
     /// The user's text from here to the end of the line.

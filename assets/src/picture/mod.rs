@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 pub use error::PictureError;
 use error::Reason;
+use framewright::backend::DeviceFacts;
 use framewright::{PersistentTexture, TextureDesc, Usage};
 
 use crate::file::{has_extension, open_file};
@@ -98,6 +99,11 @@ impl PictureFile {
             return Err(Reason::TooLarge { width, height }.about(&self.path));
         }
         Ok(self)
+    }
+
+    /// Refuses a file that is too large for a device.
+    pub fn check_fits(&self, facts: &DeviceFacts) -> framewright::Result<()> {
+        facts.check_fits(format_args!("picture \"{}\"", self.path.display()), self.desc)
     }
 
     /// Where it is.

@@ -49,3 +49,25 @@ fn forty_renderers_start_one_after_another() {
     let names: Vec<_> = (0..40).map(|_| Vulkan::headless(&Settings::new()).unwrap().facts().name.clone()).collect();
     assert!(names.iter().all(|name| *name == names[0]), "{names:?}");
 }
+
+#[test]
+fn a_renderer_starts_on_one_thread_and_renders_and_ends_on_others() {
+    fn clear_to(renderer: &mut framewright::Renderer<Vulkan>, level: u8) -> Vec<u8> {
+        let mut frame = renderer.frame();
+        let picture = frame.texture("picture", framewright::TextureDesc::new(1, 1, framewright::Format::R8Unorm));
+        let picture = frame.clear("clear", picture, [f32::from(level) / 255.0; 4]);
+        let readback = frame.read_back("result", picture);
+        frame.submit(&mut ()).unwrap();
+        renderer.receive(readback).unwrap().bytes
+    }
+
+    let mut renderer = Vulkan::headless(&Settings::new().validate(true)).unwrap();
+    assert_eq!(clear_to(&mut renderer, 10), [10]);
+    let render = move || {
+        assert_eq!(clear_to(&mut renderer, 20), [20]);
+        renderer
+    };
+    let mut renderer = std::thread::spawn(render).join().unwrap();
+    assert_eq!(renderer.take_messages(), [""; 0]);
+    std::thread::spawn(move || drop(renderer)).join().unwrap();
+}

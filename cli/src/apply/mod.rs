@@ -10,11 +10,11 @@ use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use framewright::{Backend, Renderer, Report};
+use framewright_effects::{CheckedChain, Watch};
 
 use self::destination::{Destination, Target};
 use self::in_flight::InFlight;
 use crate::arguments::Apply;
-use crate::chain::CheckedChain;
 use crate::gpu::{Gpu, Job};
 use crate::input::{Input, Latest};
 use crate::output::{Staged, is_same_place};
@@ -24,8 +24,11 @@ pub fn run(arguments: &Apply) -> Result<()> {
     let input = Input::open(&arguments.inputs, arguments.frames, arguments.video.matrix)?;
     let frames = arguments.frames.or(input.count());
     let destination = Destination::new(arguments, frames)?;
-    arguments.report.as_deref().map_or(Ok(()), |report| check_report(arguments, report))?;
-    let chain = CheckedChain::new(&arguments.chain)?;
+    let chain_files = Watch::default();
+    let chain = crate::chain::check_watched(&arguments.chain, &chain_files)?;
+    if let Some(report) = &arguments.report {
+        check_report(report, &arguments.inputs, &chain_files)?;
+    }
 
     let job = Run { arguments, input, frames, destination, chain };
     let (mut staged, report) = Gpu::choose(&arguments.gpu)?.run(job)?;
@@ -36,12 +39,9 @@ pub fn run(arguments: &Apply) -> Result<()> {
 }
 
 /// A picture may be replaced by its result, but nobody means to replace what is read by a report.
-fn check_report(arguments: &Apply, report: &Path) -> Result<()> {
+fn check_report(report: &Path, inputs: &[PathBuf], chain_files: &Watch) -> Result<()> {
     if report.is_file() {
-        let Apply { inputs, chain, .. } = arguments;
-        let textures = chain.textures.iter().map(|texture| &texture.path);
-        let mut read = inputs.iter().chain(textures).map(PathBuf::as_path).chain(chain.effects.iter().map(Path::new));
-        let is_read = read.any(|path| is_same_place(path, report));
+        let is_read = inputs.iter().chain(&chain_files.paths()).any(|path| is_same_place(path, report));
         ensure!(!is_read, "\"{}\" cannot be both an input and the report", report.display());
     }
     Staged::check(report)

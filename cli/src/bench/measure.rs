@@ -7,12 +7,12 @@ use framewright::{
     Backend, Clock, Graph, Optimize, PersistentTexture, Pipeline, Renderer, Report, Sampler, Texture, TextureDesc,
     Timing, Usage,
 };
+use framewright_effects::CheckedChain;
 use framewright_shader::{Compiler, Source};
 use serde::Serialize;
 
 use crate::arguments::{Api, Bench};
-use crate::chain::CheckedChain;
-use crate::gpu::{Job, check_fits, optimize_now};
+use crate::gpu::{Job, optimize_now};
 
 /// Long enough for a GPU to leave its idle clock speed.
 const WARM_UP: Duration = Duration::from_millis(200);
@@ -55,7 +55,7 @@ impl Job for Measure<'_> {
     fn run<B: Backend>(self, renderer: &mut Renderer<B>) -> Result<Results> {
         let Self { api, arguments, chain } = self;
         let desc = TextureDesc::new(arguments.size[0], arguments.size[1], arguments.format.into());
-        check_fits("the picture", desc, renderer.facts())?;
+        renderer.facts().check_fits("the picture", desc)?;
         let chain = chain.for_device(renderer.facts())?;
         let copy = copy_pipeline(renderer, desc)?;
         let compute_gain = optimize_now(renderer, &arguments.gpu)?;

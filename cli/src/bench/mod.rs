@@ -9,7 +9,6 @@ use measure::{Measure, Results};
 use serde::Serialize;
 
 use crate::arguments::{Api, Bench};
-use crate::chain::CheckedChain;
 use crate::console;
 use crate::gpu::Gpu;
 
@@ -30,7 +29,7 @@ struct Comparison {
 }
 
 pub fn run(arguments: &Bench) -> Result<()> {
-    let mut chain = CheckedChain::new(&arguments.chain)?;
+    let mut chain = crate::chain::check(&arguments.chain)?;
     let (mut backends, mut failures) = (Vec::new(), Vec::new());
     for api in arguments.gpu.backend.map_or(vec![Api::Vulkan, Api::Gl], |api| vec![api]) {
         match Gpu::start(api, &arguments.gpu) {

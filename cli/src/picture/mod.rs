@@ -7,12 +7,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 pub use card::test_card;
-use framewright::backend::DeviceFacts;
 use framewright::{Format, TextureDesc};
 use framewright_assets::PictureFile;
 pub use write::FileType;
-
-use crate::gpu;
 
 /// How finely a picture's channels are stored.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,8 +44,4 @@ pub fn open(path: &Path) -> Result<PictureFile> {
     let is_one_picture = desc == TextureDesc::new(desc.width, desc.height, desc.format);
     ensure!(is_one_picture, "\"{}\" holds mip levels, layers or a volume, but an input is one picture", path.display());
     Ok(file)
-}
-
-pub fn check_fits(file: &PictureFile, facts: &DeviceFacts) -> Result<()> {
-    gpu::check_fits(&format!("picture \"{}\"", file.path().display()), file.desc(), facts)
 }

@@ -8,7 +8,6 @@ use framewright::{Graph, PersistentTexture, Texture};
 use framewright_assets::{Picture, PictureFile};
 
 use super::player::Player;
-use crate::gpu;
 use crate::picture;
 use crate::video::{self, Matrix};
 
@@ -44,10 +43,10 @@ impl Input {
         match self {
             Self::Picture(_, None) => {}
             Self::Picture(_, Some(header)) => {
-                picture::check_fits(header, facts)?;
+                header.check_fits(facts)?;
                 *self = Self::still(header.decode()?);
             }
-            Self::Clip(player) => gpu::check_fits("the clip", player.clip.desc(), facts)?,
+            Self::Clip(player) => facts.check_fits("the clip", player.clip.desc())?,
         }
         Ok(())
     }

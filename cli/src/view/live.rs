@@ -1,7 +1,6 @@
 //! The last good value of something that is reloaded.
 
 use anyhow::Result;
-use framewright::{Error, ErrorKind};
 use framewright_effects::{Reloader, Watch};
 
 use crate::console;
@@ -15,9 +14,8 @@ pub struct Live<T> {
 }
 
 impl<T: Send + 'static> Live<T> {
-    pub fn start(build: impl Fn(&Watch) -> Result<T> + Send + 'static) -> Result<Self> {
-        let plain = |error| Error::new(ErrorKind::Invalid, format!("{error:#}"));
-        let (reloader, value) = Reloader::start(move |watch| build(watch).map_err(plain))?;
+    pub fn start(build: impl Fn(&Watch) -> framewright::Result<T> + Send + 'static) -> Result<Self> {
+        let (reloader, value) = Reloader::start(build)?;
         Ok(Self { value, fallback: None, error: None, reloader })
     }
 

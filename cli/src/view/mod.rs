@@ -12,27 +12,27 @@ use std::time::Instant;
 
 use anyhow::Result;
 use display::Display;
-use framewright::Clock;
 use framewright::backend::DeviceFacts;
+use framewright::{Clock, Error, ErrorKind};
+use framewright_effects::CheckedChain;
 use framewright_effects::Watch;
 use input::Input;
 use live::Live;
 use screen::Screen;
 
 use crate::arguments::View;
-use crate::chain::CheckedChain;
 
 pub fn run(arguments: &View) -> Result<()> {
     let (path, options, matrix) = (arguments.input.clone(), arguments.chain.clone(), arguments.matrix);
     let open = move |watch: &Watch| {
         // A pipe can be read only once.
         path.iter().filter(|path| path.is_file()).for_each(|path| _ = watch.path(path));
-        Input::open(path.as_deref(), matrix)
+        Input::open(path.as_deref(), matrix).map_err(|error| Error::new(ErrorKind::Invalid, format!("{error:#}")))
     };
     window::run(Viewer {
         arguments,
         input: Live::start(open)?,
-        chain: Live::start(move |watch| CheckedChain::watched(&options, watch))?,
+        chain: Live::start(move |watch| crate::chain::check_watched(&options, watch))?,
         display: Display::new(arguments.split)?,
         is_paused: false,
         seconds: 0.0,
@@ -73,12 +73,13 @@ impl Viewer<'_> {
 
     fn prepare(&mut self, facts: &DeviceFacts) -> Result<()> {
         self.input.value.prepare(facts)?;
-        self.chain.value.for_device(facts).map(drop)
+        self.chain.value.for_device(facts)?;
+        Ok(())
     }
 
     fn draw(&mut self, screen: &mut dyn Screen) -> Result<()> {
         self.input.update(|input| input.prepare(screen.facts()));
-        self.chain.update(|chain| chain.for_device(screen.facts()).map(drop));
+        self.chain.update(|chain| Ok(chain.for_device(screen.facts()).map(drop)?));
         let clock = self.tick();
         if let Err(error) = self.input.value.advance(clock.delta) {
             self.input.fail(&error);

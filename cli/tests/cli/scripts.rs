@@ -38,11 +38,11 @@ fn a_compositor_is_an_effect_that_takes_parameters_and_textures() {
 #[test]
 fn what_a_compositor_lacks_is_said_before_the_gpu_starts() {
     let folder = folder();
-    folder.write("wide/fade.compositor", b"\xff\xfec\0");
+    folder.write("broken/fade.compositor", b"compositor");
     for (options, words) in [
         ("-r resources.cfg", "add --texture Generated=FILE"),
         ("-r scripts", "no resource folder holds the shader \"fade.frag\""),
-        ("-r wide", "it is UTF-16"),
+        ("-r broken", "fade.compositor:1:"),
     ] {
         let mut command = folder.command(&format!("apply in.png -o out.png {options}"));
         assert_fails(without_drivers(&mut command).args(["-e", "Fade v1.5"]), 1, words);

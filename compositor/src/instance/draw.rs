@@ -224,9 +224,11 @@ impl Instance {
             units.push(state);
         }
         let size = canvas.size(stage.shared::<Shared>().0);
+        let chain_size = [stage.desc().width, stage.desc().height];
         let (view, uniforms) = (stage.shared::<View>().0, &mut self.active.draws[index].uniforms);
         let mut context = quad_context(&view.camera, size, clock);
         (context.lights, context.ambient) = (&view.lights, view.ambient);
+        context.chain_size = chain_size;
         pass.describe(&mut context);
         context.units = &units;
         (context.pass_number, context.pass_iteration) = (pass.number, repeat);

@@ -14,7 +14,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use framewright::{Effect, Error, ErrorKind, Parameter, PersistentTexture, Pipeline, Stage, Texture, Uniforms};
+use framewright::{
+    Diagnostic, Effect, Error, ErrorKind, Parameter, PersistentTexture, Pipeline, Severity, Stage, Texture, Uniforms,
+};
 use member::{Before, Membership};
 use shared::Shared;
 pub use view::View;
@@ -24,7 +26,7 @@ use crate::hooks::{CustomPass, Listener, Parameters};
 use crate::link::{Draw, Held, LinkedTechnique, Linker, Variant, candidates, is_decisive, is_internal};
 use crate::model::Compositor;
 use crate::numbers::{place_of_row_major, set_rows};
-use crate::problem::{Name, Problem, Result, Severity};
+use crate::problem::{Name, Result};
 
 /// An instance's own part of one material pass.
 struct DrawState {
@@ -60,7 +62,7 @@ pub struct Instance {
     listeners: Vec<Box<dyn Listener>>,
     overrides: Vec<(String, Vec<f64>)>,
     supplied: Vec<(String, PersistentTexture)>,
-    problems: Vec<Problem>,
+    problems: Vec<Diagnostic>,
 }
 
 impl fmt::Debug for Instance {
@@ -117,7 +119,7 @@ impl Instance {
             .and_then(|(scheme, _)| scheme.clone());
         let usable = usable(&compositor.name, &techniques, scheme.as_ref().map(Name::as_str))?;
         linker.problems.extend(entry.problems.iter().cloned());
-        let problems = linker.problems.into_vec();
+        let problems = linker.problems.into_diagnostics();
         let (name, active) = (compositor.name.text.clone(), Active::new(&usable[0]));
         Ok(Self {
             name,
@@ -133,7 +135,7 @@ impl Instance {
 
     /// What was noticed in the definitions that it uses, and did not stop it: among them the faults of techniques
     /// that were passed over, and textures that the host must still supply.
-    pub fn problems(&self) -> &[Problem] {
+    pub fn problems(&self) -> &[Diagnostic] {
         &self.problems
     }
 
@@ -175,8 +177,8 @@ impl Instance {
         Ok(())
     }
 
-    fn fail(&self, stage: &mut Stage<'_, '_>, error: &Error) {
-        stage.fail(Error::new(error.kind(), format!("compositor \"{}\": {error}", self.name)));
+    fn fail(&self, stage: &mut Stage<'_, '_>, error: Error) {
+        stage.fail(error.context(format_args!("compositor \"{}\"", self.name)));
     }
 }
 
@@ -202,13 +204,13 @@ impl Effect for Instance {
 
     fn prepare(&mut self, stage: &mut Stage<'_, '_>) {
         if let Err(error) = self.set_up(stage).and_then(|()| self.run_targets(stage)) {
-            self.fail(stage, &error);
+            self.fail(stage, error);
         }
     }
 
     fn draw(&mut self, stage: &mut Stage<'_, '_>, target: Texture) -> Texture {
         self.run_output(stage, target).unwrap_or_else(|error| {
-            self.fail(stage, &error);
+            self.fail(stage, error);
             target
         })
     }
@@ -292,6 +294,10 @@ impl Effect for Instance {
             });
         }
         is_known
+    }
+
+    fn warnings(&self) -> &[Diagnostic] {
+        &self.problems
     }
 
     fn reset(&mut self) {

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use framewright::{
     BlendFactor, Compare, Cull, Fill, Pipeline, Program, RasterState, Sampler, Stages, Stencil, Topology,
 };
+use framewright_shader::Cover;
 use framewright_shader::Shaders;
 use framewright_shader::automatic::{Context, Surface};
-use framewright_shader::internal::Cover;
 
 use super::choice::Condition;
 use super::stage::StageSource;
@@ -16,7 +16,7 @@ use super::uniforms::{self, Bound};
 use super::{LinkedMaterial, Linker};
 use crate::limits::{MAX_ITERATIONS, MAX_UNITS};
 use crate::model::{Fog, Iteration, Material, MaterialPass, Normals, Sorting, TextureUnit};
-use crate::problem::{Name, Problem, Result};
+use crate::problem::{Name, Result};
 use crate::problems::note;
 
 /// What a material is drawn on.
@@ -152,10 +152,10 @@ impl Linker<'_> {
             _ => Shaders::Compute(&stages[0].source),
         };
         let named_at = &stages[stages.len() - 1].named_at.place;
-        let compiled = self.compiler().compile(shaders).map_err(|error| Problem::of_shader(&error, named_at))?;
+        let compiled = self.compiler().compile(shaders).map_err(|error| named_at.report(error.diagnostic().clone()))?;
         // A built-in stage has no names to match.
         if pass.vertex.is_some() && pass.fragment.is_some() {
-            self.problems.extend(compiled.warnings.iter().map(Problem::shader_warning));
+            self.problems.extend(compiled.warnings.into_iter().map(|warning| named_at.report(warning)));
         }
         let program = compiled.program;
         let mut bound = uniforms::bind(&program, &stages, &mut self.problems)?;

@@ -2,8 +2,8 @@
 
 use framewright::program::Port;
 use framewright::{Stages, VertexLayout};
+use framewright_shader::Input;
 use framewright_shader::Source;
-use framewright_shader::internal::Input;
 
 use super::stage::{StageSource, built_in, if_present};
 use super::{LinkedMaterial, Linker, Purpose};

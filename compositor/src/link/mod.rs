@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, MutexGuard};
 
-use framewright::PersistentTexture;
+use framewright::{PersistentTexture, Severity};
 use framewright_shader::Compiler;
 pub(crate) use material::{LinkedPass, Purpose, Variant};
 pub use mesh::MeshSetup;
@@ -26,7 +26,7 @@ pub(crate) use technique::{Action, Draw, Home, Input, LinkedTarget, LinkedTechni
 pub(crate) use textures::{Held, blank};
 
 use crate::contents::Contents;
-use crate::problem::{Fallback, Name, Problem, Result, Severity};
+use crate::problem::{Fallback, Name, Problem, Result};
 use crate::problems::Problems;
 
 /// A material's name, the scheme, and what it is drawn on.

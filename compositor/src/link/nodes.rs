@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use framewright::{Program, Sampler, Stages};
+use framewright_assets::{described_files, described_textures};
 use framewright_shader::nodes::Composer;
 use framewright_shader::{ShaderError, Source};
 
@@ -10,9 +11,9 @@ use super::Linker;
 use super::stage::StageSource;
 use super::textures::{Held, LinkedUnit};
 use super::uniforms::Bound;
-use crate::described::{described_textures, find_file};
+use crate::folders::find_beside;
 use crate::model::{MaterialPass, UvTransform};
-use crate::problem::{Name, Place, Problem, Result};
+use crate::problem::{Name, Place, Result};
 
 fn has_sections(source: &Source) -> bool {
     source.text().contains("///{{")
@@ -40,28 +41,28 @@ impl Linker<'_> {
             return;
         }
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let composer = self.library.folders.paths.iter().try_fold(Composer::new(), Composer::folder);
-        match composer.and_then(|composer| composer.source(Source::load(path)?)?.try_node(&name)) {
+        let composer = self.library.folders.paths().iter().try_fold(Composer::new(), Composer::folder);
+        match composer.and_then(|composer| composer.source(Source::load(path)?)?.check_node(&name)) {
             Ok(Some(_)) => {}
             Ok(None) => {
                 let message = format!("\"{}\" is not compiled, since no skeleton takes it by itself", path.display());
                 let help = "check a combination that has it with: framewright shader 'Skeleton<Node, Node>'";
-                self.problems.push(Place::default().warning(message).help(help));
+                self.problems.push(Place::default().warning(message).note(help));
             }
-            Err(error) => self.problems.push(Problem::of_shader(&error, &Place::default())),
+            Err(error) => self.problems.push(Place::default().report(error.diagnostic().clone())),
         }
     }
 
     /// Those of the library, and then that of the script that `name` is in.
     fn folders_for(&self, name: &Name) -> Vec<PathBuf> {
         let beside = name.place.path().and_then(Path::parent).map(|folder| Path::new(".").join(folder));
-        self.library.folders.paths.iter().cloned().chain(beside.filter(|folder| folder.is_dir())).collect()
+        self.library.folders.paths().iter().cloned().chain(beside.filter(|folder| folder.is_dir())).collect()
     }
 
     /// The source that `name` stands for if it is a combination, or a skeleton's stem and no file's name.
     pub(super) fn composed(&mut self, name: &Name, stage: Stages) -> Result<Option<Source>> {
         let is_combination = name.as_str().contains('<');
-        let is_file = || self.library.folders.find_beside(name, name.place.path(), "shader").is_ok();
+        let is_file = || find_beside(&self.library.folders, name, name.place.path(), "shader").is_ok();
         if !is_combination && (name.as_str().contains('.') || is_file()) {
             return Ok(None);
         }
@@ -71,7 +72,7 @@ impl Linker<'_> {
                 self.cache.files_read.extend(source.files().into_iter().map(Path::to_owned));
                 Ok(Some(source))
             }
-            Err(error) if is_combination => Err(Problem::of_shader(&error, &name.place)),
+            Err(error) if is_combination => Err(name.place.report(error.diagnostic().clone())),
             Err(_) => Ok(None),
         }
     }
@@ -90,11 +91,9 @@ impl Linker<'_> {
         }
         let named_at = &stages[stages.len() - 1].named_at;
         let folders = self.folders_for(named_at);
-        let files = program.interface().described.iter().filter_map(|described| described.file.as_ref());
-        let paths = files.filter_map(|file| find_file(file, &folders));
-        self.cache.files_read.extend(paths);
+        self.cache.files_read.extend(described_files(program, &folders));
         let textures =
-            described_textures(program, &folders).map_err(|error| named_at.place.error(error.to_string()))?;
+            described_textures(program, &folders).map_err(|error| named_at.place.report(error.diagnostic().clone()))?;
         for (name, texture) in textures {
             let is_set = stages.iter().flat_map(|stage| &stage.settings).any(|(set, _)| set.as_str() == name);
             let is_stated =

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use framewright::Stages;
+use framewright::{Severity, Stages};
 use framewright_shader::{ClipDepth, Compiler, Source};
 
 use super::Linker;
 use super::nodes::as_skeleton;
 use super::stage::{StageSource, built_in};
 use crate::contents::Entry;
+use crate::folders::find_beside;
 use crate::limits::MAX_NESTING;
 use crate::model::{Code, ProgramDef, ProgramRef, Setting};
-use crate::problem::{Name, Problem, Result, Severity};
+use crate::problem::{Name, Place, Result};
 
 const MAX_ATTACHED: usize = 32;
 
@@ -43,10 +44,10 @@ impl<'a> Linker<'a> {
     pub(super) fn compiler(&mut self) -> &Compiler {
         let folders = &self.library.folders;
         self.cache.compiler.get_or_insert_with(|| {
-            let compiler = folders.paths.iter().fold(Compiler::new(), Compiler::include_dir);
-            match folders.find(&"OgreUnifiedShader.h".into(), "header") {
-                Ok(_) => compiler,
-                Err(_) => compiler.include_text("OgreUnifiedShader.h", include_str!("../glsl/unified.glsl")),
+            let compiler = folders.paths().iter().fold(Compiler::new(), Compiler::include_dir);
+            match folders.find("OgreUnifiedShader.h") {
+                Some(_) => compiler,
+                None => compiler.include_text("OgreUnifiedShader.h", include_str!("../glsl/unified.glsl")),
             }
         })
     }
@@ -99,9 +100,9 @@ impl<'a> Linker<'a> {
         let source = match &program.code {
             Code::File(file) if let Some(composed) = self.composed(file, program.stage)? => composed,
             Code::File(file) => {
-                let path = self.library.folders.find_beside(file, file.place.path(), "shader")?;
+                let path = find_beside(&self.library.folders, file, file.place.path(), "shader")?;
                 self.cache.files_read.insert(path.clone());
-                Source::load(path).map_err(|error| Problem::of_shader(&error, &file.place))?
+                Source::load(path).map_err(|error| file.place.report(error.diagnostic().clone()))?
             }
             Code::Glsl(source) => source.clone(),
             Code::Unified(_) | Code::Foreign(_) => unreachable!("`concrete` gives only GLSL"),
@@ -161,7 +162,7 @@ impl<'a> Linker<'a> {
     pub fn check_shader(&mut self, path: &Path, stage: Stages) {
         let source = Source::load(path).and_then(|source| as_skeleton(source, stage));
         let outcome = source.and_then(|source| self.compiler().check(stage, &with_macros(source, stage)));
-        self.problems.extend(outcome.err().map(|error| Problem::of_shader(&error, &Default::default())));
+        self.problems.extend(outcome.err().map(|error| Place::default().report(error.diagnostic().clone())));
     }
 
     /// Compiles a program by itself, unless it only serves others.
@@ -177,7 +178,7 @@ impl<'a> Linker<'a> {
                     false => this
                         .compiler()
                         .check(program.stage, &source)
-                        .map_err(|error| Problem::of_shader(&error, &named_at.place)),
+                        .map_err(|error| named_at.place.report(error.diagnostic().clone())),
                 }
             });
         }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use framewright::{Clock, Compare};
+use framewright_shader::Input;
 use framewright_shader::automatic::{Automatic, Camera, Context};
-use framewright_shader::internal::Input;
 use framewright_shader::{ClipDepth, Source};
 use glam::{Mat4, Vec3};
 use rustc_hash::FxHashSet;
@@ -126,7 +126,9 @@ impl StageSource {
         let mut seen = FxHashSet::default();
         for (uniform, setting) in self.settings.iter_mut().rev() {
             let is_last = seen.insert(uniform.text.clone());
-            let Some(value) = setting.automatic().and_then(|automatic| automatic.to_glsl(&context)) else { continue };
+            let Some(value) = setting.automatic().and_then(|automatic| fixed_glsl(automatic, &context)) else {
+                continue;
+            };
             if is_last && self.column_major {
                 self.source = self.source.supply(Input::Uniform(uniform.to_string()), value);
             }
@@ -152,4 +154,13 @@ fn alpha_test(compare: Compare) -> Option<&'static str> {
 /// The uniforms of our own shaders.
 pub(crate) fn is_internal(uniform: &str) -> bool {
     uniform.starts_with("plain_") || uniform.starts_with("gl_") || uniform == FAR_CORNERS
+}
+
+/// An automatic value as a GLSL expression, if it depends on nothing but the context's three transforms.
+fn fixed_glsl(automatic: &Automatic, context: &Context<'_>) -> Option<String> {
+    if let Some(value) = automatic.constant() {
+        return Some(format!("vec4({value:?}, 0.0, 0.0, 0.0)"));
+    }
+    let numbers = automatic.transform(context)?.to_cols_array().map(|number| format!("{number:?}"));
+    Some(format!("mat4({})", numbers.join(", ")))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use framewright::{Format, PersistentTexture, Shape, Stencil, TextureDesc};
+use framewright::{Format, PersistentTexture, Severity, Shape, Stencil, TextureDesc};
 
 use super::{Held, LinkedPass, Linker, Purpose, blank, is_decisive};
 use crate::contents::{CustomFactory, Logic};
@@ -11,7 +11,7 @@ use crate::model::{
     self, Clear, Compositor, Extent, Normals, Pass, PassId, PassKind, PixelFormat, ScenePass, Scope, Target, Technique,
     TextureDef,
 };
-use crate::problem::{Name, Result, Severity};
+use crate::problem::{Name, Result};
 
 /// Where a texture lives.
 #[derive(Clone)]
@@ -162,7 +162,7 @@ impl Linker<'_> {
             self.each(&technique.logic, |_, logic| {
                 let known = || library.logics.keys().map(|known| &**known);
                 library.logics.get(&logic.text).cloned().ok_or_else(|| {
-                    logic.unknown(Severity::Absent, "logic", known()).help("a logic is registered in code")
+                    logic.unknown(Severity::Absent, "logic", known()).note("a logic is registered in code")
                 })
             });
         let textures = self.each(&technique.textures, |_, texture| texture.check());
@@ -255,7 +255,7 @@ impl Linker<'_> {
             PassKind::Custom(name) => {
                 let known = || self.library.custom_passes.keys().map(|known| &**known);
                 let make = self.library.custom_passes.get(&name.text).ok_or_else(|| {
-                    name.unknown(Severity::Absent, "custom pass", known()).help("a custom pass is registered in code")
+                    name.unknown(Severity::Absent, "custom pass", known()).note("a custom pass is registered in code")
                 })?;
                 draft.custom_passes.push(make.clone());
                 let (inputs, units) =
@@ -321,7 +321,7 @@ impl Linker<'_> {
                 material
                     .place
                     .warning(message)
-                    .help("it reads black, unless the host supplies a texture under the sampler's name"),
+                    .note("it reads black, unless the host supplies a texture under the sampler's name"),
             );
         }
     }
@@ -342,7 +342,7 @@ impl Linker<'_> {
             let defined = known().take(20).collect::<Vec<_>>().join(", ");
             name.place
                 .error(format!("unknown texture \"{name}\""))
-                .help(format!("this technique defines {}", if defined.is_empty() { "none" } else { &defined }))
+                .note(format!("this technique defines {}", if defined.is_empty() { "none" } else { &defined }))
         })?;
         self.borrowed(draft, &reference.compositor, &reference.texture)
     }
@@ -370,7 +370,7 @@ impl Linker<'_> {
             return Err(name
                 .place
                 .error(format!("\"{name}\" is local to \"{compositor}\""))
-                .help("give it chain_scope"));
+                .note("give it chain_scope"));
         }
         self.link(compositor, Arc::new(def.clone()), Home::Chain(compositor.clone()))
     }

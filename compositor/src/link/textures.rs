@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use framewright::{Channels, Format, PersistentTexture, Sampler, Shape, TextureDesc};
+use framewright::{Channels, Format, PersistentTexture, Sampler, Severity, Shape, TextureDesc};
 use framewright_assets::{Picture, PictureFile, has_extension};
 
 use super::Linker;
 use super::conversion::convert;
+use crate::folders::find_beside;
 use crate::model::{Content, PixelFormat, TextureUnit, UvTransform};
-use crate::problem::{Name, Problem, Result, Severity};
+use crate::problem::{Name, Problem, Result};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct FileKey {
@@ -90,10 +91,8 @@ impl Linker<'_> {
     /// One file, or the six of a cube.
     fn load(&mut self, names: &[Name], unit: &TextureUnit) -> Result<PersistentTexture> {
         let find = |name: &Name| {
-            self.library
-                .folders
-                .find_beside(name, name.place.path(), "texture")
-                .map_err(|problem| problem.help("if the host makes it, supply it under this name"))
+            find_beside(&self.library.folders, name, name.place.path(), "texture")
+                .map_err(|problem| problem.note("if the host makes it, supply it under this name"))
         };
         let paths = names.iter().map(find).collect::<Result<Vec<_>>>()?;
         self.cache.files_read.extend(paths.iter().cloned());

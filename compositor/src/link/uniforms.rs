@@ -1,13 +1,13 @@
 //! Gives a linked program's uniforms their values.
 
 use framewright::program::{BindingKind, Uniform};
-use framewright::{Program, Uniforms};
+use framewright::{Program, Severity, Uniforms};
 use framewright_shader::automatic::Automatic;
 
 use super::stage::{StageSource, is_internal};
 use crate::model::Setting;
 use crate::numbers::{locate, set_from, set_rows};
-use crate::problem::{Name, Problem, Result, Severity};
+use crate::problem::{Name, Problem, Result};
 use crate::problems::Problems;
 
 pub(crate) struct AutomaticUniform {
@@ -39,7 +39,7 @@ pub(super) fn bind(program: &Program, stages: &[StageSource], problems: &mut Pro
                 let place = &stages[stages.len() - 1].named_at.place;
                 return Err(place
                     .lacks(format_args!("in a material, the block \"{}\"", binding.name))
-                    .help("use loose uniforms"));
+                    .note("use loose uniforms"));
             }
         };
         slots.push(TextureSlot {
@@ -50,10 +50,7 @@ pub(super) fn bind(program: &Program, stages: &[StageSource], problems: &mut Pro
     }
     // What a composed shader's tables bind holds unless the material says otherwise.
     let automatics = program.interface().automatics.iter().filter_map(|bound| {
-        Some(AutomaticUniform {
-            value: Automatic::of(bound).ok()?,
-            uniform: locate(program, &bound.uniform)?.0.clone(),
-        })
+        Some(AutomaticUniform { value: bound.value.parse().ok()?, uniform: locate(program, &bound.uniform)?.0.clone() })
     });
     let mut bound = Bound { uniforms: Uniforms::new(program), automatics: automatics.collect(), slots };
     for stage in stages {
@@ -88,7 +85,7 @@ fn indexed_uniform(
     match names.filter(|name| !is_internal(name)).filter(may_be_own).collect::<Vec<_>>()[..] {
         [] => Ok(None),
         [only] => Ok(Some(only.into())),
-        _ => Err(keyword.place.lacks("\"param_indexed\" in a program with several uniforms").help("use param_named")),
+        _ => Err(keyword.place.lacks("\"param_indexed\" in a program with several uniforms").note("use param_named")),
     }
 }
 

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use framewright::Severity;
 use rustc_hash::FxHashMap;
 
 use super::Budget;
 use super::tree::{Node, Object, Variables};
 use crate::limits::{MAX_CHILDREN, MAX_NESTING};
-use crate::problem::{Name, Problem, Result, Severity};
+use crate::problem::{Name, Problem, Result};
 use crate::problems::note;
 
 /// Possible parents, by name. A material and a compositor often share one.
@@ -122,7 +123,7 @@ impl Resolver<'_> {
                     .map(|name| &**name);
                 let absent = name
                     .unknown(Severity::Absent, "parent", known)
-                    .help("a parent must be in the same script, or imported");
+                    .note("a parent must be in the same script, or imported");
                 return Err(self.failed_import.cloned().unwrap_or(absent));
             }
         };

@@ -9,14 +9,16 @@ mod variables;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use framewright::Severity;
+use framewright_assets::Folders;
 pub(crate) use inherit::matches_wildcard;
 use rustc_hash::FxHashMap;
 use tree::Variables;
 pub(crate) use tree::{Node, Object, Property};
 
-use crate::folders::{Folders, identity, read_text};
+use crate::folders::{find_beside, identity, read_script};
 use crate::limits::{MAX_EXPANDED_WORDS, MAX_IMPORT_DEPTH};
-use crate::problem::{Name, Place, Problem, Result, ScriptFile, Severity};
+use crate::problem::{Name, Place, Problem, Result, ScriptFile};
 use crate::problems::note;
 
 /// How many more words one step may add to a script.
@@ -94,7 +96,7 @@ impl<'a> Reader<'a> {
     }
 
     fn import(&mut self, what: &Name, from: &Name, script: &mut Inherited) -> Result<()> {
-        let path = self.folders.find_beside(from, self.open.last().map(|(path, _)| &**path), "script")?;
+        let path = find_beside(self.folders, from, self.open.last().map(|(path, _)| &**path), "script")?;
         let file = identity(&path);
         if self.open.iter().any(|(_, open)| *open == file) {
             return Err(from.place.error(format!("\"{from}\" imports itself, directly or through other scripts")));
@@ -104,7 +106,7 @@ impl<'a> Reader<'a> {
         }
         if !self.imported.contains_key(&file) {
             self.files.push(path.clone());
-            let inherited = self.inherit(&path, read_text(&path, &from.place)?);
+            let inherited = self.inherit(&path, read_script(&path, &from.place)?);
             self.imported.insert(file.clone(), Rc::new(inherited));
         }
         let source = &self.imported[&file];

@@ -107,13 +107,13 @@ impl Parser<'_> {
             _ if colon.is_some() => self.report(
                 start
                     .error("a colon names a parent, so a block must follow it")
-                    .help("put a name that holds a colon in quotes"),
+                    .note("put a name that holds a colon in quotes"),
             ),
             ([name, value, rest @ ..], block) if keyword.is("set") && name.is_variable => {
                 let variables = block.map_or(&mut self.parsed.variables, |block| &mut block.object.variables);
                 variables.insert(name.name.text.clone(), value.name.clone());
                 if let Some(extra) = rest.first() {
-                    self.report(extra.name.place.error("a variable has one value").help("put several words in quotes"));
+                    self.report(extra.name.place.error("a variable has one value").note("put several words in quotes"));
                 }
             }
             _ if keyword.is("set") => self.report(start.error("a variable is set as: set $name \"value\"")),
@@ -174,7 +174,7 @@ impl Parser<'_> {
             self.report(
                 place
                     .warning("this brace closes nothing")
-                    .help("Ogre would drop the rest of the script; it is read here"),
+                    .note("Ogre would drop the rest of the script; it is read here"),
             );
         } else {
             self.pop();
@@ -198,7 +198,7 @@ impl Parser<'_> {
             self.report(
                 top.brace
                     .error(format!("{what} lacks a closing brace"))
-                    .help("it opens here; the missing brace may be that of a block inside it"),
+                    .note("it opens here; the missing brace may be that of a block inside it"),
             );
         }
         self.dropped = 0;

@@ -1,10 +1,12 @@
 //! Puts variables' values in their place.
 
+use framewright::Severity;
+
 use super::Budget;
 use super::lexer::{Lexer, Token};
 use super::tree::{Node, Object, Variables, Word};
 use crate::limits::MAX_NESTING;
-use crate::problem::{Name, Result, Severity};
+use crate::problem::{Name, Result};
 use crate::problems::note;
 
 struct Scopes<'a> {

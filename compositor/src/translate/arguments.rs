@@ -1,7 +1,9 @@
 //! Reads the values of one property.
 
+use framewright::Severity;
+
 use super::Shared;
-use crate::problem::{Name, Problem, Result, Severity};
+use crate::problem::{Name, Problem, Result};
 use crate::script::{Budget, Property};
 
 pub(super) type Choices<T> = &'static [(&'static str, T)];

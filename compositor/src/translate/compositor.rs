@@ -1,6 +1,6 @@
 //! A `compositor`, with its techniques, targets and passes.
 
-use framewright::{Compare, Shape, Stencil, StencilFace, StencilOp};
+use framewright::{Compare, Severity, Shape, Stencil, StencilFace, StencilOp};
 
 use super::arguments::{Arguments, Choices, choose, number};
 use super::render_state::COMPARES;
@@ -10,7 +10,7 @@ use crate::model::{
     Clear, ClearColor, Compositor, Extent, Normals, Pass, PassKind, PixelFormat, ScenePass, Scope, Target, Technique,
     TextureDef, TextureRef,
 };
-use crate::problem::{Result, Severity};
+use crate::problem::Result;
 use crate::script::Object;
 
 const SCOPES: Choices<Scope> =
@@ -40,7 +40,7 @@ fn extent(args: &mut Arguments<'_>, axis: &str) -> Result<Extent> {
         Err(word
             .place
             .error(format!("\"{word}\" is no {axis}"))
-            .help(format!("write a number, target_{axis}, or target_{axis}_scaled and a factor")))
+            .note(format!("write a number, target_{axis}, or target_{axis}_scaled and a factor")))
     } else {
         args.integer().map(|texels| if texels == 0 { Extent::Scaled(1.0) } else { Extent::Texels(texels) })
     }
@@ -109,7 +109,7 @@ fn texture(technique: &mut Technique, args: &mut Arguments<'_>) -> Result<()> {
     if technique.textures.iter().any(|earlier| earlier.name.text == texture.name.text) {
         let name = &texture.name;
         let warning = name.place.warning(format!("\"{name}\" is defined already, so this definition is passed over"));
-        args.warn(warning.help("as in Ogre, the first counts, also if a parent has it"));
+        args.warn(warning.note("as in Ogre, the first counts, also if a parent has it"));
     } else if technique.textures.len() == MAX_CHILDREN {
         return Err(texture.name.place.error(format!("a technique has at most {MAX_CHILDREN} textures")));
     } else {

@@ -118,7 +118,7 @@ fn fog_override(draft: &mut PassDraft, args: &mut Arguments<'_>) -> Result<()> {
     }
     let kinds = &[("none", false), ("linear", true), ("exp", true), ("exp2", true)];
     if args.left() > 0 && args.choice(kinds)? {
-        draft.fixed_fragments = Some(args.keyword.place.lacks("fog").help("give the pass a fragment program"));
+        draft.fixed_fragments = Some(args.keyword.place.lacks("fog").note("give the pass a fragment program"));
     }
     // Ogre's defaults: white, and then the density, the start and the end.
     let mut values = [1.0, 1.0, 1.0, 0.001, 0.0, 1.0];
@@ -162,7 +162,7 @@ const PASS: Keywords<PassDraft> = &[
     }),
     ("fog_override", fog_override),
     ("point_size point_sprites point_size_attenuation point_size_min point_size_max", |draft, args| {
-        draft.fixed_points = Some(args.lack().help("set gl_PointSize in a vertex program"));
+        draft.fixed_points = Some(args.lack().note("set gl_PointSize in a vertex program"));
         Ok(())
     }),
     ("receive_shadows", |_, args| misplaced(args, "the material itself")),
@@ -224,7 +224,7 @@ impl Translator<'_> {
                 }
                 "rtshader_system" => {
                     draft.fixed_fragments =
-                        Some(block.class.place.lacks("\"rtshader_system\"").help("give the pass GLSL programs"))
+                        Some(block.class.place.lacks("\"rtshader_system\"").note("give the pass GLSL programs"))
                 }
                 "shadow_caster_vertex_program_ref" | "shadow_caster_program_ref" => {
                     draft.pass.caster_vertex = Some(this.program_ref(block)?);

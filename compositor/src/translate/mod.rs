@@ -12,11 +12,11 @@ mod texture_unit;
 use std::sync::Arc;
 
 use arguments::Arguments;
-use framewright::Sampler;
+use framewright::{Sampler, Severity};
 use rustc_hash::FxHashMap;
 
 use crate::model::{Compositor, Material, ProgramDef, Setting};
-use crate::problem::{Name, Problem, Result, Severity};
+use crate::problem::{Name, Problem, Result};
 use crate::problems::note;
 use crate::script::{Budget, Node, Object};
 
@@ -80,7 +80,7 @@ pub(crate) fn translate(
 
 fn from_ogre_next(word: &Name) -> Problem {
     let message = format!("\"{word}\" belongs to Ogre-Next, whose scripts are another language");
-    word.place.error(message).help("Framewright reads the scripts of Ogre 1.x to 14")
+    word.place.error(message).note("Framewright reads the scripts of Ogre 1.x to 14")
 }
 
 fn is_of_ogre_next(word: &Name) -> bool {

@@ -1,12 +1,12 @@
 //! Programs, and the parameters of programs.
 
-use framewright::Stages;
+use framewright::{Severity, Stages};
 use framewright_shader::automatic::Automatic;
 
 use super::arguments::{Arguments, number};
 use super::{Keywords, Translator, from_ogre_next, is_of_ogre_next, name_of};
 use crate::model::{Code, ProgramDef, Setting};
-use crate::problem::{Name, Result, Severity};
+use crate::problem::{Name, Result};
 use crate::script::Object;
 
 type Settings = Vec<(Name, Setting)>;
@@ -191,7 +191,7 @@ impl Translator<'_> {
         });
         if !has("unified")
             && !matches!(program.code, Code::File(_))
-            && !self.problems.iter().any(crate::Problem::is_fatal)
+            && !self.problems.iter().any(crate::problem::Problem::is_fatal)
         {
             self.report(program.name.place.error(format!("\"{}\" lacks its source", program.name)));
         }

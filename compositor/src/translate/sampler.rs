@@ -1,12 +1,12 @@
 //! Sampler state, in a texture unit or a `sampler` block.
 
-use framewright::{Address, Filter, Sampler};
+use framewright::{Address, Filter, Sampler, Severity};
 
 use super::arguments::{Arguments, Choices};
 use super::drafts::{SamplerDraft, UnitDraft};
 use super::render_state::COMPARES;
 use super::{Keywords, Translator, name_of};
-use crate::problem::{Result, Severity};
+use crate::problem::Result;
 use crate::script::Object;
 
 const ADDRESSES: Choices<Address> =

@@ -148,12 +148,12 @@ const KEYWORDS: Keywords<UnitDraft> = &[
         Ok(())
     }),
     ("colour_op_ex alpha_op_ex", |draft, args| {
-        draft.unit.fixed_function = Some(args.lack().help("give the pass a fragment program"));
+        draft.unit.fixed_function = Some(args.lack().note("give the pass a fragment program"));
         Ok(())
     }),
     ("env_map", |draft, args| {
         let is_on = !args.flag("off");
-        draft.generates_coordinates = is_on.then(|| args.lack().help("give the pass a vertex and a fragment program"));
+        draft.generates_coordinates = is_on.then(|| args.lack().note("give the pass a vertex and a fragment program"));
         Ok(())
     }),
     ("tex_coord_set", |draft, args| args.integer().map(|set| draft.unit.coordinate_set = set)),
@@ -167,10 +167,10 @@ impl Translator<'_> {
         self.children(object, &mut draft, &[KEYWORDS, sampler::KEYWORDS], |_, draft, block| {
             let class = &block.class;
             if class.is("texture_source") {
-                draft.lacks = Some(class.place.lacks("\"texture_source\"").help("have the host supply the texture"));
+                draft.lacks = Some(class.place.lacks("\"texture_source\"").note("have the host supply the texture"));
             } else if class.is("rtshader_system") {
                 draft.unit.fixed_function =
-                    Some(class.place.lacks("\"rtshader_system\"").help("give the pass a fragment program"));
+                    Some(class.place.lacks("\"rtshader_system\"").note("give the pass a fragment program"));
             }
             Ok(class.is("texture_source") || class.is("rtshader_system"))
         });

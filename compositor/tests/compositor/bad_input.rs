@@ -1,6 +1,7 @@
 //! Each fault gets a message that names its cause and its place, and stays with its definition.
 
-use framewright_compositor::{Library, Severity, Strictness};
+use framewright::Severity;
+use framewright_compositor::{Library, Strictness};
 
 use crate::support::*;
 
@@ -108,7 +109,7 @@ fn syntax_only_forgives_what_is_absent_and_nothing_else() {
         compositor C { technique { compositor_logic Absent; target_output { pass render_quad { material Absent } } } }",
     ));
     let severities = |library: &Library, strictness| -> Vec<_> {
-        library.check(strictness).iter().map(framewright_compositor::Problem::severity).collect()
+        library.check(strictness).iter().map(framewright::Diagnostic::severity).collect()
     };
     assert_eq!(severities(&absent, Strictness::Full), [Severity::Absent; 4]);
     assert_eq!(severities(&absent, Strictness::SyntaxOnly), [Severity::Warning; 4]);
@@ -126,13 +127,11 @@ fn broken_shaders_textures_and_scripts_are_named() {
         ("a.material", script.as_bytes()),
         ("broken.frag", b"void main() {\r\n\tgl_FragColor = colour;\r\n}"),
         ("cut.png", b"\x89PNG\r\n\x1a\n"),
-        ("wide.compositor", b"\xff\xfec\0"),
     ]);
     let mut library = Library::new();
     library.load([&folder]).unwrap();
     let found = errors(&library);
-    assert_eq!(found.len(), 3, "{found:?}");
-    assert_says(&found[0], "wide.compositor\": it is UTF-16");
-    assert_says(&found[1], "cannot load the texture");
-    assert_says(&found[2], "broken.frag:2:17");
+    assert_eq!(found.len(), 2, "{found:?}");
+    assert_says(&found[0], "cannot load the texture");
+    assert_says(&found[1], "broken.frag:2:17");
 }

@@ -1,8 +1,8 @@
 //! A keyword that changes Ogre's picture changes ours in the same way, or is an error.
 
-use framewright::{Backend, Renderer, Stages};
+use framewright::{Backend, Renderer, Severity, Stages};
+use framewright_compositor::Library;
 use framewright_compositor::model::ProgramDef;
-use framewright_compositor::{Library, Severity};
 use framewright_shader::Source;
 use image::{Rgba, RgbaImage};
 

@@ -1,7 +1,8 @@
 //! The script language, and the folders that scripts are in.
 
+use framewright::Severity;
 use framewright_compositor::model::{Clear, ClearColor, Extent, PassKind};
-use framewright_compositor::{Library, Severity, Strictness};
+use framewright_compositor::{Library, Strictness};
 
 use crate::support::*;
 
@@ -145,8 +146,8 @@ fn a_resources_cfg_lists_folders_and_the_first_with_a_name_wins() {
     assert_eq!(clear_color(&library, "Test"), [1.0, 0.0, 0.0, 1.0]);
     let warnings: Vec<_> = library.load_problems().collect();
     assert!(warnings.len() == 2 && warnings.iter().all(|warning| warning.severity() == Severity::Warning));
-    assert_says(warnings[0], "only FileSystem locations are read");
-    assert_says(warnings[1], "\"Test\" is defined already");
+    assert_says(&warnings[0], "only FileSystem locations are read");
+    assert_says(&warnings[1], "\"Test\" is defined already");
 }
 
 #[test]

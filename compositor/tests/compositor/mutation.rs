@@ -43,8 +43,7 @@ fn a_damaged_script_loads_or_gives_problems_that_point_into_it() {
             let position = problem.position().unwrap_or_else(|| panic!("seed {seed}: {problem}"));
             assert_eq!(text.split('\n').nth(position.line as usize - 1), Some(&*position.source_line), "seed {seed}");
         }
-        accepted +=
-            u64::from(problems.iter().all(|problem| problem.severity() == framewright_compositor::Severity::Warning));
+        accepted += u64::from(problems.iter().all(|problem| problem.severity() == framewright::Severity::Warning));
     }
     assert!(accepted > 0 && accepted < rounds, "the damage must reach both outcomes");
 }

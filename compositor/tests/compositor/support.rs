@@ -1,9 +1,11 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use framewright::{Backend, Chain, Format, Graph, Pipeline, Promotion, Renderer, Stages, Texture, TextureDesc};
+use framewright::{
+    Backend, Chain, Format, Graph, Pipeline, Promotion, Renderer, Severity, Stages, Texture, TextureDesc,
+};
 use framewright_compositor::model::ProgramDef;
-use framewright_compositor::{Library, Problem, Severity, Strictness};
+use framewright_compositor::{Library, Strictness};
 use framewright_gl::Gl;
 use framewright_shader::{Compiler, Source};
 use framewright_vulkan::Vulkan;
@@ -67,7 +69,7 @@ pub fn alone(script: &str) -> Library {
     library
 }
 
-pub fn errors(library: &Library) -> Vec<Problem> {
+pub fn errors(library: &Library) -> Vec<framewright::Diagnostic> {
     library.check(Strictness::Full).into_iter().filter(|problem| problem.severity() > Severity::Warning).collect()
 }
 

@@ -103,7 +103,7 @@ fn an_animation_follows_the_clock<B: Backend>(renderer: &mut Renderer<B>) {
 
 #[test]
 fn only_a_regular_file_is_opened_as_a_texture() {
-    assert_says(framewright_compositor::load_texture(MEDIA).unwrap_err(), "not a regular file");
+    assert_says(framewright_assets::load_texture(MEDIA).unwrap_err(), "not a regular file");
 }
 
 fn the_host_supplies_what_no_file_does<B: Backend>(renderer: &mut Renderer<B>) {

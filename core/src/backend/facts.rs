@@ -1,6 +1,10 @@
 //! What a device can do, as plain data.
 
+use std::fmt::Display;
+
+use crate::error::ensure;
 use crate::resource::{Format, Usage};
+use crate::{Result, TextureDesc};
 
 /// What a device can do with one format. The default is nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -131,5 +135,24 @@ impl DeviceFacts {
     /// What it can do with `format`.
     pub fn format(&self, format: Format) -> FormatSupport {
         self.formats[format as usize]
+    }
+}
+
+impl DeviceFacts {
+    /// Refuses a picture that is too large for the device, so that a caller need not load it. `what` names it.
+    pub fn check_fits(&self, what: impl Display, desc: TextureDesc) -> Result<()> {
+        let TextureDesc { width, height, .. } = desc;
+        let device = &self.name;
+        let max_side = self.limits.texture_size;
+        let is_in_reach = width.max(height) <= max_side;
+        ensure!(is_in_reach, Limit, "{what} is {width}x{height}, but {device} allows at most {max_side}x{max_side}");
+        let bytes = desc.packed_bytes(desc.whole());
+        let max_bytes = self.limits.heap_bytes;
+        ensure!(
+            bytes <= max_bytes,
+            Limit,
+            "{what} is {width}x{height} and takes {bytes} bytes, but {device} allows at most {max_bytes}"
+        );
+        Ok(())
     }
 }

@@ -11,6 +11,7 @@ mod commands;
 mod exclusive;
 mod facts;
 mod messages;
+mod null;
 mod objects;
 mod timeout;
 
@@ -24,6 +25,7 @@ pub use commands::{
 pub use exclusive::with_drivers_locked;
 pub use facts::{DeviceFacts, FormatSupport, Limits, Sharing};
 pub use messages::Messages;
+pub use null::{Call, Null, Observer};
 pub use objects::{
     BufferId, Census, HeapId, HeapSpec, Imported, Memory, MemoryClass, MemoryNeed, Object, PipelineId, PipelineSpec,
     ResourceDesc, ResourceId, ResourceSpec, TextureId, VertexAttribute, VertexSlot,

@@ -8,7 +8,7 @@ use super::{Attachments, Clock, EffectId, Parameter, SceneRequest};
 use crate::limits::MAX_PASSES;
 use crate::pipeline::Pipeline;
 use crate::resource::{Format, PersistentTexture, Sampler, Texture, TextureDesc};
-use crate::{Error, Graph, Load, Rect, Result};
+use crate::{Diagnostic, Error, Graph, Load, Rect, Result};
 
 /// A picture effect. It reads the picture so far through its [`Stage`], and draws into the target that it is given.
 pub trait Effect: Any + Send {
@@ -52,6 +52,11 @@ pub trait Effect: Any + Send {
     /// The textures that it needs, and has not been given. Drawing fails while there are any.
     fn missing_textures(&self) -> Vec<&str> {
         Vec::new()
+    }
+
+    /// What was noticed in its files, and did not stop it.
+    fn warnings(&self) -> &[Diagnostic] {
+        &[]
     }
 
     /// Forgets earlier frames. The chain calls it when the effect is switched on.

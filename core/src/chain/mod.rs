@@ -10,13 +10,15 @@ use std::any::Any;
 pub use effect::{Effect, Stage};
 use effect::{Member, Origin, Setting};
 pub use parameter::Parameter;
+use rustc_hash::FxHashSet;
 pub use scene::{Attachments, OfferedTexture, Scene, SceneRequest};
 use shared::Shared;
 
 use crate::limits::MAX_EFFECTS;
 use crate::resource::{Format, PersistentTexture, Rect, Texture, TextureDesc};
 use crate::rewrite::Rewriter;
-use crate::{Error, ErrorKind, Graph, Load, Pipeline, Result};
+use crate::rewriter_slot::Provider;
+use crate::{Diagnostic, Error, ErrorKind, Graph, Load, Pipeline, Result};
 
 /// The time and the random seed. They come from the caller, so that runs repeat.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,6 +42,15 @@ impl Clock {
     #[must_use]
     pub const fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// A number from 0 up to 1 that follows from the seed and `index` alone, on any machine and in any release. It is
+    /// output `index` of the SplitMix64 sequence that starts at the seed.
+    pub const fn random(&self, index: u64) -> f64 {
+        let state = self.seed.wrapping_add(index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let mixed = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        ((mixed ^ (mixed >> 31)) >> 11) as f64 / (1_u64 << 53) as f64
     }
 }
 
@@ -75,7 +86,8 @@ impl Chain {
         }
     }
 
-    /// Makes the chain give a rewriter to each renderer that has none, so that its effects are fused.
+    /// Makes the chain bring a rewriter to each renderer whose host has [set](crate::Renderer::set_rewriter) none, so
+    /// that its effects are fused.
     #[must_use]
     pub fn with_rewriter<R: Rewriter + Default + 'static>(self) -> Self {
         Self { rewriter: Some(|| Box::new(R::default())), ..self }
@@ -124,6 +136,13 @@ impl Chain {
         self.members.iter().map(|member| (member.id, &*member.effect))
     }
 
+    /// The [warnings](Effect::warnings) of all its effects, each once.
+    pub fn warnings(&self) -> Vec<&Diagnostic> {
+        let mut seen = FxHashSet::default();
+        let warnings = self.members.iter().flat_map(|member| member.effect.warnings());
+        warnings.filter(|&warning| seen.insert(warning)).collect()
+    }
+
     /// An effect, to set its parameters.
     pub fn effect(&mut self, id: EffectId) -> Option<&mut dyn Effect> {
         self.position(id).map(|index| &mut *self.members[index].effect)
@@ -160,7 +179,7 @@ impl Chain {
         let (name, parameter) = split.unwrap_or((last_name, path));
         let mut meant = self.members.iter_mut().filter(|member| is_meant(&*member.effect));
         let outcome = meant.try_for_each(|member| member.effect.set(parameter, values));
-        outcome.map_err(|error| Error::new(error.kind(), format!("{name}: {error}")))
+        outcome.map_err(|error| error.context(name))
     }
 
     /// Supplies a texture to every effect that has one called `name`, and says whether any has.
@@ -245,7 +264,7 @@ impl Chain {
             return target;
         }
         if let Some(make) = self.rewriter {
-            origin.graph_mut().rewriter.get_or_insert_with(make);
+            origin.graph_mut().rewriter.offer(Provider::Chain, make);
         }
         let [width, height] = self.viewport.map_or(target.size(), |area| [area.width, area.height]);
         let desc = TextureDesc::new(width, height, self.format.unwrap_or(source.unwrap_or(target).desc().format));

@@ -14,7 +14,7 @@ impl Graph<'_> {
     /// Convolves `source` into `target`, of the same size, along rows and then columns. Edges clamp.
     ///
     /// The filter is symmetric: each list of weights runs from the centre outward, to a radius of at most 512.
-    /// `&[1.0]` leaves an axis alone. The renderer needs a [rewriter](Self::ensure_rewriter).
+    /// `&[1.0]` leaves an axis alone. The renderer needs a [rewriter](Self::ensure_filter_rewriter).
     #[track_caller]
     #[must_use = "later passes need the new handle"]
     pub fn filter(

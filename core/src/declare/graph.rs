@@ -9,6 +9,7 @@ use crate::declared::{self, Body, Contents, Declared, PassFlags, PassIndex, Pass
 use crate::execute::{Bodies, Bytes, EncodeBody, Shelf};
 use crate::resource::{Access, FrameTag, Handle, foreign_handle};
 use crate::rewrite::Rewriter;
+use crate::rewriter_slot::{FiltersOnly, Provider, RewriterSlot};
 use crate::store::Persistents;
 use crate::{Error, Result};
 
@@ -21,7 +22,7 @@ pub struct Graph<'f> {
     pub(crate) facts: &'f DeviceFacts,
     pub(crate) declared: &'f mut Declared,
     pub(crate) persistents: &'f mut Persistents,
-    pub(crate) rewriter: &'f mut Option<Box<dyn Rewriter>>,
+    pub(crate) rewriter: &'f mut RewriterSlot,
     pub(crate) encoders: Bodies<'f, dyn EncodeBody + 'f>,
     /// The data of each upload, and where it starts in a buffer.
     pub(crate) uploads: Shelf<'f, (Bytes<'f>, u64)>,
@@ -40,9 +41,10 @@ impl<'f> Graph<'f> {
         self.error.get_or_insert(error);
     }
 
-    /// Gives the renderer a rewriter if it has none. [`filter`](Self::filter) needs one.
-    pub fn ensure_rewriter<R: Rewriter + 'static>(&mut self, make: impl FnOnce() -> R) {
-        self.rewriter.get_or_insert_with(|| Box::new(make()));
+    /// Gives a renderer that has no rewriter one for [filters](Self::filter) alone. No other pass changes by this:
+    /// see [`Renderer::set_rewriter`](crate::Renderer::set_rewriter).
+    pub fn ensure_filter_rewriter<R: Rewriter + 'static>(&mut self, make: impl FnOnce() -> R) {
+        self.rewriter.offer(Provider::Filter, || Box::new(FiltersOnly(make())));
     }
 
     pub(crate) fn version(&self) -> Version {

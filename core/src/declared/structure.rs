@@ -9,6 +9,7 @@ use crate::resource::{
     Access, Convention, Filter, IdentityKey, Layout, Rect, ResourceIndex, Sampler, State, Subresources, TextureDesc,
     Usage, Version,
 };
+use crate::rewriter_slot::Provider;
 
 /// A pass's place in its frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -302,6 +303,8 @@ pub(crate) struct PlanSettings {
     pub optimize: Optimize,
     pub debugging: Debugging,
     pub promotes: Promotes,
+    /// A plan that was made with one rewriter does not serve the next.
+    pub rewriter: Provider,
     pub waits_for_kernels: bool,
     pub has_compute_queue: bool,
     pub records_in_parallel: bool,

@@ -136,6 +136,7 @@ impl Prober {
         self.gain = quickest(0)
             .zip(quickest(2))
             .map(|(draw, dispatch)| draw.div_duration_f32(dispatch.max(Duration::from_micros(1))));
+        tracing::info!(gain = self.gain, "the probe has timed a dispatch against a draw");
         Ok(())
     }
 

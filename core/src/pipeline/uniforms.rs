@@ -77,7 +77,7 @@ impl Uniforms {
     pub(crate) fn block_for(&self, program: &Program) -> Result<&[u8]> {
         let (ours, theirs) = (self.program.name(), program.name());
         ensure!(
-            self.program.is_same(program),
+            self.program.id() == program.id(),
             Binding,
             "these uniforms were made for \"{ours}\", not for this \"{theirs}\""
         );

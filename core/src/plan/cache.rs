@@ -13,7 +13,7 @@ const MAX_IDLE_FRAMES: u64 = 600;
 
 struct Entry {
     structure: Structure,
-    /// The structure names pipelines by address, and these keep others from getting the same one.
+    /// The structure names these pipelines. Once one is dropped, no frame can want the plan again.
     pipelines: Vec<Watch>,
     last_used: FrameId,
     plan: Plan,
@@ -42,6 +42,7 @@ impl PlanCache {
             let entry = match found {
                 Some(index) => self.entries.remove(index),
                 None => {
+                    tracing::debug!(cached = self.entries.len(), "no cached plan fits the frame");
                     let plan = plan(inputs)?;
                     self.plans_made += 1;
                     let pipelines =
@@ -65,7 +66,11 @@ impl PlanCache {
         });
         // Frames that alternate between two structures still find both.
         let kept = kept.count().max(2);
-        self.entries.drain(..self.entries.len().saturating_sub(kept));
+        let dropped = self.entries.len().saturating_sub(kept);
+        if dropped > 0 {
+            tracing::debug!(dropped, "the plan cache is full");
+            self.entries.drain(..dropped);
+        }
     }
 
     pub fn latest(&self) -> Option<&Plan> {

@@ -14,7 +14,6 @@ mod poison;
 mod rewrite;
 mod schedule;
 mod synchronize;
-mod tenancy;
 mod validate;
 
 pub(crate) use cache::PlanCache;
@@ -25,6 +24,7 @@ pub(crate) use lowered::{Lowered, Parameters};
 pub(crate) use merge::{Separation, Step, StepIndex};
 pub(crate) use place::Placement;
 pub(crate) use synchronize::{StepSync, Synchronization};
+use tracing::{debug, debug_span};
 
 use crate::backend::{DeviceFacts, MemoryNeed, ResourceSpec};
 use crate::declared::{Declared, Names, Pass, PassIndex, ResourceIndex, Structure, Target};
@@ -73,6 +73,7 @@ pub(crate) trait Driver {
 
 pub(crate) fn plan(inputs: PlanInputs<'_>) -> Result<Plan> {
     let PlanInputs { declared, facts, rewriter, driver } = inputs;
+    let _span = debug_span!("plan", passes = declared.structure.passes.len()).entered();
     let blame = Blame(&declared.names);
     let mut graph = declared.structure.clone();
 
@@ -93,6 +94,7 @@ pub(crate) fn plan(inputs: PlanInputs<'_>) -> Result<Plan> {
     let placement = place::place(&graph, &lifetimes, facts, &mut |spec| driver.memory_need(spec), blame)?;
     let sync = synchronize::synchronize(&graph, &order, &steps, &placement);
     let targets = graph.passes.iter().map(|pass| graph.target_of(pass)).collect();
+    debug!(runs = order.len(), barriers = sync.barriers.len(), is_provisional = lowered.is_provisional, "planned");
     Ok(Plan { graph, targets, lowered, culling, order, steps, lifetimes, placement, sync })
 }
 

@@ -1,4 +1,25 @@
 //! Gives each transient its memory.
+//!
+//! # Method
+//!
+//! The back end says how many bytes each transient takes, and which *class* of memory. Transients of one class may
+//! overlap if their lifetimes do not. `pack.rs` gives those of each class addresses in one long space, which is cut
+//! into heaps at the size of the device's largest allocation. Transients that are alike and get the same address then
+//! share a *slot*: one texture or buffer of the back end's.
+//!
+//! Where a back end cannot place resources, as on OpenGL, each heap has room for one transient at a time. That is the
+//! same problem, with all blocks as large as a heap.
+//!
+//! # Example
+//!
+//! | Transient | MiB | Steps | Offset | Slot |
+//! |---|---:|---|---:|---:|
+//! | scene | 8 | 2 to 4 | 0 | 0 |
+//! | bright | 2 | 3 to 4 | 8 | 1 |
+//! | mixed | 8 | 4 to 5 | 10 | 2 |
+//! | graded, described like scene | 8 | 5 to 6 | 0 | 0 |
+//!
+//! The heap takes 18 MiB, which is what is live in step 4, in place of 26.
 
 use rustc_hash::FxHashMap;
 
@@ -10,6 +31,9 @@ use crate::declared::{ResourceIndex, Structure};
 use crate::error::ensure;
 use crate::options::Optimize;
 use crate::resource::Access;
+
+/// No heap is taken to be larger, so that the addresses of many still fit in 64 bits.
+const MAX_HEAP_BYTES: u64 = 1 << 44;
 
 /// One texture or buffer of the back end's. Transients that are alike and lie at one address take turns in it.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +60,19 @@ impl Placement {
     pub fn slot(&self, resource: ResourceIndex) -> Option<&Slot> {
         self.slot_of[resource.get()].map(|slot| &self.slots[slot as usize])
     }
+
+    fn add_heap(&mut self, heap: HeapSpec) -> usize {
+        self.heaps.push(heap);
+        self.heaps.len() - 1
+    }
+
+    /// Its heap grows to hold it.
+    fn add_slot(&mut self, slot: Slot) -> u32 {
+        let heap_bytes = &mut self.heaps[slot.heap].need.bytes;
+        *heap_bytes = (*heap_bytes).max(slot.offset + slot.bytes);
+        self.slots.push(slot);
+        self.slots.len() as u32 - 1
+    }
 }
 
 struct Transient {
@@ -54,57 +91,85 @@ pub(super) fn place(
 ) -> Result<Placement> {
     let mut placement = Placement { slot_of: vec![None; graph.resources.len()], ..Placement::default() };
     let mut transients: Vec<Transient> = Vec::with_capacity(graph.resources.len());
-    for (index, (resource, life)) in graph.resources.iter().zip(&lifetimes.0).enumerate() {
-        let (None, Some(life)) = (resource.external, *life) else { continue };
-        let (index, spec) = (ResourceIndex::new(index), ResourceSpec::new(resource.desc, life.access.usage()));
+    for (index, resource) in graph.resources.iter().enumerate() {
+        let index = ResourceIndex::new(index);
+        let Some(life) = lifetimes[index].filter(|_| resource.external.is_none()) else { continue };
+        let spec = ResourceSpec::new(resource.desc, life.access.usage());
         let need = match transients.last() {
+            // The pictures of a chain are alike, and asking the driver takes time.
             Some(last) if last.spec == spec => last.need,
-            _ => memory_need(&spec)
-                .and_then(|need| check_size(need, facts))
-                .map_err(|error| blame.resource(error, graph, index))?,
+            _ => {
+                let need = memory_need(&spec).and_then(|need| check_size(need, facts));
+                need.map_err(|error| blame.resource(error, graph, index))?
+            }
         };
         placement.access |= life.access;
         transients.push(Transient { resource: index, spec, need, life });
     }
     transients.sort_by_key(|transient| transient.need.class);
 
+    // Without aliasing each transient is a class by itself, and so gets a heap of its own.
     let is_aliasing = graph.settings.optimize != Optimize::None && !graph.settings.debugging.no_aliasing;
-    for class in transients.chunk_by(|a, b| is_aliasing && a.need.class == b.need.class) {
+    for class in transients.chunk_by(|one, next| is_aliasing && one.need.class == next.need.class) {
         place_class(class, facts, &mut placement);
     }
     Ok(placement)
 }
 
 fn check_size(need: MemoryNeed, facts: &DeviceFacts) -> Result<MemoryNeed> {
-    let (bytes, most) = (need.bytes, facts.limits.heap_bytes);
-    ensure!(bytes <= most, Limit, "it takes {bytes} bytes, and the device allocates at most {most} at once");
+    let (bytes, max_bytes) = (need.bytes, facts.limits.heap_bytes);
+    ensure!(bytes <= max_bytes, Limit, "it takes {bytes} bytes, and the device allocates at most {max_bytes} at once");
     Ok(MemoryNeed { bytes: bytes.max(1), alignment: need.alignment.next_power_of_two(), ..need })
 }
 
-fn place_class(class: &[Transient], facts: &DeviceFacts, placement: &mut Placement) {
-    let largest = class.iter().map(|transient| transient.need.bytes).max().unwrap_or(1);
-    let alignment = class.iter().map(|transient| transient.need.alignment).max().unwrap_or(1);
-    let is_placed = facts.sharing == Sharing::Placed;
-    // Storage that is shared whole is an address space with room for one block in each heap.
-    let usable = facts.limits.heap_bytes.min(1 << 44) / alignment * alignment;
-    let heap_size = if is_placed { usable.max(largest.next_multiple_of(alignment)) } else { largest };
-    let block = |Transient { need, life, .. }: &Transient| {
-        let (bytes, alignment) = if is_placed { (need.bytes, need.alignment) } else { (largest, 1) };
-        Block { first: life.first.get(), last: life.last.get(), bytes, alignment }
-    };
-    let addresses = pack(&class.iter().map(block).collect::<Vec<_>>(), HeapSize(heap_size));
+/// The packing problem of one class.
+struct Space {
+    /// One for each transient.
+    blocks: Vec<Block>,
+    heap_size: HeapSize,
+    /// What each heap must be aligned to.
+    alignment: u64,
+}
 
-    let (mut heaps, mut slots) = (FxHashMap::default(), FxHashMap::default());
+impl Space {
+    fn of(class: &[Transient], facts: &DeviceFacts) -> Self {
+        let largest = class.iter().map(|transient| transient.need.bytes).max().unwrap_or(1);
+        let alignment = class.iter().map(|transient| transient.need.alignment).max().unwrap_or(1);
+        let block = |life: Lifetime, bytes, alignment| Block {
+            first: life.first.get(),
+            last: life.last.get(),
+            bytes,
+            alignment,
+        };
+        match facts.sharing {
+            Sharing::Placed => {
+                let allowed = facts.limits.heap_bytes.min(MAX_HEAP_BYTES);
+                let heap_bytes = (allowed - allowed % alignment).max(largest.next_multiple_of(alignment));
+                let blocks = class.iter().map(|Transient { need, life, .. }| block(*life, need.bytes, need.alignment));
+                Self { blocks: blocks.collect(), heap_size: HeapSize(heap_bytes), alignment }
+            }
+            Sharing::Whole => {
+                let blocks = class.iter().map(|transient| block(transient.life, largest, 1));
+                Self { blocks: blocks.collect(), heap_size: HeapSize(largest), alignment }
+            }
+        }
+    }
+}
+
+fn place_class(class: &[Transient], facts: &DeviceFacts, placement: &mut Placement) {
+    let Space { blocks, heap_size, alignment } = Space::of(class, facts);
+    let addresses = pack(&blocks, heap_size);
+
+    // Indices into `placement`, of the heaps and slots that this class has made so far.
+    let mut heaps = FxHashMap::default();
+    let mut slots = FxHashMap::default();
     for (&Transient { resource, spec, need, .. }, address) in class.iter().zip(addresses) {
         let slot = *slots.entry((address, spec)).or_insert_with(|| {
-            let heap = *heaps.entry(address / heap_size).or_insert_with(|| {
-                placement.heaps.push(HeapSpec { need: MemoryNeed { bytes: 0, alignment, ..need }, tenant: spec });
-                placement.heaps.len() - 1
+            let heap = *heaps.entry(heap_size.heap_of(address)).or_insert_with(|| {
+                placement.add_heap(HeapSpec { need: MemoryNeed { bytes: 0, alignment, ..need }, tenant: spec })
             });
-            let (offset, heap_bytes) = (address % heap_size, &mut placement.heaps[heap].need.bytes);
-            *heap_bytes = (*heap_bytes).max(offset + need.bytes);
-            placement.slots.push(Slot { spec, heap, offset, bytes: need.bytes, first_tenant: resource });
-            placement.slots.len() as u32 - 1
+            let offset = heap_size.offset_of(address);
+            placement.add_slot(Slot { spec, heap, offset, bytes: need.bytes, first_tenant: resource })
         });
         placement.slot_of[resource.get()] = Some(slot);
     }

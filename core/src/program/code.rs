@@ -1,5 +1,6 @@
 //! Compiled programs.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -27,12 +28,26 @@ impl StageCode {
     }
 }
 
+/// Tells one [`Program`] from every other that the process has ever made, so a cache can key on it without keeping
+/// the program alive. Clones share it. It is not stored: a program that is read from a bundle gets a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ProgramId(u64);
+
+impl ProgramId {
+    fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 /// A linked vertex and fragment shader, or a compute shader. Plain data, cheap to clone, and tied to no device.
 #[derive(Clone, Debug)]
 pub struct Program(Arc<Parts>);
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Parts {
+    #[serde(skip, default = "ProgramId::unique")]
+    id: ProgramId,
     name: String,
     stages: Vec<StageCode>,
     interface: Interface,
@@ -44,7 +59,13 @@ impl Program {
     /// For shader compilers. A frame that uses the program fails if its SPIR-V [disagrees](Self::check) with
     /// `interface`. The instructions must be valid, as `spirv-val` tells: they go to the driver as they are.
     pub fn new(name: impl Into<String>, stages: Vec<StageCode>, interface: Interface) -> Self {
-        Self(Arc::new(Parts { name: name.into(), stages, interface, checked: OnceLock::new() }))
+        Self(Arc::new(Parts {
+            id: ProgramId::unique(),
+            name: name.into(),
+            stages,
+            interface,
+            checked: OnceLock::new(),
+        }))
     }
 
     /// Checks the SPIR-V against the interface, and says what each stage that has SPIR-V asks of a device.
@@ -53,6 +74,11 @@ impl Program {
     /// and access, and each input and output. Push constants and arrays of resources are refused.
     pub fn check(&self) -> crate::Result<&[SpirvNeeds]> {
         self.0.checked.get_or_init(|| spirv::check(self)).as_deref().map_err(Clone::clone)
+    }
+
+    /// What caches know it by.
+    pub fn id(&self) -> ProgramId {
+        self.0.id
     }
 
     /// The name that errors use.
@@ -73,10 +99,6 @@ impl Program {
     /// Whether this is a compute shader.
     pub fn is_compute(&self) -> bool {
         self.0.stages.iter().any(|code| code.stage == Stages::COMPUTE)
-    }
-
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

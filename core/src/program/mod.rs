@@ -7,7 +7,7 @@ mod spirv;
 mod table;
 
 pub use bundle::Bundle;
-pub use code::{Program, StageCode};
+pub use code::{Program, ProgramId, StageCode};
 pub use interface::{Binding, BindingKind, Dimension, Interface, Port, Scalar, Uniform};
 pub use spirv::SpirvNeeds;
 pub use table::{AutomaticUniform, DescribedTexture};

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Position;
+
 /// A uniform that is to be set in each frame from the time, the camera, the lights or the object.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -34,4 +36,13 @@ pub struct DescribedTexture {
     pub color: [u8; 4],
     /// Where it is described, as `file:line:column`, for messages.
     pub described_at: String,
+}
+
+impl DescribedTexture {
+    /// Where it is described.
+    pub fn position(&self) -> Option<Position> {
+        let (rest, column) = self.described_at.rsplit_once(':')?;
+        let (file, line) = rest.rsplit_once(':')?;
+        Some(Position::new(file, line.parse().ok()?, column.parse().ok()?))
+    }
 }

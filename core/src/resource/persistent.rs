@@ -3,25 +3,33 @@
 //! Each is plain data, tied to no device. A renderer makes the GPU's copy when a frame first uses it, and frees
 //! that copy once the last clone is dropped and the GPU has finished with it.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 use super::{TextureDesc, Usage};
 use crate::{Error, ErrorKind};
 
 /// Tells long-lived values apart, and lets a renderer notice when one is gone.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Identity(Arc<()>);
+#[derive(Clone, Debug)]
+pub(crate) struct Identity(Arc<IdentityKey>);
 
-/// Unique for as long as its [`Identity`], or a [`Watch`] on it, exists.
+/// No two values that the process makes ever have the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct IdentityKey(usize);
+pub(crate) struct IdentityKey(u64);
 
 #[derive(Debug)]
-pub(crate) struct Watch(Weak<()>);
+pub(crate) struct Watch(Weak<IdentityKey>);
+
+impl Default for Identity {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(Arc::new(IdentityKey(NEXT.fetch_add(1, Ordering::Relaxed))))
+    }
+}
 
 impl Identity {
     pub fn key(&self) -> IdentityKey {
-        IdentityKey(Arc::as_ptr(&self.0).addr())
+        *self.0
     }
 
     pub fn watch(&self) -> Watch {

@@ -133,6 +133,7 @@ impl Heaps {
             // If the GPU is idle, the old heap and the new need not exist at once.
             graveyard.destroy_retired(device.retired()?, device);
         }
+        tracing::debug!(bytes = spec.need.bytes, "a heap is allocated");
         let id = device.create_heap(spec)?;
         self.heaps.insert(
             key,

@@ -47,6 +47,7 @@ impl Pipelines {
 
     #[cold]
     fn create(&mut self, pipeline: &Pipeline, key: Key, device: &mut dyn Device) -> Result<PipelineId> {
+        let _span = tracing::debug_span!("create pipeline", program = pipeline.program().name()).entered();
         let id = build(pipeline, key.1, key.2, device, |device, spec| device.create_pipeline(spec))?;
         self.built.insert(key, (id, pipeline.identity().watch()));
         Ok(id)
@@ -66,6 +67,7 @@ impl Pipelines {
                 if waits {
                     return self.get(pipeline, target, key.2, device).map(|_| true);
                 }
+                tracing::debug!(program = pipeline.program().name(), "a pipeline is begun in the background");
                 let id = build(pipeline, target, key.2, device, |device, spec| device.begin_pipeline(spec))?;
                 self.begun.push((key, id, pipeline.identity().watch()));
             }

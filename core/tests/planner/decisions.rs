@@ -32,7 +32,7 @@ fn usage_and_stores_are_inferred() {
         _ = pass.depth(depth, Load::Clear(1.0));
         draw_into(frame, "show", screen, &[color]);
     });
-    let log = renderer.backend();
+    let log = renderer.backend().observer();
     assert_eq!(
         log.usages,
         [("color".to_owned(), Usage::ATTACHMENT | Usage::SAMPLED), ("depth".to_owned(), Usage::ATTACHMENT)]
@@ -57,7 +57,7 @@ fn a_chain_of_any_length_takes_two_pictures_and_two_textures() {
         [report.bytes_unaliased, report.bytes_allocated, report.bytes_lower_bound],
         [101, 2, 2].map(|count| count * PICTURE_BYTES)
     );
-    assert_eq!(renderer.backend().usages.len(), 2);
+    assert_eq!(renderer.backend().observer().usages.len(), 2);
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn pictures_are_flipped_only_where_conventions_meet() {
         let scene = frame.raster("scene").convention(Convention::BottomUp).color(scene, BLACK);
         _ = frame.raster("effect").convention(effect).sample(scene).color(screen, BLACK);
         frame.submit(&mut ()).unwrap();
-        renderer.backend().commands.iter().filter(|&command| *command == Command::Flip).count()
+        renderer.backend().observer().commands.iter().filter(|&command| *command == Command::Flip).count()
     };
     assert_eq!([Convention::BottomUp, Convention::TopDown].map(flips), [0, 2]);
 }
@@ -181,6 +181,7 @@ fn uniforms_names_and_imported_handles_do_not_make_a_new_plan() {
         assert!(
             renderer
                 .backend()
+                .observer()
                 .commands
                 .contains(&Command::Uniforms([gain, 0.0, 0.0, 0.0].map(f32::to_ne_bytes).concat()))
         );
@@ -196,7 +197,7 @@ fn uniforms_names_and_imported_handles_do_not_make_a_new_plan() {
 fn an_empty_target_skips_its_passes() {
     let (mut renderer, pipeline) = (renderer(), Pipeline::new(&program()));
     run_effect(&mut renderer, &pipeline, PICTURE.sized(800, 0), 1.0);
-    assert_eq!(renderer.backend().commands, []);
+    assert_eq!(renderer.backend().observer().commands, []);
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub fn program() -> Program {
 }
 
 pub fn swapchain_image(renderer: &Renderer<Log>, desc: TextureDesc) -> Imported {
-    let id = ResourceId::Texture(renderer.backend().import_ids.borrow_mut().insert(()));
+    let id = ResourceId::Texture(renderer.backend().observer().import_ids.borrow_mut().insert(()));
     Imported::new(id, ResourceDesc::Texture(desc), Usage::ATTACHMENT | Usage::COPY, State::ACQUIRED, State::PRESENT)
 }
 
@@ -60,6 +60,7 @@ pub fn one_frame(declare: impl FnOnce(&mut Frame<'_, Log>, Texture)) -> Renderer
 pub fn passes_run(renderer: &Renderer<Log>) -> Vec<&str> {
     renderer
         .backend()
+        .observer()
         .commands
         .iter()
         .filter_map(|command| if let Command::Label(name) = command { Some(name.as_str()) } else { None })
@@ -68,7 +69,7 @@ pub fn passes_run(renderer: &Renderer<Log>) -> Vec<&str> {
 
 /// The commands between the label before `pass` and its own.
 pub fn commands_before<'a>(renderer: &'a Renderer<Log>, pass: &str) -> &'a [Command] {
-    let commands = &renderer.backend().commands;
+    let commands = &renderer.backend().observer().commands;
     let before = &commands[..commands.iter().position(|command| *command == Command::Label(pass.to_owned())).unwrap()];
     before.rsplit(|command| matches!(command, Command::Label(_))).next().unwrap()
 }

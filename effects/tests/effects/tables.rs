@@ -83,9 +83,11 @@ fn a_faulty_table_is_refused_with_its_line_and_the_cause() {
         ("LUT_1D_SIZE 2\nDOMAIN_MAX 1 0 1\n0 0 0", "t.cube:3: the domain above"),
         ("LUT_1D_SIZE 2\n0 0 0\nTITLE x", "t.cube:3: \"TITLE\" follows the first entry"),
         ("SIZE 2", "t.cube:1: \"SIZE\" is not a keyword"),
-        ("L\0U\0T\0", "t.cube:1: this is UTF-16"),
+        ("L\0U\0T\0", "t.cube:1: this is binary data"),
     ] {
-        let error = Cube::parse("t.cube", text).unwrap_err().to_string();
+        let error = Cube::parse("t.cube", text).unwrap_err();
+        let at = error.position().unwrap();
+        let error = format!("{}:{}: {}", at.file, at.line, error.diagnostic().message());
         assert!(error.contains(message), "{text:?}: {error}");
     }
 }

@@ -9,6 +9,7 @@ use super::{Context, Light, LightKind};
 type Table<F> = &'static [(&'static str, F)];
 pub(super) type Matrix = fn(&Context<'_>) -> Mat4;
 pub(super) type Plain = fn(&Context<'_>, f32) -> Vec4;
+pub(super) type Random = fn(&Context<'_>) -> f64;
 pub(super) type PerLight = fn(&Context<'_>, &Light) -> Vec4;
 pub(super) type LightMatrix = fn(&Context<'_>, &Light) -> Mat4;
 
@@ -52,6 +53,7 @@ pub(super) const PLAIN: Table<Plain> = &[
     ("frame_time", |at, factor| one(at.clock.delta * f64::from(factor))),
     ("fps", |at, _| one(if at.clock.delta > 0.0 { 1.0 / at.clock.delta } else { 0.0 })),
     ("viewport_size", |at, _| viewport(at)),
+    ("chain_size", |at, _| with_inverse(at.chain_size[0] as f32, at.chain_size[1] as f32)),
     ("viewport_width", |at, _| one(viewport(at).x)),
     ("viewport_height", |at, _| one(viewport(at).y)),
     ("inverse_viewport_width", |at, _| one(viewport(at).z)),
@@ -95,6 +97,10 @@ pub(super) const OF_UNITS: Table<Plain> = &[
     ("inverse_texture_size", |at, unit| unit_size(at, unit).recip()),
     ("packed_texture_size", |at, unit| with_inverse(unit_size(at, unit).x, unit_size(at, unit).y)),
 ];
+
+/// From 0 up to 1. A `uint` gets the same number, stretched over all of its range.
+pub(super) const RANDOM: Table<Random> =
+    &[("random_seed", |at| at.clock.random(0)), ("frame_random_seed", |at| at.clock.random(at.clock.time.to_bits()))];
 
 /// The time, wrapped at a period and stretched to the range that each names.
 pub(super) const CYCLES: Table<Option<f64>> = &[("time_0_x", None), ("time_0_1", Some(1.0)), ("time_0_2pi", Some(TAU))];

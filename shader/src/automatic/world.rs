@@ -200,6 +200,8 @@ pub struct Context<'a> {
     pub clock: Clock,
     /// The viewport's width and height.
     pub viewport: [u32; 2],
+    /// The size of the chain that draws, whatever this pass draws into. At first it is the viewport's.
+    pub chain_size: [u32; 2],
     /// From object space to world space.
     pub world: Mat4,
     /// From world space to view space. For a full-screen quad it is not the camera's.
@@ -234,6 +236,7 @@ impl<'a> Context<'a> {
         Self {
             clock,
             viewport,
+            chain_size: viewport,
             world: Mat4::IDENTITY,
             view: camera.view,
             projection: camera.projection,

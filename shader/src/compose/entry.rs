@@ -53,7 +53,7 @@ impl Parameter {
         }
         let (ours, theirs) = (self.ty.as_str(), port.ty.as_str());
         let error = fault(&self.at, format!("this is {ours}, but the node's slot has {} as {theirs}", port.semantic));
-        Err(error.help(format!("the slot says so at {}", port.at.position())))
+        Err(error.note(format!("the slot says so at {}", port.at.position())))
     }
 }
 
@@ -66,7 +66,7 @@ impl Entry {
         };
         let missing = || {
             fault(slot_at, "this node has no entry function")
-                .help("put the function's prototype in a Declaration section")
+                .note("put the function's prototype in a Declaration section")
         };
         let prototype = without_precision(statements(tokens).find(is_prototype).ok_or_else(missing)?.to_vec());
         let open = prototype.iter().position(|token| token.is("(")).ok_or_else(missing)?;
@@ -81,7 +81,7 @@ impl Entry {
             [] => {
                 let error = fault(&result.at, format!("\"{}\" returns a value that its slot does not list", name.text));
                 return Err(
-                    error.help(format!("list it with no name, as in Output {{ {} : COLOR0; }}", result.ty.as_str()))
+                    error.note(format!("list it with no name, as in Output {{ {} : COLOR0; }}", result.ty.as_str()))
                 );
             }
             [port] => result.check_type(port)?,
@@ -106,7 +106,7 @@ fn pair(
     if count != ports.len() {
         let (name, listed) = (&function.text, super::listed(ports.iter().map(|port| &port.semantic)));
         let error = fault(&function.at, format!("\"{name}\" has {count} \"{direction}\" parameter(s)"));
-        return Err(error.help(format!("its slot calls for {}: {listed}", ports.len())));
+        return Err(error.note(format!("its slot calls for {}: {listed}", ports.len())));
     }
     let by_name = parameters.iter().map(|parameter| {
         let is_same = |port: &&Port| takes_part(parameter) && port.name.is_some() && port.name == parameter.name;

@@ -51,24 +51,24 @@ impl<'a> Fitter<'a> {
                 let mut reasons = Vec::from_iter((0..sockets.len()).map(|index| self.why_not(index, slot)));
                 reasons.extend(sockets.is_empty().then(|| "that skeleton has no sockets".to_owned()));
                 let error = fault(at, format!("node \"{node}\" fits no socket of {skeleton}: it {needs}"));
-                return Err(error.help(reasons.join("\n   = ")));
+                return Err(error.note(reasons.join("\n   = ")));
             }
             (None, several) => {
                 let choices = several.iter().map(|&index| &sockets[index]);
                 let choices = choices.map(|socket| format!("{node}@{} ({})", socket.name, socket.at.position()));
                 let error = fault(at, format!("node \"{node}\" fits several sockets"));
-                return Err(error.help(format!("choose one of {}", listed(choices))));
+                return Err(error.note(format!("choose one of {}", listed(choices))));
             }
             (Some(name), fitting) => {
                 let fits = format!("it fits {}", listed(fitting.iter().map(|&index| &sockets[index].name)));
                 let Some(index) = sockets.iter().position(|socket| socket.name == *name) else {
                     let message = unknown("socket", name, sockets.iter().map(|socket| &*socket.name));
                     let at = sockets.first().map_or(&self.skeleton.start, |socket| &socket.at);
-                    return Err(fault(at, message).help(format!("as for \"{node}\", {fits}")));
+                    return Err(fault(at, message).note(format!("as for \"{node}\", {fits}")));
                 };
                 if !lacking(&sockets[index], &self.written[index], slot).is_empty() {
                     let error = fault(at, format!("node \"{node}\" does not fit socket \"{name}\": it {needs}"));
-                    return Err(error.help(format!("{}\n   = {fits}", self.why_not(index, slot))));
+                    return Err(error.note(format!("{}\n   = {fits}", self.why_not(index, slot))));
                 }
                 index
             }

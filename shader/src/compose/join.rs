@@ -45,7 +45,7 @@ pub(crate) fn compose(source: &Source, search: &SearchPath, reads: &mut DiskRead
 
     let skeleton = Document::parse(source)?;
     if let Some((at, _)) = &skeleton.slot {
-        return Err(fault(at, "a skeleton has no Slot section").help("a node's file name ends in .glsl"));
+        return Err(fault(at, "a skeleton has no Slot section").note("a node's file name ends in .glsl"));
     }
     let (mut fitter, mut nodes) = (Fitter::new(&skeleton), Vec::new());
     for (mention, node) in &recipe.nodes {

@@ -22,7 +22,7 @@ pub(crate) use print::print;
 pub(crate) use sections::Document;
 pub(crate) use table::with_tables;
 
-use crate::error::{ErrorKind, ShaderError, unknown_name};
+use crate::error::{ErrorKind, ShaderError};
 use crate::token::Origin;
 
 pub(crate) fn fault(at: &Origin, message: impl Into<String>) -> ShaderError {
@@ -35,7 +35,7 @@ fn check_count(at: &Origin, count: usize, most: usize, what: &str) -> Result<(),
 
 /// Says that `name` is unknown, and which of `known` is nearest.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    unknown_name(what, name, known).to_string()
+    framewright::Error::unknown_name(what, name, known).to_string()
 }
 
 pub(crate) fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {

@@ -78,11 +78,11 @@ impl Ports {
             };
             words.expect("{")?;
             while !words.skip("}") {
-                let port = Port::parse(&mut words).map_err(|error| error.help("write it as vec4 color : COLOR0;"))?;
+                let port = Port::parse(&mut words).map_err(|error| error.note("write it as vec4 color : COLOR0;"))?;
                 check_count(&port.at, list.len() + 1, MAX_PORTS, "inputs or outputs")?;
                 if let Some(other) = with_semantic(list, &port.semantic) {
                     let error = fault(&port.at, format!("{} is listed twice", port.semantic));
-                    return Err(error.help(format!("the other is at {}", other.at.position())));
+                    return Err(error.note(format!("the other is at {}", other.at.position())));
                 }
                 list.push(port);
             }

@@ -163,7 +163,7 @@ impl Joined {
                 Some(known) => {
                     let message = format!("\"{}\" is declared here as {}", global.name.text, global.shape());
                     let help = format!("the shader has it as {}, from {}", known.shape(), known.name.at.position());
-                    return Err(fault(&global.name.at, message).help(help));
+                    return Err(fault(&global.name.at, message).note(help));
                 }
                 None => {
                     new.push(global.declaration.clone());

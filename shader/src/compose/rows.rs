@@ -62,7 +62,7 @@ fn automatic(words: &mut Words) -> Result<String> {
     }
     let argument = argument.map(|argument| format!(" {}", argument.text)).unwrap_or_default();
     let bound = AutomaticUniform::new("", name.text.to_ascii_lowercase() + &argument);
-    Automatic::of(&bound).map_err(|error| fault(&name.at, error.to_string()))?;
+    bound.value.parse::<Automatic>().map_err(|error| fault(&name.at, error.to_string()))?;
     Ok(bound.value)
 }
 

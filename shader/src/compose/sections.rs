@@ -104,7 +104,7 @@ impl<'a> Document<'a> {
     /// The slot of a file that is meant as the node `name`.
     pub fn node_slot(&self, name: &str) -> Result<&(Origin, Ports)> {
         if let Some(socket) = self.sockets.first() {
-            return Err(fault(&socket.at, "a node has no Socket section").help("only skeletons have sockets"));
+            return Err(fault(&socket.at, "a node has no Socket section").note("only skeletons have sockets"));
         }
         let missing = || fault(&self.start, format!("\"{name}\" is no node, since it has no Slot section"));
         self.slot.as_ref().ok_or_else(missing)
@@ -145,11 +145,11 @@ impl<'a> Document<'a> {
 
 fn socket(name: &str, at: &Origin, ports: Ports, earlier: &[Socket]) -> Result<Socket> {
     if name.is_empty() {
-        return Err(fault(at, "this socket has no name").help("write it as ///{{Socket = Name"));
+        return Err(fault(at, "this socket has no name").note("write it as ///{{Socket = Name"));
     }
     if let Some(other) = earlier.iter().find(|other| other.name == name) {
         let help = format!("the other is at {}", other.at.position());
-        return Err(fault(at, format!("two sockets are called {name:?}")).help(help));
+        return Err(fault(at, format!("two sockets are called {name:?}")).note(help));
     }
     if let Some(port) = ports.inputs.iter().chain(&ports.outputs).find(|port| port.name.is_none()) {
         return Err(fault(&port.at, format!("a socket must name the variable that holds {}", port.semantic)));
@@ -160,7 +160,7 @@ fn socket(name: &str, at: &Origin, ports: Ports, earlier: &[Socket]) -> Result<S
 fn find_sections<'a>(start: &Origin, lines: &[&'a str]) -> Result<Vec<Section<'a>>> {
     let (mut sections, mut open, mut in_comment) = (Vec::new(), None::<Section<'a>>, false);
     let unclosed = |section: &Section<'_>, end: &str| {
-        fault(&section.at, "this section is never closed").help(format!("put a line with {CLOSING} before {end}"))
+        fault(&section.at, "this section is never closed").note(format!("put a line with {CLOSING} before {end}"))
     };
     for (index, line) in lines.iter().enumerate() {
         let trimmed = line.trim_start();
@@ -192,7 +192,7 @@ fn parse_title<'a>(title: &'a str, at: &Origin) -> Result<(Kind, &'a str)> {
     let known = KINDS.iter().find(|(known, _)| known.eq_ignore_ascii_case(word.trim()));
     known.map(|&(_, kind)| (kind, name.trim())).ok_or_else(|| {
         let kinds = KINDS.map(|(known, _)| known);
-        fault(at, unknown("kind of section", word.trim(), kinds)).help(format!("the kinds are {}", listed(kinds)))
+        fault(at, unknown("kind of section", word.trim(), kinds)).note(format!("the kinds are {}", listed(kinds)))
     })
 }
 

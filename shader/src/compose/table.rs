@@ -4,13 +4,14 @@ use std::path::Path;
 
 use framewright::Program;
 use framewright::program::{AutomaticUniform, Interface, Stages};
+use framewright_assets::file_name;
 
 use super::ports::TypeName;
 use super::private::Global;
 use super::rows::{Meaning, Row};
 use super::sections::Document;
 use super::{fault, unknown};
-use crate::error::{Position, Result};
+use crate::error::Result;
 use crate::source::Source;
 
 /// Checks that each row fits a uniform among the file's `globals`.
@@ -39,7 +40,7 @@ pub(super) fn check(document: &Document<'_>, glsl: &Source, globals: &[Global]) 
                 true => format!("\"{}\" is a {declared}, so its row starts with \"texture\"", name.text),
                 false => format!("\"{}\" is a {declared}, not a {listed}", name.text),
             };
-            return Err(fault(&name.at, message).help(help));
+            return Err(fault(&name.at, message).note(help));
         }
     }
     Ok(())
@@ -77,10 +78,11 @@ fn reflect(row: Row, prefix: &str, interface: &mut Interface) -> Result<()> {
         Meaning::Texture(mut texture) => {
             let is_new = interface.described.iter().all(|known| known.binding != name);
             if is_new && interface.bindings.iter().any(|binding| binding.name == name) {
+                let mut position = row.name.at.position();
                 // No folder, since a bundle takes this to other machines.
-                let Position { file, line, column, .. } = row.name.at.position();
-                let file = Path::new(&file).file_name().unwrap_or_default().display();
-                (texture.binding, texture.described_at) = (name, format!("{file}:{line}:{column}"));
+                position.file = file_name(Path::new(&position.file));
+                texture.binding = name;
+                texture.described_at = position.to_string();
                 interface.described.push(texture);
             }
         }

@@ -86,7 +86,7 @@ impl<'a> Wiring<'a> {
             if self.values.iter().all(|value| value.port.semantic != *semantic) {
                 let error =
                     fault(&port.at, format!("no node writes {semantic}, and socket \"{socket}\" has no such input"));
-                return Err(error.help(format!("add a node that gives {} {semantic}", port.ty.as_str())));
+                return Err(error.note(format!("add a node that gives {} {semantic}", port.ty.as_str())));
             }
             let (value, exists) = (self.read(port, &format!("socket \"{socket}\""))?, exists(name));
             let is_unchanged = exists
@@ -111,7 +111,7 @@ impl<'a> Wiring<'a> {
             let wider = wider.filter(|name| given.ty.convert("", &TypeName::new(name, "")).is_some());
             let fitting = wider.fold(found.to_owned(), |list, name| format!("{list} or {name}"));
             fault(&port.at, format!("type mismatch: {taker} takes {semantic} as {wanted}, but {giver} gives {found}"))
-                .help(format!("it is given at {}, and would fit {fitting}", given.at.position()))
+                .note(format!("it is given at {}, and would fit {fitting}", given.at.position()))
         })?;
         Ok(spaced(&given.at, &expression))
     }

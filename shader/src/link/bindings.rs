@@ -34,7 +34,7 @@ pub(crate) fn bindings(units: &[Unit], modules: &mut [Module], interface: &mut I
                     .name
                     .at
                     .error(ErrorKind::Link, format!("\"{name}\" is declared twice, in different ways"));
-                return Err(error.help("both stages must declare it alike"));
+                return Err(error.note("both stages must declare it alike"));
             }
             interface.bindings[index].stated = interface.bindings[index].stated.or(declaration.stated_binding);
             if !variable.is_used {
@@ -63,7 +63,7 @@ pub(crate) fn bindings(units: &[Unit], modules: &mut [Module], interface: &mut I
 fn reflect(module: &Module, variable: &Variable, declaration: &Declaration) -> Result<BindingKind> {
     let refuse = |why: &str, help: &str| {
         let message = format!("\"{}\" {why}", unescape(&variable.name));
-        declaration.name.at.error(ErrorKind::Unsupported, message).help(help)
+        declaration.name.at.error(ErrorKind::Unsupported, message).note(help)
     };
     let bad_shape = || {
         refuse(

@@ -32,7 +32,7 @@ pub(crate) fn locations(
             if input.is_used {
                 let error = fragment.error(&input, ErrorKind::Link, "is read, but no vertex output feeds it");
                 let help = format!("{} has no output of that name, location or slot", vertex_unit.start.file().name);
-                return Err(error.help(help));
+                return Err(error.note(help));
             }
             fragment.module.remove(&input);
             continue;
@@ -42,7 +42,7 @@ pub(crate) fn locations(
             let [given, wanted] = [given, wanted].map(|ty| unescape(&ty.glsl()));
             let why = format!("is {wanted}, which does not match the vertex shader's {given}");
             let help = format!("the output is at {}", vertex_unit.origin_of(&output.name).position());
-            return Err(fragment.error(&input, ErrorKind::Link, &why).help(help));
+            return Err(fragment.error(&input, ErrorKind::Link, &why).note(help));
         }
         fragment.place_varying(&input, &wanted, next)?;
         vertex.place_varying(&output, &given, next)?;

@@ -1,10 +1,10 @@
 //! Finds skeletons and nodes by name.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use framewright::program::Stages;
+use framewright_assets::{file_name, files_in};
 
 use crate::combination::Combination;
 use crate::compose::{Document, Fitter, fault, listed, unknown};
@@ -68,24 +68,16 @@ impl Catalog {
     }
 
     pub fn add_folder(&mut self, folder: &Path) -> Result<()> {
-        let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(|error| {
-            ShaderError::new(ErrorKind::Read, format!("cannot read folder \"{}\": {error}", folder.display()), None)
-        })?;
-        let mut paths = Vec::from_iter(entries.iter().map(fs::DirEntry::path));
-        paths.sort();
+        let files = files_in(folder).map_err(|error| ShaderError::new(ErrorKind::Read, error.to_string(), None))?;
         self.folders.push(folder.to_owned());
-        for path in paths.into_iter().filter(|path| !path.is_dir()) {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            // Editors and archivers leave hidden files that only look like shaders.
-            if !name.starts_with('.') {
-                self.insert(&name, Place::Disk(path), self.folders.len());
-            }
+        for path in files {
+            self.insert(&file_name(&path), Place::Disk(path), self.folders.len());
         }
         Ok(())
     }
 
     pub fn add_source(&mut self, source: Source) -> Result<()> {
-        let name = Path::new(source.name()).file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = file_name(Path::new(source.name()));
         if classify(&name).is_none() {
             let message = format!("the name {name:?} must end in .vert, .frag, .comp or .glsl");
             return Err(ShaderError::new(ErrorKind::Compose, message, None));
@@ -173,7 +165,7 @@ impl Catalog {
             None => unknown("skeleton", name, self.stems(|stage| stage.intersects(stages))),
         };
         let help = format!("a skeleton here is a file in the resource folders that ends in {}", listed(wanted));
-        ShaderError::new(ErrorKind::Compose, message, None).help(help)
+        ShaderError::new(ErrorKind::Compose, message, None).note(help)
     }
 
     fn no_node(&self, name: &str, skeleton: &Source) -> ShaderError {
@@ -194,6 +186,6 @@ impl Catalog {
         };
         let at = skeleton.sockets.first().map_or(&skeleton.start, |socket| &socket.at);
         let fitting = listed(nodes().take(MAX_SUGGESTED).filter(fits));
-        fault(at, message).help(format!("of the .glsl files, this skeleton takes {fitting}"))
+        fault(at, message).note(format!("of the .glsl files, this skeleton takes {fitting}"))
     }
 }

@@ -148,6 +148,11 @@ impl Composer {
         Ok(self.choose(&combination::parse_stage(name)?, stage)?.1)
     }
 
+    /// Whether `name` is a file for `stage` that has sections. Any other shader can be loaded too, but takes no nodes.
+    pub fn is_skeleton(&self, stage: Stages, name: &str) -> bool {
+        self.source_for(stage, name).is_ok_and(|source| source.text().contains("///{{"))
+    }
+
     /// A whole program: `"SimpleTrans<Skin> + Surface<Fog>"`, a compute shader, or a fragment shader as for
     /// [`Compiler::fullscreen`].
     pub fn program(&self, name: &str) -> Result<Program, ShaderError> {
@@ -164,7 +169,7 @@ impl Composer {
             let (stage, source) = self.choose(&stages[0], Stages::FRAGMENT | Stages::COMPUTE).map_err(|error| {
                 match self.catalog.sources(&stages[0], Stages::VERTEX) {
                     Ok(_) if error.position().is_none() => {
-                        error.help("join it to a fragment shader: Vertex + Fragment")
+                        error.note("join it to a fragment shader: Vertex + Fragment")
                     }
                     _ => error,
                 }
@@ -177,8 +182,7 @@ impl Composer {
 
     /// Compiles `node` by itself in each socket that it fits, until one works, and gives that combination. If none
     /// does, the error is the node's first. It is `None` if no skeleton takes the node without other nodes.
-    #[doc(hidden)]
-    pub fn try_node(&self, node: &str) -> Result<Option<Composed>, ShaderError> {
+    pub fn check_node(&self, node: &str) -> Result<Option<Composed>, ShaderError> {
         let mut first = None;
         for (skeleton, name) in self.catalog.places_for(node)? {
             match self.load(&name) {
@@ -224,7 +228,7 @@ impl Composer {
             let name = &combination.skeleton;
             let choices = listed(sources.iter().map(|(stage, _)| format!("{name}.{}", extension(*stage))));
             let error = ShaderError::new(ErrorKind::Compose, format!("several skeletons are called \"{name}\""), None);
-            return Err(error.help(format!("choose one of {choices}")));
+            return Err(error.note(format!("choose one of {choices}")));
         }
         Ok(sources.swap_remove(0))
     }

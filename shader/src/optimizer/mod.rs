@@ -31,7 +31,7 @@ use study::Studies;
 /// use framewright_shader::Optimizer;
 ///
 /// fn soften(graph: &mut Graph<'_>, source: Texture) -> Texture {
-///     graph.ensure_rewriter(Optimizer::new);
+///     graph.ensure_filter_rewriter(Optimizer::new);
 ///     let target = graph.texture("soft", source.desc());
 ///     graph.filter("soften", source, target, &[0.5, 0.25], &[0.5, 0.25])
 /// }

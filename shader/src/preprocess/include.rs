@@ -48,7 +48,7 @@ impl DiskReads {
 
     fn open(&mut self, path: PathBuf, header: &Token) -> Result<Option<(Origin, Option<PathBuf>)>> {
         let text =
-            read_if_present(&path).map_err(|error| header.at.error(error.kind(), &error.diagnostic().message))?;
+            read_if_present(&path).map_err(|error| header.at.error(error.kind(), error.diagnostic().message()))?;
         self.0.insert(path.clone(), text.clone());
         Ok(text.map(|text| (Origin::start_of(&path.display().to_string(), text), Some(path))))
     }
@@ -98,6 +98,6 @@ impl SearchPath {
             [] => "the source is not a file, and the compiler has no include folders".to_owned(),
             _ => format!("looked in {}", folders.join(", ")),
         };
-        Err(header.at.error(ErrorKind::AbsentInclude, format!("cannot find include {:?}", header.text)).help(help))
+        Err(header.at.error(ErrorKind::AbsentInclude, format!("cannot find include {:?}", header.text)).note(help))
     }
 }

@@ -6,16 +6,17 @@ mod macros;
 
 use std::path::PathBuf;
 
+use framewright_assets::limits::MAX_SHADER_BYTES;
 pub(crate) use include::{DiskReads, SearchPath};
 use macros::Macros;
 
 use crate::error::{ErrorKind, Result, ShaderError};
-use crate::source::{MAX_BYTES, Source, check_size};
+use crate::source::{Source, check_size};
 use crate::token::{Kind, Origin, Token, is_at, lex};
 
 const MAX_INCLUDE_DEPTH: usize = 32;
 const MAX_INCLUDES: usize = 1024;
-const MAX_INCLUDED_BYTES: usize = 8 * MAX_BYTES;
+const MAX_INCLUDED_BYTES: usize = 8 * MAX_SHADER_BYTES;
 pub(crate) const MAX_TOKENS: usize = 250_000;
 /// glslang takes no longer one, and macros could repeat it until memory runs out.
 const MAX_TOKEN_BYTES: usize = 1024;
@@ -236,10 +237,10 @@ impl Preprocessor<'_> {
         let known = |version: &i64| DESKTOP_VERSIONS.contains(version) || ES_VERSIONS.contains(version);
         let Some(version) = rest.first().and_then(Token::integer).filter(known) else {
             let help = "the versions are 110 to 460, 100, and 300 es to 320 es";
-            return Err(malformed(rest.first().unwrap_or(name), "unknown GLSL version").help(help));
+            return Err(malformed(rest.first().unwrap_or(name), "unknown GLSL version").note(help));
         };
         if let Some(profile) = rest[1..].iter().find(|word| !word.is_any(&["core", "compatibility", "es"])) {
-            return Err(malformed(profile, "unknown GLSL profile").help("the profiles are core, compatibility and es"));
+            return Err(malformed(profile, "unknown GLSL profile").note("the profiles are core, compatibility and es"));
         }
         self.output.version = version;
         self.predefine(&format!("__VERSION__ {version}"))?;
@@ -270,7 +271,7 @@ impl Preprocessor<'_> {
             return Err(header
                 .at
                 .error(ErrorKind::IncludeCycle, message)
-                .help(format!("the cycle is {}", names.join(" -> "))));
+                .note(format!("the cycle is {}", names.join(" -> "))));
         }
 
         self.includes += 1;

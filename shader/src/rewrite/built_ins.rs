@@ -115,7 +115,7 @@ pub(super) fn lower(tokens: &[Token], stage: Stages, prelude: &mut Vec<Token>) -
                 Some((name, declaration)) => (name.to_owned(), declaration.to_owned()),
                 None if is_fixed_function_state(&token.text) => {
                     let message = format!("the fixed-function state {} is not supported", token.text);
-                    return Err(token.at.error(ErrorKind::Unsupported, message).help("pass it in a uniform"));
+                    return Err(token.at.error(ErrorKind::Unsupported, message).note("pass it in a uniform"));
                 }
                 None => {
                     output.push(token.clone());

@@ -48,7 +48,7 @@ pub(super) fn modernise(mut tokens: Vec<Token>, stage: Stages) -> Result<Vec<Tok
             "buffer" if index > 0 && index == layout_end + 1 && is_at(&tokens, layout_end, ")") => continue,
             _ if separate_types.contains(name) && before_word => {
                 let error = token.at.error(ErrorKind::Unsupported, format!("the type \"{name}\" is not supported"));
-                return Err(error.help("use a combined sampler, such as sampler2D"));
+                return Err(error.note("use a combined sampler, such as sampler2D"));
             }
             _ if keywords.contains(name) && !before_word => escape(name),
             _ if is_users && (separate_types.contains(name) || functions.contains(name)) => escape(name),

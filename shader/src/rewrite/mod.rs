@@ -118,7 +118,7 @@ fn simplify_layouts(unit: &mut Unit) -> Result<()> {
                 return Err(key
                     .at
                     .error(ErrorKind::Unsupported, format!("layout({name}) is not supported"))
-                    .help(*help));
+                    .note(*help));
             }
         }
         if let Item::Declaration(declaration) = item {
@@ -144,7 +144,7 @@ fn refuse_texture_array(texture: &Declaration) -> Result<()> {
     }
     let message =
         format!("\"{}\" is an array of textures, which is not supported", names::unescape(&texture.name.text));
-    Err(texture.name.at.error(ErrorKind::Unsupported, message).help("declare each one, or use one array texture"))
+    Err(texture.name.at.error(ErrorKind::Unsupported, message).note("declare each one, or use one array texture"))
 }
 
 /// glslang lets some of these through, and then writes invalid SPIR-V.

@@ -75,7 +75,7 @@ fn probe(unit: &Unit) -> Result<Vec<Member>> {
         let Some((variable, ty)) = variable.and_then(|variable| Some((variable, module.type_of(variable.pointee)?)))
         else {
             let error = refuse(ErrorKind::Unsupported, "has a type that is not supported");
-            return Err(error.help("uniforms are made of float, int, uint and bool"));
+            return Err(error.note("uniforms are made of float, int, uint and bool"));
         };
         let default = module.initial_value(variable.id);
         if has_default && default.is_none() {
@@ -110,12 +110,12 @@ impl UniformBlock {
             return Err(member
                 .at
                 .error(ErrorKind::Link, message)
-                .help(format!("the other is at {}", known.at.position())));
+                .note(format!("the other is at {}", known.at.position())));
         }
         member.offset = self.end().next_multiple_of(member.ty.std140_alignment());
         if member.offset + member.ty.std140_size() > MAX_BLOCK_BYTES {
             let message = format!("with \"{name}\", the loose uniforms take over {MAX_BLOCK_BYTES} bytes");
-            return Err(member.at.error(ErrorKind::Limit, message).help("put large arrays in a buffer block"));
+            return Err(member.at.error(ErrorKind::Limit, message).note("put large arrays in a buffer block"));
         }
         member.ty.collect_structs(&mut self.structs);
         self.members.push(member);

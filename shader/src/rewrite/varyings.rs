@@ -1,6 +1,7 @@
 //! Decides which vertex output feeds each fragment input.
 
-use crate::error::Diagnostic;
+use framewright::Diagnostic;
+
 use crate::names::unescape;
 use crate::syntax::{self, Declaration, INTERPOLATION, Item, Unit};
 
@@ -115,13 +116,10 @@ fn choose_feeds(outputs: &[Varying], inputs: &[Varying], warnings: &mut Vec<Diag
             taken[index] = true;
             if is_guess {
                 let (wanted, given) = (unescape(input.name()), unescape(outputs[index].name()));
-                warnings.push(Diagnostic {
-                    message: format!(
-                        "no vertex output is named \"{wanted}\", so it takes \"{given}\" from the same slot"
-                    ),
-                    position: Some(input.declaration.name.at.position()),
-                    help: Some("give both the same name".to_owned()),
-                });
+                let message =
+                    format!("no vertex output is named \"{wanted}\", so it takes \"{given}\" from the same slot");
+                let position = input.declaration.name.at.position();
+                warnings.push(Diagnostic::warning(message).at(position).note("give both the same name"));
             }
         }
     }

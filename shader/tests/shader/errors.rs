@@ -52,7 +52,7 @@ fn each_fault_is_reported_at_its_own_token() {
         let before = &marked[..marked.find('@').unwrap()];
         let place = format!("a.frag:{}:{}", before.split('\n').count(), before.rsplit('\n').next().unwrap().len() + 1);
         let error = try_fullscreen(&marked.replace('@', "")).expect_err(marked);
-        let says_it = error.diagnostic().message.contains(words) && !error.to_string().contains("fw_");
+        let says_it = error.diagnostic().message().contains(words) && !error.to_string().contains("fw_");
         if !(says_it && error.kind() == kind && error.position().unwrap().to_string() == place) {
             wrong.push(format!("{marked}\n{:?}: {error}", error.kind()));
         }

@@ -32,7 +32,6 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause() {
     for (path, cause) in [
         (folder.path().join("absent.frag"), "cannot read"),
         (folder.path().to_owned(), "not a regular file"),
-        (write(folder.path(), "wide.frag", b"\xff\xfev\0"), "UTF-16"),
         (write(folder.path(), "huge.frag", vec![b' '; MAX_BYTES + 1]), "limit"),
     ] {
         let message = Source::load(&path).unwrap_err().to_string();

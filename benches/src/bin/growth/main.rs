@@ -9,7 +9,7 @@ use cpu_time::ThreadTime;
 use framewright::ErrorKind;
 use framewright::limits::MAX_PASSES;
 use framewright_benches::heap::{self, Counting};
-use framewright_benches::null::Null;
+use framewright_benches::null;
 
 use shapes::{SHAPES, Shape};
 
@@ -37,7 +37,7 @@ fn main() -> Result<()> {
 
 /// The CPU time of a renderer's first frame, and the most heap memory that it holds.
 fn first_frame(shape: Shape, passes: usize) -> Result<(Duration, usize)> {
-    let mut renderer = Null::renderer();
+    let mut renderer = null::renderer();
     heap::take_peak_bytes();
     let (start, held) = (ThreadTime::now(), heap::live_bytes());
     let mut frame = renderer.frame();

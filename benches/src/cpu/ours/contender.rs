@@ -9,7 +9,7 @@ use super::code::{DrawCode, NoCode};
 use super::scene::{Form, Scene};
 use crate::cpu::entry::Contender;
 use crate::cpu::workload::{Turn, Workload};
-use crate::null::Null;
+use crate::null::{self, Null};
 
 /// Whether a frame finds its plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub struct Ours<B: Backend, D> {
 impl Ours<Null, NoCode> {
     /// On a back end that does nothing.
     pub fn on_null(workload: &Arc<Workload>, form: Form, planning: Planning) -> Self {
-        Self { has_gpu: false, ..Self::new(Null::renderer(), NoCode, workload, form, planning) }
+        Self { has_gpu: false, ..Self::new(null::renderer(), NoCode, workload, form, planning) }
     }
 }
 

@@ -38,6 +38,7 @@ pub(super) fn rewrite(
         let message = "a filter needs a rewriter; give the renderer framewright_shader::Optimizer";
         return filter.map_or(Ok(lowered), |pass| Err(blame.pass(Error::new(ErrorKind::Unsupported, message), pass)));
     };
+    let _span = tracing::debug_span!("rewrite").entered();
     let optimises = graph.settings.optimize != Optimize::None;
     // A mistake is the same mistake whether or not its pass is rewritten.
     validate::check_against_device(graph, payload, &lowered, facts, blame)?;

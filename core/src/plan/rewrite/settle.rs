@@ -54,7 +54,10 @@ impl Settler<'_> {
                     settled.push(Settled { passes, outcome: Ok(replacement) });
                     continue;
                 }
-                Ok(None) => (BEING_BUILT.into(), true),
+                Ok(None) => {
+                    tracing::debug!(first = self.name_of(passes[0]), "passes run apart until their kernel is built");
+                    (BEING_BUILT.into(), true)
+                }
                 Err(error) => (self.refusal(error, passes[0])?, false),
             };
             for &pass in &passes {
@@ -71,6 +74,10 @@ impl Settler<'_> {
 
     fn optimises(&self) -> bool {
         self.graph.settings.optimize != Optimize::None
+    }
+
+    fn name_of(&self, pass: PassIndex) -> &str {
+        self.blame.0.pass(self.graph[pass].origin)
     }
 
     fn describe(&self, passes: &[PassIndex]) -> Group {
@@ -114,6 +121,7 @@ impl Settler<'_> {
         let group = self.describe(&[pass]);
         let mut built = if is_stopgap { Ok(None) } else { self.build(&group, self.urgency()) };
         if matches!(built, Ok(None)) {
+            tracing::debug!(pass = self.name_of(pass), "a filter runs a makeshift kernel until its own is built");
             lowered.is_provisional = true;
             built = self.build(&group, Urgency::Makeshift);
         }
@@ -165,7 +173,11 @@ impl Settler<'_> {
     fn refusal(&self, error: Error, pass: PassIndex) -> Result<Reason> {
         match error.kind() {
             ErrorKind::OutOfMemory | ErrorKind::DeviceLost => Err(self.blame.pass(error, &self.graph[pass])),
-            _ => Ok(format!("the kernel could not be built: {error}").into()),
+            _ => {
+                let reason = format!("the kernel could not be built: {error}");
+                tracing::warn!(pass = self.name_of(pass), reason, "a pass falls back to running as written");
+                Ok(reason.into())
+            }
         }
     }
 

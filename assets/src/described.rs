@@ -1,32 +1,51 @@
 //! The textures that the parameter tables of a composed shader describe.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use framewright::program::{BindingKind, DescribedTexture, Dimension, Scalar};
-use framewright::{Error, ErrorKind, Format, PersistentTexture, Program, Result, TextureDesc};
-use framewright_assets::PictureFile;
-use framewright_assets::limits::MAX_TEXTURE_BYTES;
+use framewright::{Diagnostic, Format, PersistentTexture, Position, Program, Result, TextureDesc};
+
+use crate::limits::MAX_TEXTURE_BYTES;
 
 /// Loads or creates the textures that `program` describes and uses, each with the name of its binding.
 /// Files are looked for in `folders`, in order, and scaled to the size that is described, if one is.
 pub fn described_textures(program: &Program, folders: &[PathBuf]) -> Result<Vec<(String, PersistentTexture)>> {
     let interface = program.interface();
-    let textures = interface.described.iter().filter_map(|described| {
-        let binding = interface.bindings.iter().find(|found| found.name == described.binding)?;
+    let mut textures = Vec::new();
+    for described in &interface.described {
+        let binding = interface.bindings.iter().find(|binding| binding.name == described.binding);
+        let Some(binding) = binding.filter(|binding| !binding.stages.is_empty()) else { continue };
         let texture = match &described.file {
-            _ if binding.stages.is_empty() => return None,
-            Some(file) => load(file, described.size, folders),
+            Some(file) => find(file, folders).and_then(|path| load(&path, described.size)),
             None => create(described, binding.kind),
         };
-        let refuse = |why| format!("texture \"{}\": {why}\n  --> {}", binding.name, described.described_at);
-        let texture = texture.map_err(|why| Error::new(ErrorKind::Invalid, refuse(why)));
-        Some(texture.map(|texture| (binding.name.clone(), texture)))
-    });
-    textures.collect()
+        let refuse = |why| {
+            let message = format!("texture \"{}\": {why}", binding.name);
+            Diagnostic::error(message).at(position(described, folders))
+        };
+        textures.push((binding.name.clone(), texture.map_err(refuse)?));
+    }
+    Ok(textures)
 }
 
-pub(crate) fn find_file(file: &str, folders: &[PathBuf]) -> Option<PathBuf> {
-    folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file())
+/// The files that [`described_textures`] would read, for a caller that watches them.
+pub fn described_files(program: &Program, folders: &[PathBuf]) -> Vec<PathBuf> {
+    let names = program.interface().described.iter().filter_map(|described| described.file.as_deref());
+    names.filter_map(|name| find(name, folders).ok()).collect()
+}
+
+/// A program knows only the name of the file that describes a texture, and users want its path.
+fn position(described: &DescribedTexture, folders: &[PathBuf]) -> Option<Position> {
+    let mut position = described.position()?;
+    if let Ok(path) = find(&position.file, folders) {
+        position.file = path.display().to_string();
+    }
+    Some(position)
+}
+
+fn find(file: &str, folders: &[PathBuf]) -> Result<PathBuf, String> {
+    let found = folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file());
+    found.ok_or_else(|| format!("no resource folder holds \"{file}\""))
 }
 
 fn create(described: &DescribedTexture, kind: BindingKind) -> Result<PersistentTexture, String> {
@@ -49,12 +68,18 @@ fn create(described: &DescribedTexture, kind: BindingKind) -> Result<PersistentT
     Ok(PersistentTexture::cleared(within_limit(desc)?, described.color.map(|level| f32::from(level) / full)))
 }
 
-fn load(file: &str, size: Option<[u32; 2]>, folders: &[PathBuf]) -> Result<PersistentTexture, String> {
-    let path = find_file(file, folders).ok_or_else(|| format!("no resource folder holds \"{file}\""))?;
-    let picture = PictureFile::open(path).and_then(|file| file.within_limit(1)?.decode());
+#[cfg(not(feature = "pictures"))]
+fn load(path: &Path, _size: Option<[u32; 2]>) -> Result<PersistentTexture, String> {
+    Err(format!("reading \"{}\" takes the cargo feature \"pictures\"", path.display()))
+}
+
+#[cfg(feature = "pictures")]
+fn load(path: &Path, size: Option<[u32; 2]>) -> Result<PersistentTexture, String> {
+    let picture = crate::PictureFile::open(path).and_then(|file| file.within_limit(1)?.decode());
     let mut picture = picture.map_err(|error| error.to_string())?;
     if let Some([width, height]) = size.filter(|size| *size != [picture.desc.width, picture.desc.height]) {
         within_limit(TextureDesc::new(width, height, picture.desc.format))?;
+        let file = crate::file_name(path);
         let refusal = || format!("\"{file}\" is no flat picture, so it cannot be scaled to {width}x{height}");
         picture = picture.scaled(width, height).ok_or_else(refusal)?;
     }

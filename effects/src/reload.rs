@@ -1,15 +1,13 @@
 //! Builds something anew whenever one of its files is saved.
 
-mod changes;
-mod watch;
-
-use std::sync::mpsc::{Receiver, Sender, SyncSender, TryRecvError, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, TryRecvError, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::SystemTime;
 
-use changes::{Changes, Message};
 use framewright::{Error, ErrorKind, Result};
-pub use watch::Watch;
+use framewright_assets::{Stopper, Watcher};
+
+use crate::Watch;
 
 /// Builds an effect, a chain or anything else again whenever a file that it was made from is saved, in place or by
 /// renaming. It does so on a thread of its own, so frames go on meanwhile.
@@ -38,7 +36,7 @@ pub struct Reloader<T> {
 
 struct Running<T> {
     outcomes: Receiver<Result<T>>,
-    messages: Sender<Message>,
+    stopper: Stopper,
     thread: JoinHandle<()>,
 }
 
@@ -46,13 +44,14 @@ impl<T: Send + 'static> Reloader<T> {
     /// Runs `build`, and gives its first value. `build` tells the [`Watch`] which files it uses.
     /// It must read them anew each time: make a new `Library` in it, and set parameters and textures there.
     pub fn start(build: impl FnMut(&Watch) -> Result<T> + Send + 'static) -> Result<(Self, T)> {
-        let (changes, messages) = Changes::new();
+        let watcher = Watcher::new();
+        let stopper = watcher.stopper();
         let (send, outcomes) = sync_channel(1);
-        let thread = thread::Builder::new().name("framewright-reload".into()).spawn(move || work(build, changes, send));
+        let thread = thread::Builder::new().name("framewright-reload".into()).spawn(move || work(build, watcher, send));
         let thread =
             thread.map_err(|error| Error::new(ErrorKind::Limit, format!("cannot start reloading: {error}")))?;
         let first = outcomes.recv().unwrap_or_else(|_| Err(panicked()));
-        let reloader = Self { running: Some(Running { outcomes, messages, thread }) };
+        let reloader = Self { running: Some(Running { outcomes, stopper, thread }) };
         first.map(|value| (reloader, value))
     }
 
@@ -69,9 +68,9 @@ impl<T: Send + 'static> Reloader<T> {
 impl<T> Drop for Reloader<T> {
     /// Waits for a build that is under way, since the compiler must not outlive `main`.
     fn drop(&mut self) {
-        if let Some(Running { outcomes, messages, thread }) = self.running.take() {
+        if let Some(Running { outcomes, stopper, thread }) = self.running.take() {
             drop(outcomes);
-            let _ = messages.send(Message::Stop);
+            stopper.stop();
             let _ = thread.join();
         }
     }
@@ -81,16 +80,17 @@ fn panicked() -> Error {
     Error::new(ErrorKind::Invalid, "reloading has stopped, because its build function panicked")
 }
 
-fn work<T>(mut build: impl FnMut(&Watch) -> Result<T>, mut changes: Changes, outcomes: SyncSender<Result<T>>) {
+fn work<T>(mut build: impl FnMut(&Watch) -> Result<T>, mut watcher: Watcher, outcomes: SyncSender<Result<T>>) {
     loop {
         let (started, watch) = (SystemTime::now(), Watch::default());
-        let outcome = changes.renew().and_then(|()| build(&watch));
-        let outcome = match changes.follow(watch.into_paths(), started) {
+        let outcome = tracing::info_span!("reload").in_scope(|| watcher.renew().and_then(|()| build(&watch)));
+        let outcome = match watcher.follow(watch.paths(), started) {
+            // A file was saved again between being read and being watched.
             Ok(true) => continue,
             Ok(false) => outcome,
             Err(error) => Err(error),
         };
-        if outcomes.send(outcome).is_err() || changes.wait().is_break() {
+        if outcomes.send(outcome).is_err() || watcher.wait().is_break() {
             return;
         }
     }

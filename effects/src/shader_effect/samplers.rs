@@ -1,0 +1,80 @@
+//! A shader effect's samplers, and what each of them shows.
+
+use framewright::program::{self, BindingKind, Dimension, Interface, Scalar};
+use framewright::{Error, ErrorKind, Graph, PersistentTexture, Result, Texture, TextureDesc};
+
+/// The [bindings](super::Binding) that a sampler can have.
+#[derive(Clone, Debug)]
+pub(super) enum Feed {
+    Previous,
+    Input(String),
+    Texture(PersistentTexture),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct BoundSampler {
+    pub declared: program::Binding,
+    pub feed: Feed,
+}
+
+impl BoundSampler {
+    /// The previous picture goes to the first sampler that no parameter table describes. Each of the others starts
+    /// with the input of its own name.
+    pub fn all(interface: &Interface) -> Result<Vec<Self>> {
+        let is_described = |name: &str| interface.described.iter().any(|described| described.binding == name);
+        let first_free = interface.bindings.iter().position(|binding| !is_described(&binding.name));
+        let mut samplers = Vec::new();
+        for (index, declared) in interface.bindings.iter().enumerate() {
+            if !matches!(declared.kind, BindingKind::Sampled { .. }) {
+                let name = &declared.name;
+                let message = format!("\"{name}\" is a block or a storage image; use loose uniforms and samplers");
+                return Err(Error::new(ErrorKind::Shader, message));
+            }
+            let mut sampler = Self { declared: declared.clone(), feed: Feed::Input(declared.name.clone()) };
+            if Some(index) == first_free {
+                sampler.feed_with(Feed::Previous)?;
+            }
+            samplers.push(sampler);
+        }
+        Ok(samplers)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.declared.name
+    }
+
+    /// Whether the shader reads it.
+    pub fn is_used(&self) -> bool {
+        !self.declared.stages.is_empty()
+    }
+
+    pub fn feed_with(&mut self, feed: Feed) -> Result<()> {
+        const PICTURE: BindingKind =
+            BindingKind::Sampled { dimension: Dimension::Flat, scalar: Scalar::Float, compares: false };
+        if matches!(feed, Feed::Previous) && self.declared.kind != PICTURE {
+            let message = format!("its sampler \"{}\" gets the picture and must be a sampler2D", self.name());
+            return Err(Error::new(ErrorKind::Shader, message));
+        }
+        self.feed = feed;
+        Ok(())
+    }
+
+    /// Its texture in this frame. `None` if it takes an input that `find_input` does not know.
+    pub fn texture(
+        &self,
+        graph: &mut Graph<'_>,
+        previous: Texture,
+        find_input: impl Fn(&str) -> Option<Texture>,
+    ) -> Option<Texture> {
+        match &self.feed {
+            Feed::Previous => Some(previous),
+            Feed::Input(name) => find_input(name),
+            Feed::Texture(texture) => Some(graph.persistent(self.name(), texture)),
+        }
+    }
+
+    /// What automatic values know of a sampler that is never read, and so has no texture in the frame.
+    pub fn idle_desc(&self, previous: Texture) -> TextureDesc {
+        if let Feed::Texture(texture) = &self.feed { texture.desc() } else { previous.desc() }
+    }
+}
