@@ -11,7 +11,7 @@ use framewright_assets::tidy_text;
 use lru::LruCache;
 
 use crate::error::{ErrorKind, Result, ShaderError};
-use crate::preprocess::{DiskReads, SearchPath};
+use crate::front::glsl::preprocess::{DiskReads, SearchPath};
 use crate::route::{self, Compiled};
 use crate::source::Source;
 
@@ -86,7 +86,7 @@ impl Compiler {
     pub fn compile(&self, shaders: Shaders<'_>) -> Result<Compiled, ShaderError> {
         let key = match shaders {
             Shaders::Fullscreen(fragment) => {
-                let vertex = Source::new("fullscreen.vert", include_str!("glsl/fullscreen.vert"));
+                let vertex = Source::new("fullscreen.vert", include_str!("fullscreen.vert"));
                 vec![(Stages::VERTEX, vertex), (Stages::FRAGMENT, fragment.clone())]
             }
             Shaders::Raster(vertex, fragment) => {
@@ -94,13 +94,15 @@ impl Compiler {
             }
             Shaders::Compute(source) => vec![(Stages::COMPUTE, source.clone())],
         };
+        let name = key.last().map_or("", |(_, source)| source.name());
         let cached = self.cache().get(&key).cloned();
         if let Some((compiled, _)) = cached.as_deref().filter(|(_, reads)| reads.are_current()) {
+            tracing::trace!(shader = name, "the program is cached");
             return Ok(compiled.clone());
         }
-        let result = on_large_stack(|| route::build(&key, &self.search))?;
-        let compiled = result.0.clone();
-        self.cache().put(key, Arc::new(result));
+        let _span = tracing::debug_span!("compile", shader = name).entered();
+        let (compiled, reads) = on_large_stack(|| route::build(&key, &self.search))?;
+        self.cache().put(key, Arc::new((compiled.clone(), reads)));
         Ok(compiled)
     }
 
@@ -139,6 +141,9 @@ impl Compiler {
 }
 
 pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    // The worker reports to the caller's subscriber, within the caller's span.
+    let (subscriber, span) = (tracing::dispatcher::get_default(Clone::clone), tracing::Span::current());
+    let work = move || tracing::dispatcher::with_default(&subscriber, || span.in_scope(work));
     thread::scope(|scope| {
         let builder = thread::Builder::new().name("framewright-shader".into()).stack_size(STACK_BYTES);
         let worker = builder.spawn_scoped(scope, work).map_err(|error| {

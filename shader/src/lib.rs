@@ -9,33 +9,28 @@
 //! # Ok::<(), framewright_shader::ShaderError>(())
 //! ```
 //!
-//! A source is preprocessed into tokens that remember where they were written. These are rewritten as Vulkan GLSL,
-//! compiled by glslang, linked by name, and turned into GLSL for OpenGL by SPIRV-Cross. `route.rs` lists the steps.
+//! A front end turns each source into SPIR-V. The link step, which sees only SPIR-V, joins the stages and finds their
+//! interface. Targets then write what each back end takes. `route.rs` calls the three in turn.
 
 #![forbid(unsafe_code)]
 
 pub mod automatic;
 pub mod nodes;
 
-mod attach;
 mod combination;
-mod compile;
 mod compiler;
 mod compose;
-mod cross;
 mod error;
 mod evaluate;
+mod front;
 mod library;
 mod link;
 mod module;
 mod names;
 mod optimizer;
-mod preprocess;
-mod rewrite;
 mod route;
 mod source;
-mod syntax;
-mod token;
+mod target;
 mod types;
 
 pub use compiler::{Compiler, Shaders};

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use framewright::program::Scalar;
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Decoration, Dim, ImageFormat, Op, StorageClass, Word};
 
 use crate::types::{HUGE, Struct, Type};
 
@@ -27,6 +27,45 @@ pub(crate) struct Variable {
     pub pointee: Word,
     pub is_block: bool,
     pub is_used: bool,
+}
+
+/// The operands of an `OpTypeImage`.
+pub(crate) struct ImageType {
+    pub component: Word,
+    pub dim: Dim,
+    pub is_depth: bool,
+    pub is_arrayed: bool,
+    pub is_multisampled: bool,
+    pub is_storage: bool,
+    pub format: ImageFormat,
+}
+
+impl ImageType {
+    pub fn of(definition: &Instruction) -> Option<Self> {
+        use Operand::{IdRef, LiteralBit32 as Number};
+        let [
+            IdRef(component),
+            Operand::Dim(dim),
+            Number(depth),
+            Number(arrayed),
+            Number(multisampled),
+            Number(sampled),
+            Operand::ImageFormat(format),
+            ..,
+        ] = definition.operands[..]
+        else {
+            return None;
+        };
+        Some(Self {
+            component,
+            dim,
+            is_depth: depth == 1,
+            is_arrayed: arrayed == 1,
+            is_multisampled: multisampled == 1,
+            is_storage: sampled == 2,
+            format,
+        })
+    }
 }
 
 /// The operand at `index` as an id or a number, or 0.
@@ -128,9 +167,11 @@ impl Module {
             }
             let is_block = self.decoration(element, Decoration::Block).is_some();
             let name = self.name(if is_block { element } else { id }).to_owned();
-            Some(Variable { id, name, class, pointee, is_block, is_used: self.used.contains(&id) })
+            let is_built_in = self.decoration(id, Decoration::BuiltIn).is_some()
+                || (is_block && self.member_decoration(element, 0, Decoration::BuiltIn).is_some());
+            (!is_built_in).then(|| Variable { id, name, class, pointee, is_block, is_used: self.used.contains(&id) })
         });
-        variables.filter(|variable| !variable.name.starts_with("gl_")).collect()
+        variables.collect()
     }
 
     pub fn name(&self, id: Word) -> &str {
@@ -262,6 +303,13 @@ impl Module {
         self.ir.annotations.retain(|note| !(replaced(note) && note.operands.contains(&kind)));
         let operands = vec![Operand::IdRef(variable.id), kind, Operand::LiteralBit32(value)];
         self.ir.annotations.push(Instruction::new(Op::Decorate, None, None, operands));
+    }
+
+    /// Declares these global variables after all else, in this order.
+    pub fn order_variables(&mut self, variables: &[Variable]) {
+        let places: HashMap<_, _> =
+            variables.iter().enumerate().map(|(place, variable)| (variable.id, place)).collect();
+        self.ir.types_global_values.sort_by_cached_key(|global| places.get(&global.result_id?).copied());
     }
 
     pub fn remove_binding_numbers(&mut self) {

@@ -1,6 +1,8 @@
 //! The types of uniforms and varyings, and their layout.
 
-use framewright::program::Scalar;
+use framewright::program::{Scalar, Uniform};
+
+use crate::names::unescape;
 
 /// Sizes stop growing here, far past every limit and far short of overflow.
 pub(crate) const HUGE: u64 = 1 << 31;
@@ -53,6 +55,29 @@ impl Type {
 
     pub fn std140_stride(&self) -> u64 {
         self.std140_size().next_multiple_of(16)
+    }
+
+    /// The uniforms that a member of a std140 block gives: one, or one for each field of its structs.
+    pub fn uniforms(&self, name: &str, offset: u64) -> Vec<Uniform> {
+        let (element, length) = match self {
+            Self::Array(element, length) => (&**element, *length),
+            _ => (self, 1),
+        };
+        if let Self::Numeric { scalar, rows, columns } = *element {
+            let mut uniform = Uniform::new(unescape(name), scalar, rows, offset as u32);
+            uniform.columns = columns;
+            uniform.elements = length;
+            return vec![uniform];
+        }
+        if let Self::Struct(definition) = self {
+            let members = definition.std140_members();
+            return members
+                .flat_map(|(member, ty, start)| ty.uniforms(&format!("{name}.{member}"), offset + start))
+                .collect();
+        }
+        let of_element =
+            |index| element.uniforms(&format!("{name}[{index}]"), offset + index * element.std140_stride());
+        (0..u64::from(length)).flat_map(of_element).collect()
     }
 
     /// How many locations it takes as an input or output.

@@ -1,31 +1,64 @@
-//! A compositor in a chain.
+//! A compositor in a chain. In each frame it declares its passes anew.
+//!
+//! # Method
+//!
+//! Ogre runs a compositor's targets in order, into textures that all last for ever. Here each pass is declared to the
+//! graph, which should be free to alias, fuse and cull. So a texture enters the frame only at its first use, as a
+//! transient unless that use can see what it held before.
+//!
+//! A chain calls its effects in three rounds:
+//!
+//! | Round | An instance | File |
+//! |---|---|---|
+//! | `announce` | Enters itself in what the chain's instances share | `shared.rs` |
+//! | `prepare` | Declares its targets, in order | `run.rs` |
+//! | `draw` | Declares its output. The next effect asks for this, as often as it needs its input. | `run.rs` |
+//!
+//! A target that is being drawn is a `Canvas`, which puts off clears and attachments until a pass needs them. A texture
+//! from frame to frame is a `Surface`. `draw.rs` declares one material pass, with the textures that `units.rs` finds.
+//!
+//! # Example
+//!
+//! ```text
+//! target scene { input previous }
+//! target sum { pass render_quad { material Mix; input 0 scene; input 1 old } }
+//! target old { pass render_quad { material Copy; input 0 sum } }
+//! target_output { pass render_quad { material Copy; input 0 sum } }
+//! ```
+//!
+//! `scene` is first used by `input previous`, and `sum` by a quad that covers it, so both are transients. `old` is read
+//! before it is drawn, so it is persistent. `input previous` copies nothing: the effect before this one draws its
+//! output straight into `scene`.
 
 mod canvas;
 mod draw;
 mod member;
+mod parameters;
 mod pool;
+mod quad;
 mod run;
+mod schemes;
 mod shared;
 mod surface;
+mod textures;
+mod units;
 mod view;
 
 use std::any::Any;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use framewright::{
-    Diagnostic, Effect, Error, ErrorKind, Parameter, PersistentTexture, Pipeline, Severity, Stage, Texture, Uniforms,
-};
+use framewright::{Diagnostic, Effect, Error, Parameter, PersistentTexture, Pipeline, Stage, Texture, Uniforms};
 use member::{Before, Membership};
+use schemes::Techniques;
 use shared::Shared;
 pub use view::View;
 
 use crate::contents::Entry;
 use crate::hooks::{CustomPass, Listener, Parameters};
-use crate::link::{Draw, Held, LinkedTechnique, Linker, Variant, candidates, is_decisive, is_internal};
+use crate::link::{Draw, LinkedTechnique, Linker, Variant};
 use crate::model::Compositor;
-use crate::numbers::{place_of_row_major, set_rows};
 use crate::problem::{Name, Result};
 
 /// An instance's own part of one material pass.
@@ -33,12 +66,14 @@ struct DrawState {
     uniforms: Uniforms,
     /// By unit, the textures that listeners have set.
     textures: Vec<(usize, PersistentTexture)>,
+    /// The pipeline that it last drew with, and the state that this was made for.
     pipeline: Option<(Variant, Pipeline)>,
 }
 
 /// The technique in use.
 struct Active {
     technique: Arc<LinkedTechnique>,
+    /// One for each of the technique's draws.
     draws: Vec<DrawState>,
     logic: Option<Box<dyn Listener>>,
     custom_passes: Vec<Box<dyn CustomPass>>,
@@ -55,13 +90,15 @@ struct Active {
 /// [`Effect::set_texture`] takes the name of a material's texture, or of a sampler whose unit is empty.
 pub struct Instance {
     name: Arc<str>,
-    techniques: Vec<(Option<Name>, Result<Arc<LinkedTechnique>>)>,
+    techniques: Techniques,
     /// The techniques that serve the present scheme and work, best first.
     usable: Vec<Arc<LinkedTechnique>>,
     active: Active,
     listeners: Vec<Box<dyn Listener>>,
+    /// The parameters that the host has set, from the earliest.
     overrides: Vec<(String, Vec<f64>)>,
-    supplied: Vec<(String, PersistentTexture)>,
+    /// The textures that the host has set.
+    supplied: BTreeMap<String, PersistentTexture>,
     problems: Vec<Diagnostic>,
 }
 
@@ -89,47 +126,22 @@ impl Active {
     }
 }
 
-type Techniques = [(Option<Name>, Result<Arc<LinkedTechnique>>)];
-
-fn usable(name: &Name, techniques: &Techniques, scheme: Option<&str>) -> Result<Vec<Arc<LinkedTechnique>>> {
-    let order = candidates(techniques.iter().map(|(scheme, _)| scheme.as_ref()), scheme);
-    let linked = || order.iter().map(|&index| &techniques[index].1);
-    if let Some(Err(problem)) = linked().find(|linked| is_decisive(linked)) {
-        return Err(problem.clone());
-    }
-    let working: Vec<_> = linked().flatten().cloned().collect();
-    if !working.is_empty() {
-        return Ok(working);
-    }
-    let gravest = linked().rev().filter_map(|linked| linked.as_ref().err()).max_by_key(|problem| problem.severity());
-    Err(gravest.cloned().unwrap_or_else(|| {
-        name.place.error(format!("\"{name}\" has no technique for the {} scheme", scheme.unwrap_or("default")))
-    }))
-}
-
 impl Instance {
     pub(crate) fn new(mut linker: Linker<'_>, entry: &Entry<Compositor>) -> Result<Self> {
         let compositor = entry.usable()?;
-        let schemes = compositor.techniques.iter().map(|technique| technique.scheme.clone());
-        let techniques: Vec<_> = schemes.zip(linker.techniques(compositor)).collect();
-        // A compositor whose techniques all have schemes starts with the first of them.
-        let scheme = techniques
-            .first()
-            .filter(|_| techniques.iter().all(|(scheme, _)| scheme.is_some()))
-            .and_then(|(scheme, _)| scheme.clone());
-        let usable = usable(&compositor.name, &techniques, scheme.as_ref().map(Name::as_str))?;
+        let _span = tracing::debug_span!("link compositor", name = compositor.name.as_str()).entered();
+        let techniques = Techniques::link(&mut linker, compositor);
+        let usable = techniques.usable(&compositor.name, techniques.first_scheme())?;
         linker.problems.extend(entry.problems.iter().cloned());
-        let problems = linker.problems.into_diagnostics();
-        let (name, active) = (compositor.name.text.clone(), Active::new(&usable[0]));
         Ok(Self {
-            name,
+            name: compositor.name.text.clone(),
+            active: Active::new(&usable[0]),
             techniques,
             usable,
-            active,
             listeners: Vec::new(),
             overrides: Vec::new(),
-            supplied: Vec::new(),
-            problems,
+            supplied: BTreeMap::new(),
+            problems: linker.problems.into_diagnostics(),
         })
     }
 
@@ -141,8 +153,8 @@ impl Instance {
 
     /// Changes to the best technique for `scheme`. With another technique, it starts with no history.
     pub fn set_scheme(&mut self, scheme: Option<&str>) -> Result<(), Error> {
-        self.usable = usable(&Name::from(&*self.name), &self.techniques, scheme)?;
-        self.activate(&self.usable[0].clone());
+        self.usable = self.techniques.usable(&Name::from(&*self.name), scheme)?;
+        self.activate(0);
         Ok(())
     }
 
@@ -152,28 +164,33 @@ impl Instance {
         self.active.size = None;
     }
 
-    fn activate(&mut self, technique: &Arc<LinkedTechnique>) {
+    /// Changes to this one of the usable techniques, unless it is in use.
+    fn activate(&mut self, index: usize) {
+        let technique = &self.usable[index];
         if !Arc::ptr_eq(technique, &self.active.technique) {
+            tracing::debug!(compositor = &*self.name, rank = index, "a compositor changes its technique");
             self.active = Active::new(technique);
         }
     }
 
+    /// Lets the listeners set up each pass: at first, and whenever the chain's size has changed.
     fn set_up(&mut self, stage: &mut Stage<'_, '_>) -> framewright::Result<()> {
-        let (size, clock) = ([stage.desc().width, stage.desc().height], stage.clock());
-        let Active { technique, draws, logic, size: last_size, .. } = &mut self.active;
-        for listener in logic.iter_mut().chain(&mut self.listeners).filter(|_| *last_size != Some(size)) {
-            if last_size.is_some() {
+        let (size, clock) = (chain_size(stage), stage.clock());
+        let active = &mut self.active;
+        if active.size == Some(size) {
+            return Ok(());
+        }
+        for listener in active.logic.iter_mut().chain(&mut self.listeners) {
+            if active.size.is_some() {
                 listener.resized(size);
             }
-            for (draw, DrawState { uniforms, textures, .. }) in technique.draws.iter().zip(draws.iter_mut()) {
+            for (draw, DrawState { uniforms, textures, .. }) in active.technique.draws.iter().zip(&mut active.draws) {
                 let Some(identifier) = draw.identifier else { continue };
-                listener.set_up(
-                    identifier,
-                    &mut Parameters { program: &draw.pass.program, uniforms, textures, clock, size },
-                )?;
+                let mut parameters = Parameters { program: &draw.pass.program, uniforms, textures, clock, size };
+                listener.set_up(identifier, &mut parameters)?;
             }
         }
-        *last_size = Some(size);
+        active.size = Some(size);
         Ok(())
     }
 
@@ -182,18 +199,20 @@ impl Instance {
     }
 }
 
+fn chain_size(stage: &Stage<'_, '_>) -> [u32; 2] {
+    [stage.desc().width, stage.desc().height]
+}
+
 impl Effect for Instance {
     fn name(&self) -> &str {
         &self.name
     }
 
     fn announce(&mut self, stage: &mut Stage<'_, '_>) {
-        if self.usable.len() > 1 {
-            let can_run = |technique: &&Arc<LinkedTechnique>| {
-                stage.facts().compute || technique.draws.iter().all(|draw| draw.groups.is_none())
-            };
-            self.activate(&self.usable.iter().find(can_run).unwrap_or(&self.usable[0]).clone());
-        }
+        // Only now is the device known. One with no compute falls back to a technique that needs none.
+        let can_run =
+            |technique: &Arc<LinkedTechnique>| stage.facts().compute || !technique.draws.iter().any(Draw::is_dispatch);
+        self.activate(self.usable.iter().position(can_run).unwrap_or(0));
         let before = match stage.previous() {
             None => Before::Scene,
             Some(effect) if (effect as &dyn Any).is::<Self>() => Before::Compositor,
@@ -216,84 +235,19 @@ impl Effect for Instance {
     }
 
     fn parameters(&self) -> Vec<Parameter> {
-        let mut parameters: Vec<Parameter> = Vec::new();
-        for (Draw { pass, .. }, state) in self.active.technique.draws.iter().zip(&self.active.draws) {
-            let is_automatic =
-                |name: &str| pass.bound.automatics.iter().any(|automatic| automatic.uniform.name == name);
-            for uniform in &pass.program.interface().uniforms {
-                let name = uniform.name.as_str();
-                let by_rows = |uniforms: &Uniforms| {
-                    let numbers = uniforms.get(name).unwrap_or_default();
-                    (0..numbers.len()).map(|index| numbers[place_of_row_major(uniform, index)]).collect::<Vec<_>>()
-                };
-                if !is_automatic(name) && !is_internal(name) && parameters.iter().all(|known| known.name != name) {
-                    let mut parameter = Parameter::new(name, by_rows(&pass.bound.uniforms));
-                    parameter.value = by_rows(&state.uniforms);
-                    parameters.push(parameter);
-                }
-            }
-        }
-        parameters
+        self.list_parameters()
     }
 
     fn set(&mut self, parameter: &str, values: &[f64]) -> framewright::Result<()> {
-        let passes = || self.active.technique.draws.iter().map(|draw| &draw.pass);
-        let room =
-            passes().filter_map(|pass| set_rows(&pass.program, &mut pass.bound.uniforms.clone(), parameter, &[])).max();
-        let known = || {
-            passes()
-                .flat_map(|pass| &pass.program.interface().uniforms)
-                .map(|uniform| uniform.name.as_str())
-                .filter(|name| !is_internal(name))
-        };
-        let room = room.ok_or_else(|| Error::unknown_name("parameter", parameter, known().collect::<BTreeSet<_>>()))?;
-        if !(1..=room).contains(&values.len()) || values.iter().any(|&value| !(value as f32).is_finite()) {
-            return Err(Error::new(
-                ErrorKind::Invalid,
-                format!("\"{parameter}\" takes up to {room} finite number(s), not {values:?}"),
-            ));
-        }
-        for (draw, state) in self.active.technique.draws.iter().zip(&mut self.active.draws) {
-            set_rows(&draw.pass.program, &mut state.uniforms, parameter, values);
-        }
-        self.overrides.retain(|(name, _)| name != parameter);
-        self.overrides.push((parameter.to_owned(), values.to_vec()));
-        Ok(())
+        self.override_parameter(parameter, values)
     }
 
     fn missing_textures(&self) -> Vec<&str> {
-        let draws = self.active.technique.draws.iter();
-        let sampled = draws.flat_map(|draw| {
-            let own =
-                draw.pass.bound.slots.iter().filter(|slot| draw.inputs.get(slot.unit).is_some_and(Option::is_none));
-            own.map(|slot| &draw.pass.units[slot.unit])
-        });
-        let absent = sampled
-            .flat_map(|unit| unit.frames())
-            .filter(|(_, file)| file.as_ref().is_err_and(|problem| problem.severity() == Severity::Absent));
-        absent.map(|(name, _)| &**name).filter(|name| self.supplied(name).is_none()).collect()
+        self.absent_textures()
     }
 
     fn set_texture(&mut self, name: &str, texture: &PersistentTexture) -> bool {
-        let names_it = |draw: &Draw| {
-            let is_empty = |unit: usize| {
-                draw.inputs
-                    .get(unit)
-                    .is_none_or(|input| input.is_none() && matches!(draw.pass.units[unit].held, Held::Nothing))
-            };
-            draw.pass.units.iter().flat_map(|unit| unit.frames()).any(|(frame, _)| **frame == *name)
-                || draw.pass.bound.slots.iter().any(|slot| slot.binding == name && is_empty(slot.unit))
-        };
-        let is_known =
-            self.techniques.iter().flat_map(|(_, linked)| linked).flat_map(|technique| &technique.draws).any(names_it);
-        if is_known {
-            self.supplied.retain(|(known, _)| known != name);
-            self.supplied.push((name.to_owned(), texture.clone()));
-            self.problems.retain(|problem| {
-                !problem.message().contains(&format!("\"{name}\"")) || problem.severity() == Severity::Error
-            });
-        }
-        is_known
+        self.supply_texture(name, texture)
     }
 
     fn warnings(&self) -> &[Diagnostic] {

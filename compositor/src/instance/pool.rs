@@ -15,7 +15,7 @@ impl LinkedTechnique {
     fn reads(&self, action: &Action, texture: usize) -> bool {
         let inputs: &[Option<Input>] = match action {
             Action::Draw(draw) => &self.draws[*draw].inputs,
-            Action::Custom(.., inputs) => inputs,
+            Action::Custom { inputs, .. } => inputs,
             Action::Clear(_) | Action::Stencil(_) | Action::Scene(_) => &[],
         };
         inputs.iter().flatten().any(|input| is_own(&input.texture, texture))
@@ -29,7 +29,7 @@ impl LinkedTechnique {
     pub(super) fn depends_on_view(&self, texture: usize) -> bool {
         let reads_a_picture = |action: &Action| match action {
             Action::Draw(draw) => self.draws[*draw].inputs.iter().any(Option::is_some),
-            Action::Scene(_) | Action::Custom(..) => true,
+            Action::Scene(_) | Action::Custom { .. } => true,
             Action::Clear(_) | Action::Stencil(_) => false,
         };
         let is_table = |target: &LinkedTarget| {
@@ -48,14 +48,16 @@ impl LinkedTechnique {
             &Action::Draw(draw) => self.draws[draw].pass.replaces_all && !self.reads(action, texture),
             _ => false,
         };
-        let first_use = self.targets.iter().chain([&self.output]).find_map(|target| {
+        for target in self.targets.iter().chain([&self.output]) {
             if target.texture.as_ref().is_some_and(|link| is_own(link, texture)) {
                 let is_replaced = target.settings.takes_previous || target.actions.first().is_some_and(replaces);
-                return Some(target.settings.only_initial || !is_replaced);
+                return target.settings.only_initial || !is_replaced;
             }
-            target.actions.iter().any(|action| self.reads(action, texture)).then_some(true)
-        });
-        first_use.unwrap_or(false)
+            if target.actions.iter().any(|action| self.reads(action, texture)) {
+                return true;
+            }
+        }
+        false
     }
 }
 
@@ -66,29 +68,52 @@ fn are_alike(first: &TextureDef, second: &TextureDef, size: [u32; 2]) -> bool {
 
 /// Sets each member's `homes`.
 pub(super) fn assign(members: &mut [Member], size: [u32; 2]) {
-    let technique = |member: usize| &*members[member].technique;
-    let def = |(member, texture): Owner| &*technique(member).textures[texture].0;
-    let owners =
-        (0..members.len()).flat_map(|member| (0..technique(member).textures.len()).map(move |at| (member, at)));
-    let mut groups = Vec::<Vec<Owner>>::new();
-    for owner @ (member, texture) in owners.filter(|&owner| def(owner).pooled && def(owner).scope == Scope::Local) {
-        // The compositor before draws its output into such a texture, so it cannot also read it there.
-        let takes_previous = technique(member).targets_of(texture).any(|target| target.settings.takes_previous);
-        let clashes = |&(other, theirs): &Owner| {
-            let is_read =
-                || technique(other).output.actions.iter().any(|action| technique(other).reads(action, theirs));
-            other == member || (takes_previous && other + 1 == member && is_read())
-        };
-        match groups.iter_mut().find(|group| are_alike(def(group[0]), def(owner), size) && !group.iter().any(clashes)) {
-            Some(group) => group.push(owner),
-            None => groups.push(vec![owner]),
-        }
-    }
-    groups.retain(|group| group.iter().any(|&(member, texture)| technique(member).shows_old_contents(texture)));
+    let mut groups = groups_in_ogre(members, size);
+    let shows_old_contents = |owner: &Owner| members[owner.member].technique.shows_old_contents(owner.texture);
+    groups.retain(|group| group.iter().any(shows_old_contents));
+
     for (index, member) in members.iter_mut().enumerate() {
-        member.homes = (0..member.surfaces.len()).map(|texture| (index, texture)).collect();
+        member.homes = (0..member.surfaces.len()).map(|texture| Owner { member: index, texture }).collect();
     }
     for group in &groups {
-        group.iter().for_each(|&(member, texture)| members[member].homes[texture] = group[0]);
+        for owner in group {
+            members[owner.member].homes[owner.texture] = group[0];
+        }
     }
+}
+
+/// The pooled textures that are one in Ogre. Each joins the first group that is like it, and that it may share with.
+fn groups_in_ogre(members: &[Member], size: [u32; 2]) -> Vec<Vec<Owner>> {
+    let def_of = |owner: Owner| &*members[owner.member].technique.textures[owner.texture].def;
+    let mut groups: Vec<Vec<Owner>> = Vec::new();
+    for (member, Member { technique, .. }) in members.iter().enumerate() {
+        for texture in 0..technique.textures.len() {
+            let owner = Owner { member, texture };
+            let def = def_of(owner);
+            if !def.pooled || def.scope != Scope::Local {
+                continue;
+            }
+            let suits = |group: &&mut Vec<Owner>| {
+                are_alike(def_of(group[0]), def, size)
+                    && group.iter().all(|&earlier| may_share(members, earlier, owner))
+            };
+            match groups.iter_mut().find(suits) {
+                Some(group) => group.push(owner),
+                None => groups.push(vec![owner]),
+            }
+        }
+    }
+    groups
+}
+
+fn may_share(members: &[Member], earlier: Owner, later: Owner) -> bool {
+    if earlier.member == later.member {
+        return false;
+    }
+    // A compositor draws its output into the texture that takes it as `input previous`, so it cannot also read that.
+    let (giver, taker) = (&members[earlier.member].technique, &members[later.member].technique);
+    let is_next = earlier.member + 1 == later.member;
+    let takes_output = is_next && taker.targets_of(later.texture).any(|target| target.settings.takes_previous);
+    let output_reads_it = giver.output.actions.iter().any(|action| giver.reads(action, earlier.texture));
+    !(takes_output && output_reads_it)
 }

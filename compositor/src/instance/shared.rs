@@ -1,19 +1,16 @@
-//! What the instances of one chain share: their textures, depth buffers and the stencil test.
+//! What the instances of one chain share: their order, their depth buffers and the stencil test.
+//! `textures.rs` has the part that finds and opens their textures.
 
 use std::sync::Arc;
 
-use framewright::{
-    Encoding, Error, ErrorKind, Format, Graph, OfferedTexture, PersistentTexture, Stage, Stencil, Texture, TextureDesc,
-    Usage,
-};
+use framewright::{Format, Graph, PersistentTexture, Stage, Stencil, TextureDesc, Usage};
 
-use super::member::{Before, Member, Membership, Owner};
-use super::pool;
-use super::surface::{Need, Surface};
-use crate::link::{Action, Home, LinkedTarget, LinkedTechnique, TextureLink};
-use crate::model::{Scope, TextureDef};
-use crate::problem::Result;
+use super::member::{Before, Member, Membership};
+use super::surface::Surface;
+use super::{chain_size, pool};
+use crate::link::{Action, LinkedTechnique};
 
+/// Targets that agree in all of this share a depth buffer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct DepthKey {
     pub pool: u16,
@@ -21,203 +18,143 @@ pub(super) struct DepthKey {
     pub samples: u8,
 }
 
+struct DepthBuffer {
+    key: DepthKey,
+    surface: Surface,
+}
+
 #[derive(Default)]
 pub(super) struct Shared {
+    /// How often the chain has run.
     pub frame: u64,
+    /// The instances that are switched on, in order.
     pub members: Vec<Member>,
-    /// How many instances have announced themselves in this frame, and in the one before.
-    announced: [usize; 2],
-    /// Counts the changes of the chain's members and size.
+    /// How many instances have announced themselves in this frame.
+    announced: usize,
+    announced_last_frame: usize,
+    /// Counts the changes of the chain's members and size. At each, Ogre runs `only_initial` targets again.
     pub generation: u64,
     /// The generation for which pooled textures were assigned.
     pooled_for: Option<u64>,
     pub size: [u32; 2],
+    /// Describes the target of the whole chain.
     pub final_desc: Option<TextureDesc>,
+    /// Whether any member does.
     pub observes_depth: bool,
     pub sets_stencil: bool,
+    /// The test that the last `stencil` pass set. As in Ogre, it holds across targets, instances and frames.
     pub stencil: Option<Stencil>,
-    depths: Vec<(DepthKey, Surface)>,
+    depth_buffers: Vec<DepthBuffer>,
+    /// For samplers that have no texture: one of each shape that was asked for.
     pub black: Vec<PersistentTexture>,
 }
 
 impl Shared {
+    pub fn of<'a>(stage: &'a mut Stage<'_, '_>) -> &'a mut Self {
+        let (shared, _) = stage.shared::<Self>();
+        shared
+    }
+
+    /// Makes an instance the next member in this frame. One that was a member before keeps its textures.
     pub fn announce(
         stage: &mut Stage<'_, '_>,
         membership: &mut Membership,
         technique: &Arc<LinkedTechnique>,
         before: Before,
     ) {
-        let (frame, size, final_desc) =
-            (stage.frame_number(), [stage.desc().width, stage.desc().height], stage.final_desc());
-        let (shared, _) = stage.shared::<Self>();
+        let (frame, size, final_desc) = (stage.frame_number(), chain_size(stage), stage.final_desc());
+        let shared = Self::of(stage);
         if shared.frame != frame {
-            shared.depths.retain(|(_, surface)| surface.has_keeper() && surface.was_used_since(shared.frame));
-            shared.generation += u64::from(shared.size != size || shared.final_desc != Some(final_desc));
-            (shared.frame, shared.size, shared.final_desc, shared.announced) =
-                (frame, size, Some(final_desc), [0, shared.announced[0]]);
-            (shared.observes_depth, shared.sets_stencil) = (false, false);
+            shared.begin_frame(frame, size, final_desc);
         }
-        let index = shared.announced[0];
-        let found =
-            shared.members[index..].iter().position(|member| member.keeper.as_ptr() == Arc::as_ptr(&membership.keeper));
-        if found != Some(0) || shared.members[index].before != before {
-            let member = found.map(|offset| shared.members.remove(index + offset));
-            let member = member.unwrap_or_else(|| Member::new(membership, technique, before));
-            shared.members.insert(index, Member { before, ..member });
+        let index = shared.announced;
+        let old_index = (index..shared.members.len()).find(|&old| shared.members[old].is(membership));
+        let is_unchanged = old_index == Some(index) && shared.members[index].before == before;
+        if !is_unchanged {
+            let mut member = match old_index {
+                Some(old_index) => shared.members.remove(old_index),
+                None => Member::new(membership, technique, before),
+            };
+            member.before = before;
+            shared.members.insert(index, member);
             shared.generation += 1;
         }
         membership.index = index;
-        shared.announced[0] += 1;
+        shared.announced += 1;
         shared.observes_depth |= membership.observes_depth;
         shared.sets_stencil |= membership.sets_stencil;
     }
 
-    /// Called by each instance once all have announced themselves.
-    pub fn settle(&mut self, index: usize) {
-        if index == 0 {
-            self.generation += u64::from(self.announced[0] != self.announced[1]);
-            self.members.truncate(self.announced[0]);
-            self.stencil = self.stencil.filter(|_| self.sets_stencil);
-            if self.pooled_for.replace(self.generation) != Some(self.generation) {
-                pool::assign(&mut self.members, self.size);
-            }
+    fn begin_frame(&mut self, frame: u64, size: [u32; 2], final_desc: TextureDesc) {
+        let last_frame = self.frame;
+        self.depth_buffers.retain(|buffer| buffer.surface.has_keeper() && buffer.surface.was_used_since(last_frame));
+        if self.size != size || self.final_desc != Some(final_desc) {
+            self.generation += 1;
         }
-        let LinkedTechnique { output, draws, .. } = &*self.members[index].technique;
-        self.members[index].covers = match output.actions.first() {
-            _ if output.settings.takes_previous => self.previous_covers(index),
+        self.frame = frame;
+        self.size = size;
+        self.final_desc = Some(final_desc);
+        self.announced_last_frame = std::mem::take(&mut self.announced);
+        self.observes_depth = false;
+        self.sets_stencil = false;
+    }
+
+    /// Called by each member in turn, once all have announced themselves.
+    pub fn settle(&mut self, member: usize) {
+        if member == 0 {
+            self.end_announcements();
+        }
+        self.members[member].covers = self.output_covers(member);
+    }
+
+    fn end_announcements(&mut self) {
+        if self.announced != self.announced_last_frame {
+            self.generation += 1;
+        }
+        // Those that did not announce themselves have been pushed to the end.
+        self.members.truncate(self.announced);
+        if !self.sets_stencil {
+            self.stencil = None;
+        }
+        if self.pooled_for != Some(self.generation) {
+            pool::assign(&mut self.members, self.size);
+            self.pooled_for = Some(self.generation);
+        }
+    }
+
+    /// Whether the first thing that a member's output draws replaces every texel.
+    fn output_covers(&self, member: usize) -> bool {
+        let LinkedTechnique { output, draws, .. } = &*self.members[member].technique;
+        if output.settings.takes_previous {
+            return self.previous_covers(member);
+        }
+        match output.actions.first() {
             Some(Action::Clear(clear)) => clear.color.is_some(),
             Some(&Action::Draw(draw)) => {
                 let pass = &draws[draw].pass;
-                pass.replaces_all
-                    && pass.fills(1)
-                    && !pass.may_fail_depth
-                    && !self.sets_stencil
-                    && pass.iteration.count > 0
+                let may_be_rejected = pass.may_fail_depth || self.sets_stencil;
+                pass.replaces_all && pass.fills(1) && pass.iteration.count > 0 && !may_be_rejected
             }
             _ => false,
-        };
-    }
-
-    pub fn previous_covers(&self, index: usize) -> bool {
-        self.members[index].before != Before::Compositor || self.members[index - 1].covers
-    }
-
-    /// The member that owns a texture, and the texture's place there. `None` for a global one.
-    pub fn owner(&self, index: usize, link: &TextureLink) -> Result<Option<Owner>> {
-        let owner = match &link.home {
-            Home::Global(_) => return Ok(None),
-            Home::Own(texture) => return Ok(Some(self.members[index].homes[*texture])),
-            Home::Chain(owner) => owner,
-        };
-        let fits = |def: &TextureDef| {
-            def.name.text == link.def.name.text
-                && def.formats.len() == link.def.formats.len()
-                && def.scope == Scope::Chain
-        };
-        let found = self.members[..index]
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, member)| member.technique.compositor == owner.text);
-        let found = found
-            .filter_map(|(at, member)| Some((at, member.technique.textures.iter().position(|(def, _)| fits(def))?)))
-            .next();
-        found.map(Some).ok_or_else(|| {
-            owner.place.error(format!(
-                "\"{}\" belongs to \"{owner}\", which must be earlier in the chain and switched on",
-                link.def.name
-            ))
-        })
-    }
-
-    /// Describes an attachment, with the samples that it is drawn with.
-    pub fn desc(&self, (member, texture): Owner, attachment: usize, graph: &Graph<'_>) -> TextureDesc {
-        let Member { technique, before, .. } = &self.members[member];
-        let def = &technique.textures[texture].0;
-        let mut desc = def.desc(attachment, self.size);
-        if desc.format == Format::Depth24Stencil8 {
-            desc.format = stencil_format(graph);
         }
-        let is_special = |last: &TextureDesc| last.samples > 1 || last.format.encoding() == Encoding::Srgb;
-        let draws_scene = |target: &LinkedTarget| {
-            (target.settings.takes_previous && *before == Before::Scene)
-                || target.actions.iter().any(|action| matches!(action, Action::Scene(_)))
-        };
-        let inherited =
-            self.final_desc.filter(|last| is_special(last) && technique.targets_of(texture).any(draws_scene));
-        if desc.format == Format::Rgba8Unorm && inherited.is_some_and(|last| last.format.encoding() == Encoding::Srgb) {
-            desc.format = Format::Rgba8Srgb;
+    }
+
+    /// Whether a member's `input previous` replaces every texel. A scene does, and so must any other kind of effect.
+    pub fn previous_covers(&self, member: usize) -> bool {
+        self.members[member].before != Before::Compositor || self.members[member - 1].covers
+    }
+
+    pub fn depth_buffer(&mut self, key: DepthKey) -> &mut Surface {
+        let index = self.depth_buffers.iter().position(|buffer| buffer.key == key).unwrap_or(self.depth_buffers.len());
+        if index == self.depth_buffers.len() {
+            self.depth_buffers.push(DepthBuffer { key, surface: self.members[0].new_surface() });
         }
-        let can_inherit = desc.layers == 1 && def.formats.iter().all(|format| !format.format.is_depth());
-        let wanted = def.samples.or(inherited.filter(|_| can_inherit).map(|last| last.samples)).unwrap_or(1);
-        // As Ogre does, take the most samples that the device has.
-        let offered =
-            def.formats.iter().fold(u8::MAX, |all, format| all & graph.facts().format(format.format).samples) | 1;
-        desc.samples(
-            (0..8).rev().map(|bit| 1 << bit).find(|&count| count <= wanted && offered & count != 0).unwrap_or(1),
-        )
-    }
-
-    /// Opens an attachment as it is drawn into or, with `is_sampled`, as shaders read it.
-    pub fn open(
-        &mut self,
-        graph: &mut Graph<'_>,
-        owner: Owner,
-        attachment: usize,
-        is_sampled: bool,
-        need: Need,
-    ) -> Texture {
-        let desc = self.desc(owner, attachment, graph);
-        let Member { technique, surfaces, .. } = &mut self.members[owner.0];
-        let (def, name) = &technique.textures[owner.1];
-        let desc = if is_sampled && !def.keeps_samples { desc.samples(1) } else { desc };
-        let surface = &mut surfaces[owner.1][attachment][usize::from(desc.samples > 1)];
-        if need == Need::Contents
-            && surface.is_kept_by_other_run(graph, self.frame, name, desc)
-            && technique.depends_on_view(owner.1)
-        {
-            let message = format!(
-                "\"{name}\" keeps its contents from frame to frame, so two views in one frame would mix theirs; use one chain for each view"
-            );
-            graph.fail(Error::new(ErrorKind::Conflict, message));
-        }
-        surface.open(graph, self.frame, name, desc, need)
-    }
-
-    pub fn update(&mut self, owner: Owner, attachment: usize, texture: Texture) {
-        self.members[owner.0].surfaces[owner.1][attachment][usize::from(texture.desc().samples > 1)]
-            .update(self.frame, texture);
-    }
-
-    pub fn depth(&mut self, key: DepthKey) -> &mut Surface {
-        let index = self.depths.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
-            self.depths.push((key, Surface::new(&self.members[0].keeper)));
-            self.depths.len() - 1
-        });
-        &mut self.depths[index].1
-    }
-
-    /// The textures of chain scope that this frame has used so far, but for those that `is_drawn_into`.
-    pub fn offered(&self, is_drawn_into: impl Fn(&Texture) -> bool) -> Vec<OfferedTexture> {
-        let mut offered = Vec::new();
-        for Member { technique, surfaces, .. } in &self.members {
-            for ((def, _), pairs) in
-                technique.textures.iter().zip(surfaces).filter(|((def, _), _)| def.scope == Scope::Chain)
-            {
-                let current = pairs.iter().enumerate().filter_map(|(attachment, pair)| {
-                    Some((attachment, pair[usize::from(def.keeps_samples)].current(self.frame)?))
-                });
-                let current = current.filter(|(_, texture)| !is_drawn_into(texture));
-                offered.extend(current.map(|(attachment, texture)| {
-                    OfferedTexture::new(technique.compositor.clone(), def.name.text.clone(), attachment, texture)
-                }));
-            }
-        }
-        offered
+        &mut self.depth_buffers[index].surface
     }
 }
 
+/// The device's format for depth with stencil.
 pub(super) fn stencil_format(graph: &Graph<'_>) -> Format {
-    let has = graph.facts().format(Format::Depth24Stencil8).usage.contains(Usage::ATTACHMENT);
-    if has { Format::Depth24Stencil8 } else { Format::Depth32FloatStencil8 }
+    let has_packed = graph.facts().format(Format::Depth24Stencil8).usage.contains(Usage::ATTACHMENT);
+    if has_packed { Format::Depth24Stencil8 } else { Format::Depth32FloatStencil8 }
 }

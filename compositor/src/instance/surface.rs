@@ -4,7 +4,7 @@
 //! before it has replaced all of it. So a surface is persistent if its first use in a frame needs what it holds, and
 //! transient otherwise.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use framewright::{Graph, PersistentTexture, Texture, TextureDesc};
 
@@ -19,7 +19,15 @@ pub(super) enum Need {
 
 /// Holds an instance's lasting textures. The chain outlives its members, so it must not hold them itself.
 #[derive(Default)]
-pub(super) struct Keeper(Mutex<Vec<Arc<PersistentTexture>>>);
+pub(super) struct Keeper {
+    textures: Mutex<Vec<Arc<PersistentTexture>>>,
+}
+
+impl Keeper {
+    fn textures(&self) -> MutexGuard<'_, Vec<Arc<PersistentTexture>>> {
+        self.textures.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 /// A texture that lasts until this or its keeper is dropped.
 struct Kept {
@@ -30,7 +38,7 @@ struct Kept {
 impl Kept {
     fn new(texture: &Arc<PersistentTexture>, keeper: &Weak<Keeper>) -> Self {
         if let Some(keeper) = keeper.upgrade() {
-            keeper.0.lock().unwrap_or_else(PoisonError::into_inner).push(texture.clone());
+            keeper.textures().push(texture.clone());
         }
         Self { texture: Arc::downgrade(texture), keeper: keeper.clone() }
     }
@@ -39,8 +47,7 @@ impl Kept {
 impl Drop for Kept {
     fn drop(&mut self) {
         if let Some(keeper) = self.keeper.upgrade() {
-            let mut textures = keeper.0.lock().unwrap_or_else(PoisonError::into_inner);
-            textures.retain(|texture| Arc::as_ptr(texture) != self.texture.as_ptr());
+            keeper.textures().retain(|texture| Arc::as_ptr(texture) != self.texture.as_ptr());
         }
     }
 }
@@ -48,8 +55,15 @@ impl Drop for Kept {
 pub(super) struct Surface {
     keeper: Weak<Keeper>,
     kept: Option<Kept>,
-    /// The chain's frame number, and the latest handle in that frame.
-    latest: Option<(u64, Texture)>,
+    latest: Option<Latest>,
+}
+
+/// A surface's newest handle.
+#[derive(Clone, Copy)]
+struct Latest {
+    /// The chain's frame number.
+    frame: u64,
+    texture: Texture,
 }
 
 impl Surface {
@@ -67,7 +81,7 @@ impl Surface {
     }
 
     pub fn current(&self, frame: u64) -> Option<Texture> {
-        self.latest.filter(|(when, _)| *when == frame).map(|(_, texture)| texture)
+        self.latest.filter(|latest| latest.frame == frame).map(|latest| latest.texture)
     }
 
     pub fn open(&mut self, graph: &mut Graph<'_>, frame: u64, name: &str, desc: TextureDesc, need: Need) -> Texture {
@@ -92,18 +106,21 @@ impl Surface {
 
     /// Whether an earlier run of the chain has kept it in the frame that `graph` declares. Ask before opening it.
     pub fn is_kept_by_other_run(&self, graph: &mut Graph<'_>, frame: u64, name: &str, desc: TextureDesc) -> bool {
-        let (Some(kept), Some((run, latest))) = (self.kept(), self.latest) else { return false };
+        let (Some(kept), Some(latest)) = (self.kept(), self.latest) else { return false };
+        if latest.frame == frame {
+            return false;
+        }
         // Handles of different frames never name the same resource.
-        match kept.desc() == desc {
-            _ if run == frame => false,
-            true => graph.persistent(name, &kept).is_same_resource(&latest),
+        if kept.desc() == desc {
+            graph.persistent(name, &kept).is_same_resource(&latest.texture)
+        } else {
             // This is slow, but it does not bring a texture into the frame that is about to be replaced.
-            false => graph.written_textures().any(|(_, written)| written.is_same_resource(&latest)),
+            graph.written_textures().any(|(_, written)| written.is_same_resource(&latest.texture))
         }
     }
 
     pub fn update(&mut self, frame: u64, texture: Texture) {
-        self.latest = Some((frame, texture.whole()));
+        self.latest = Some(Latest { frame, texture: texture.whole() });
     }
 
     /// Whether a frame that was recorded has written it.
@@ -112,6 +129,6 @@ impl Surface {
     }
 
     pub fn was_used_since(&self, frame: u64) -> bool {
-        self.latest.is_some_and(|(when, _)| when >= frame)
+        self.latest.is_some_and(|latest| latest.frame >= frame)
     }
 }

@@ -22,8 +22,9 @@ pub use mesh::MeshSetup;
 pub(crate) use mesh::layouts_for;
 use rustc_hash::FxHashMap;
 pub(crate) use stage::{FAR_CORNERS, is_internal, quad_context};
-pub(crate) use technique::{Action, Draw, Home, Input, LinkedTarget, LinkedTechnique, TextureLink};
+pub(crate) use technique::{Action, Draw, Home, Input, LinkedTarget, LinkedTechnique, OwnTexture, TextureLink};
 pub(crate) use textures::{Held, blank};
+pub(crate) use uniforms::{SlotUse, TextureSlot};
 
 use crate::contents::Contents;
 use crate::problem::{Fallback, Name, Problem, Result};

@@ -43,7 +43,26 @@ pub(crate) struct Draw {
     pub normals: Normals,
     /// By texture unit.
     pub inputs: Vec<Option<Input>>,
+    /// For a compute pass.
     pub groups: Option<[u32; 3]>,
+}
+
+impl Draw {
+    pub fn is_dispatch(&self) -> bool {
+        self.groups.is_some()
+    }
+
+    /// The texture of the chain's that is in this unit, if one is.
+    pub fn input(&self, unit: usize) -> Option<&Input> {
+        self.inputs.get(unit)?.as_ref()
+    }
+}
+
+/// A texture that a technique defines.
+pub(crate) struct OwnTexture {
+    pub def: Arc<TextureDef>,
+    /// Its name in the graph.
+    pub label: String,
 }
 
 pub(crate) enum Action {
@@ -52,8 +71,12 @@ pub(crate) enum Action {
     Scene(ScenePass),
     /// An index into `LinkedTechnique::draws`.
     Draw(usize),
-    /// An index into `LinkedTechnique::custom_passes`.
-    Custom(usize, PassId, Vec<Option<Input>>),
+    Custom {
+        /// An index into `LinkedTechnique::custom_passes`.
+        pass: usize,
+        identifier: PassId,
+        inputs: Vec<Option<Input>>,
+    },
 }
 
 pub(crate) struct LinkedTarget {
@@ -71,8 +94,7 @@ pub(crate) struct LinkedTarget {
 pub(crate) struct LinkedTechnique {
     pub compositor: Arc<str>,
     pub logic: Option<Logic>,
-    /// Its own textures, each with its name in the graph.
-    pub textures: Vec<(Arc<TextureDef>, String)>,
+    pub textures: Vec<OwnTexture>,
     pub targets: Vec<LinkedTarget>,
     pub output: LinkedTarget,
     pub draws: Vec<Draw>,
@@ -188,7 +210,7 @@ impl Linker<'_> {
             textures: draft
                 .textures
                 .into_iter()
-                .map(|texture| (texture.clone(), format!("{name}/{}", texture.name)))
+                .map(|def| OwnTexture { label: format!("{name}/{}", def.name), def })
                 .collect(),
             draws: draft.draws,
             custom_passes: draft.custom_passes,
@@ -260,11 +282,11 @@ impl Linker<'_> {
                 draft.custom_passes.push(make.clone());
                 let (inputs, units) =
                     (inputs?, pass.inputs.iter().map(|input| input.unit.min(255) + 1).max().unwrap_or(0));
-                return Ok(vec![Action::Custom(
-                    draft.custom_passes.len() - 1,
-                    pass.identifier,
-                    (0..units).map(|unit| input_at(&inputs, unit)).collect(),
-                )]);
+                return Ok(vec![Action::Custom {
+                    pass: draft.custom_passes.len() - 1,
+                    identifier: pass.identifier,
+                    inputs: (0..units).map(|unit| input_at(&inputs, unit)).collect(),
+                }]);
             }
             PassKind::Clear(clear) => return Ok(vec![Action::Clear(*clear)]),
             PassKind::Stencil(stencil) => return Ok(vec![Action::Stencil(*stencil)]),

@@ -19,8 +19,15 @@ pub(crate) struct AutomaticUniform {
 pub(crate) struct TextureSlot {
     pub binding: String,
     pub unit: usize,
-    /// For a storage image, whether the program reads it.
-    pub image_is_read: Option<bool>,
+    pub usage: SlotUse,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SlotUse {
+    Sampled,
+    /// A storage image that the program reads, and may write.
+    ReadImage,
+    WriteOnlyImage,
 }
 
 pub(crate) struct Bound {
@@ -32,9 +39,10 @@ pub(crate) struct Bound {
 pub(super) fn bind(program: &Program, stages: &[StageSource], problems: &mut Problems) -> Result<Bound> {
     let mut slots = Vec::new();
     for binding in program.interface().bindings.iter().filter(|binding| !binding.stages.is_empty()) {
-        let image_is_read = match binding.kind {
-            BindingKind::Sampled { .. } => None,
-            BindingKind::StorageImage { reads, .. } => Some(reads),
+        let usage = match binding.kind {
+            BindingKind::Sampled { .. } => SlotUse::Sampled,
+            BindingKind::StorageImage { reads: true, .. } => SlotUse::ReadImage,
+            BindingKind::StorageImage { reads: false, .. } => SlotUse::WriteOnlyImage,
             _ => {
                 let place = &stages[stages.len() - 1].named_at.place;
                 return Err(place
@@ -42,11 +50,7 @@ pub(super) fn bind(program: &Program, stages: &[StageSource], problems: &mut Pro
                     .note("use loose uniforms"));
             }
         };
-        slots.push(TextureSlot {
-            binding: binding.name.clone(),
-            unit: binding.stated.unwrap_or(0) as usize,
-            image_is_read,
-        });
+        slots.push(TextureSlot { binding: binding.name.clone(), unit: binding.stated.unwrap_or(0) as usize, usage });
     }
     // What a composed shader's tables bind holds unless the material says otherwise.
     let automatics = program.interface().automatics.iter().filter_map(|bound| {

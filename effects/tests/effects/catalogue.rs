@@ -1,119 +1,128 @@
-//! What holds for every built-in effect.
+//! From names to effects and chains.
 
-use framewright::{Backend, Chain, Clock, Parameter, Renderer};
-use framewright_effects::{Cube, Effects};
+use std::path::Path;
+
+use framewright::{Backend, ErrorKind, Renderer, Severity};
+use framewright_effects::{Catalogue, ChainDesc, Effects, EntryKind, Setting, Watch};
+use tempfile::TempDir;
 
 use crate::support::*;
 
-fn names(effects: &Effects) -> impl Iterator<Item = &'static str> {
-    effects.built_ins().iter().map(|built_in| built_in.name)
+on_both_back_ends!(one_chain_holds_each_kind_of_effect_with_its_settings_and_textures);
+
+const SCALE: &str = "uniform sampler2D s; uniform float by = 1.0; in vec2 uv; out vec4 c;
+void main() { c = vec4(texture(s, uv).rgb * by, 1.0); }";
+const ADD: &str = "uniform sampler2D s; uniform sampler2D extra; in vec2 uv; out vec4 c;
+void main() { c = texture(s, uv) + texture(extra, uv); }";
+const SCRIPT: &str = "fragment_program Swap glsl { source swap.frag }
+material Swap { technique { pass { fragment_program_ref Swap {}\n texture_unit {} } } }
+compositor Swap { technique { texture scene target_width target_height PF_R8G8B8A8
+target scene { input previous }
+target_output { pass render_quad { material Swap\n input 0 scene } } } }";
+const SWAP: &str = "uniform sampler2D s; in vec2 oUv0; out vec4 c; void main() { c = texture(s, oUv0).bgra; }";
+/// One grey pixel of level 5.
+const GREY_TGA: &[u8] = b"\0\0\x03\0\0\0\0\0\0\0\0\0\x01\0\x01\0\x08\0\x05";
+
+fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    folder
 }
 
-fn at_a_moment(effects: &Effects, name: &str) -> Chain {
-    let mut chain = chain_of(effects, name);
-    chain.set_clock(Clock::new(1.3, 0.1).seed(5));
-    chain
+fn media() -> TempDir {
+    folder(&[
+        ("scale.frag", SCALE.as_bytes()),
+        ("add.frag", ADD.as_bytes()),
+        ("swap.frag", SWAP.as_bytes()),
+        ("swap.compositor", SCRIPT.as_bytes()),
+        ("grey.tga", GREY_TGA),
+    ])
 }
 
-/// Each end of a parameter's range.
-fn ends(parameter: &Parameter) -> [Vec<f64>; 2] {
-    let range = parameter.range.as_ref().unwrap();
-    [range.start(), range.end()].map(|&end| vec![end; parameter.default.len()])
+fn one_chain_holds_each_kind_of_effect_with_its_settings_and_textures<B: Backend>(
+    renderer: &mut Renderer<B>,
+    _: &Effects,
+) {
+    let media = media();
+    let desc = ChainDesc::new().effect("invert").effect("Swap").effect("scale.frag").effect("add.frag");
+    let desc = desc.set("scale.by", [0.5]).texture("extra", "grey.tga");
+    let mut chain = Catalogue::new([&media]).unwrap().chain(&desc).unwrap();
+    let drawn = apply(renderer, &mut chain, &Picture::new(3, 2, |_, _| [55, 155, 235, 255]));
+    assert_eq!(drawn.pixels, [[15, 55, 105, 255]; 6]);
 }
 
 #[test]
-fn every_parameter_has_help_and_a_range_that_holds_its_default_and_is_enforced() {
-    let effects = Effects::new().unwrap();
-    for name in names(&effects) {
-        let mut effect = effects.create(name).unwrap();
-        assert!(effect.name() == name && !effect.parameters().is_empty(), "{name}");
-        for parameter in effect.parameters() {
-            let case = format!("{name}.{}", parameter.name);
-            assert!(!parameter.help.is_empty() && parameter.range.is_some(), "{case}");
-            effect.set(&parameter.name, &parameter.default).expect(&case);
-            let [least, most] = ends(&parameter).map(|end| end[0]);
-            let fraction = parameter.is_whole.then_some(least + 0.5);
-            for wrong in [least - 1.0, most + 1.0, f64::NAN].into_iter().chain(fraction) {
-                assert!(effect.set(&parameter.name, &vec![wrong; parameter.default.len()]).is_err(), "{case}={wrong}");
-            }
-        }
-        assert!(effect.parameters().iter().all(|parameter| parameter.value == parameter.default), "{name}");
+fn the_first_folder_wins_and_a_compositor_hides_a_built_in_effect() {
+    let script = SCRIPT.replace("compositor Swap", "compositor invert");
+    let (first, second) = (folder(&[("scale.frag", ADD.as_bytes()), ("a.compositor", script.as_bytes())]), media());
+    let catalogue = Catalogue::new([&first, &second]).unwrap();
+    assert_eq!(catalogue.effect("scale.frag").unwrap().missing_textures(), ["extra"]);
+    assert!(catalogue.effect("invert").unwrap().parameters().is_empty());
+
+    let entries = catalogue.entries();
+    let kinds =
+        |name: &str| Vec::from_iter(entries.iter().filter(|entry| entry.name == name).map(|entry| entry.kind.clone()));
+    assert_eq!(kinds("invert"), [EntryKind::Compositor]);
+    assert_eq!(kinds("scale.frag"), [EntryKind::Shader(first.path().join("scale.frag"))]);
+    assert_eq!(kinds("swap.frag"), [], "a material's shader is no effect");
+}
+
+#[test]
+fn a_mistake_in_a_description_is_named() {
+    let media = media();
+    let catalogue = Catalogue::new([&media]).unwrap();
+    let add = || ChainDesc::new().effect("add.frag");
+    for (desc, words) in [
+        (ChainDesc::new().effect("Swop"), "did you mean \"Swap\"?"),
+        (ChainDesc::new().effect("warm.cube"), "as the texture \"lut\""),
+        (add().set("ad.by", [1.0]), "did you mean \"add\"?"),
+        (add().texture("extre", "grey.tga"), "\"extra\" still needs one"),
+        (add().texture("extra", "absent.png"), "cannot read picture \"absent.png\""),
+    ] {
+        let message = catalogue.chain(&desc).map(drop).unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
+    assert_eq!("a b.c = 1, TRUE".parse::<Setting>().unwrap(), ChainDesc::new().set("a b.c", [1.0, 1.0]).settings[0]);
+    assert!("sigma=2".parse::<Setting>().is_err() && "a.b=x".parse::<Setting>().is_err());
+}
+
+#[test]
+fn every_kind_of_file_gives_its_line_and_column_through_the_one_error() {
+    let skeleton = "///{{SourceCode\nout vec4 c;\nvoid main() {\n  c = oops;\n}\n///}}";
+    let script = SCRIPT.replace("input 0 scene", "input 0 scone");
+    let media = folder(&[
+        ("bad.frag", b"out vec4 c;\r\nvoid main() {\r\n\tc = oops;\r\n}"),
+        ("Screen.frag", skeleton.as_bytes()),
+        ("swap.frag", SWAP.as_bytes()),
+        ("swap.compositor", script.as_bytes()),
+        ("bad.cube", b"LUT_1D_SIZE 2\n  0 0 x\n"),
+    ]);
+    let catalogue = Catalogue::new([&media]).unwrap();
+    let only = |name| ChainDesc::new().effect(name);
+    for (desc, file, line, column, text) in [
+        (only("bad.frag"), "bad.frag", 3, 6, "oops"),
+        (only("Screen"), "Screen.frag", 4, 7, "oops"),
+        (only("Swap"), "swap.compositor", 6, 10, "scone"),
+        (only("lut").texture("lut", "bad.cube"), "bad.cube", 2, 3, "0 0 x"),
+    ] {
+        let error = catalogue.chain(&desc).map(drop).unwrap_err();
+        let at = error.position().unwrap_or_else(|| panic!("no position in: {error}"));
+        assert_eq!((Path::new(&at.file), at.line, at.column), (&*media.path().join(file), line, column), "{error}");
+        assert!(at.source_line.contains(text) && !error.diagnostic().message().contains('\n'), "{error}");
+        assert!(error.diagnostic().severity() > Severity::Warning);
     }
 }
 
 #[test]
-fn every_effect_gives_finite_colours_at_the_ends_of_its_ranges() {
-    run(vulkan(), check_ends);
-}
-
-fn check_ends<B: Backend>(renderer: &mut Renderer<B>, effects: &Effects) {
-    let light = |x: u32, y: u32| [(x * y % 5) as f32 * 40.0, (x % 2) as f32, 0.0, 1.0];
-    for name in names(effects) {
-        let mut chain = at_a_moment(effects, name);
-        // Heat vision's working size would take a gigabyte.
-        let parameters = effects.create(name).unwrap().parameters();
-        for (end, size) in [(0, [1, 1]), (0, [7, 3]), (1, [7, 3])] {
-            for parameter in parameters.iter().filter(|parameter| parameter.name != "size") {
-                chain.set(&format!("{name}.{}", parameter.name), &ends(parameter)[end]).unwrap();
-            }
-            let result = apply_to_light(renderer, &mut chain, size, light);
-            assert!(result.as_flattened().iter().all(|level| level.is_finite()), "{name}, end {end}: {result:?}");
-        }
+fn a_watch_learns_of_each_file_also_when_the_build_fails() {
+    let (media, watch) = (media(), Watch::default());
+    let desc =
+        ChainDesc::new().effect("Swap").effect("add.frag").texture("extra", "grey.tga").texture("x", "later.png");
+    let error = Catalogue::watched([&media], &watch).unwrap().chain(&desc).map(drop).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Invalid);
+    let paths = watch.paths();
+    for file in ["", "swap.compositor", "swap.frag", "add.frag", "grey.tga"] {
+        assert!(paths.contains(&media.path().join(file)), "{file} is not in {paths:?}");
     }
-}
-
-#[test]
-fn every_parameter_changes_the_picture() {
-    run(gl(), |renderer, effects| {
-        let pictures = [Picture::grey(64, 48, |_, _| 30), Picture::busy(64, 48)];
-        let negative = Cube::parse("negative", "LUT_1D_SIZE 2\n1 1 1\n0 0 0").unwrap();
-        for name in names(effects) {
-            let mut second_frame = |setting: Option<(&str, &[f64])>| {
-                let mut chain = chain_with(effects, name, setting.as_slice());
-                chain.set_clock(Clock::new(1.3, 0.1));
-                negative.supply(&mut chain, "lut");
-                chain.set_texture("depth", &pictures[1].texture());
-                // Those distances end at 1.
-                if name == "depth-of-field" && setting.is_none_or(|(parameter, _)| parameter != "focus") {
-                    chain.set("depth-of-field.focus", &[0.5]).unwrap();
-                }
-                pictures.iter().map(|picture| apply(renderer, &mut chain, picture)).fold(None, |_, last| Some(last))
-            };
-            let usual = second_frame(None);
-            for parameter in effects.create(name).unwrap().parameters() {
-                let range = parameter.range.clone().unwrap();
-                let near = parameter.default.iter().map(|value| (value + 9.0).min(*range.end())).collect();
-                let [least, _] = ends(&parameter);
-                let changes = [near, least].iter().any(|values| second_frame(Some((&parameter.name, values))) != usual);
-                assert!(changes, "{name}.{}", parameter.name);
-            }
-        }
-    });
-}
-
-#[test]
-fn the_back_ends_agree_on_every_effect_also_into_a_target_of_another_size() {
-    let (effects, source) = (Effects::new().unwrap(), Picture::busy(61, 37));
-    let (mut vulkan, mut gl) = (vulkan(), gl());
-    for name in names(&effects) {
-        for target in [source.desc(), source.desc().sized(83, 20)] {
-            let ours = apply_into(&mut vulkan, &mut at_a_moment(&effects, name), &source, target);
-            let theirs = apply_into(&mut gl, &mut at_a_moment(&effects, name), &source, target);
-            let apart = ours.differences(&theirs).into_iter().filter(|&difference| difference > 2).count();
-            assert!(apart * 100 <= ours.pixels.len(), "{name}: {apart} pixels differ in {target:?}");
-        }
-    }
-    assert_eq!([vulkan.take_messages(), gl.take_messages()].concat(), [""; 0]);
-}
-
-#[test]
-fn the_manual_describes_and_shows_every_effect() {
-    let docs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
-    let [manual, gallery] =
-        ["built-in-effects.md", "gallery.md"].map(|page| std::fs::read_to_string(docs.join(page)).unwrap());
-    for name in names(&Effects::new().unwrap()) {
-        let picture = format!("images/effects/{name}.jpg");
-        assert!(manual.contains(&format!("| `{name}` |")) || manual.contains(&format!("## {name}\n")), "{name}");
-        assert!(gallery.contains(&picture) && docs.join(&picture).exists(), "run ./dev gallery for {picture}");
-    }
+    assert!(paths.contains(&"later.png".into()));
 }

@@ -13,7 +13,9 @@ macro_rules! on_both_back_ends {
 }
 
 mod allocation;
+mod bindings;
 mod blur;
+mod built_ins;
 mod catalogue;
 mod chains;
 mod formulas;
@@ -23,8 +25,10 @@ mod lenses;
 mod light;
 mod looks;
 mod nodes;
+mod observing;
 mod reference;
 mod reloading;
+mod rewriters;
 mod scenes;
 mod shader_effect;
 mod support;

@@ -4,9 +4,9 @@ use super::fault;
 use super::ports::{Port, Ports, TypeName};
 use super::sections::Document;
 use crate::error::Result;
-use crate::rewrite::without_precision;
-use crate::syntax::{function_name, statements};
-use crate::token::{Origin, Token, bracket_length, closing, is_at, split_commas};
+use crate::front::glsl::rewrite::without_precision;
+use crate::front::glsl::syntax::{function_name, statements};
+use crate::front::glsl::token::{Origin, Token, bracket_length, closing, is_at, split_commas};
 
 pub(super) struct Entry {
     pub name: Token,

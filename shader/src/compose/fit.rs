@@ -5,7 +5,7 @@ use super::sections::{Document, Socket};
 use super::{fault, listed, unknown};
 use crate::combination::Mention;
 use crate::error::Result;
-use crate::token::Origin;
+use crate::front::glsl::token::Origin;
 
 /// Hands out a skeleton's sockets to nodes, from left to right.
 pub(crate) struct Fitter<'a> {

@@ -10,13 +10,13 @@ use super::wire::{Call, Wiring};
 use super::{fault, table};
 use crate::combination::Mention;
 use crate::error::{ErrorKind, Result};
+use crate::front::glsl::preprocess::{DiskReads, MAX_TOKENS, Preprocessed, SearchPath, preprocess};
+use crate::front::glsl::rewrite::check_expressions;
+use crate::front::glsl::syntax::{function_name, statements};
+use crate::front::glsl::token::{Kind, Origin, Token};
 use crate::library;
 use crate::names::qualify;
-use crate::preprocess::{DiskReads, MAX_TOKENS, Preprocessed, SearchPath, preprocess};
-use crate::rewrite::check_expressions;
 use crate::source::Source;
-use crate::syntax::{function_name, statements};
-use crate::token::{Kind, Origin, Token};
 
 /// A composed stage. Among its tokens, those of the kind `Header` are headings for the reader.
 pub(crate) struct Composition(pub(super) Preprocessed);

@@ -23,7 +23,7 @@ pub(crate) use sections::Document;
 pub(crate) use table::with_tables;
 
 use crate::error::{ErrorKind, ShaderError};
-use crate::token::Origin;
+use crate::front::glsl::token::Origin;
 
 pub(crate) fn fault(at: &Origin, message: impl Into<String>) -> ShaderError {
     at.error(ErrorKind::Compose, message)

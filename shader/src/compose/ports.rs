@@ -3,7 +3,7 @@
 use super::words::Words;
 use super::{check_count, fault};
 use crate::error::Result;
-use crate::token::{Kind, Origin};
+use crate::front::glsl::token::{Kind, Origin};
 
 /// Inputs, or outputs, of one socket or slot.
 const MAX_PORTS: usize = 64;

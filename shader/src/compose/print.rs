@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::join::Composition;
+use crate::front::glsl::token::{Kind, Token};
 use crate::names::unescape;
-use crate::token::{Kind, Token};
 
 const INDENT: &str = "    ";
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::fault;
 use crate::error::Result;
-use crate::rewrite::without_precision;
-use crate::syntax::{self, Declaration, Item, function_name, statements};
-use crate::token::{Token, closing, is_at};
+use crate::front::glsl::rewrite::without_precision;
+use crate::front::glsl::syntax::{self, Declaration, Item, function_name, statements};
+use crate::front::glsl::token::{Token, closing, is_at};
 
 /// Whose a global is.
 #[derive(Clone, Copy, PartialEq, Eq)]

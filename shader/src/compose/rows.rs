@@ -7,7 +7,7 @@ use super::words::Words;
 use super::{check_count, fault, unknown};
 use crate::automatic::Automatic;
 use crate::error::Result;
-use crate::token::{Kind, Token};
+use crate::front::glsl::token::{Kind, Token};
 
 /// In all the tables of one file.
 const MAX_ROWS: usize = 1024;

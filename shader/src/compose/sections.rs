@@ -7,8 +7,8 @@ use super::rows::Row;
 use super::words::Words;
 use super::{check_count, fault, listed, unknown};
 use crate::error::Result;
+use crate::front::glsl::token::Origin;
 use crate::source::{Source, check_size};
-use crate::token::Origin;
 
 const MAX_SECTIONS: usize = 1024;
 const MAX_SOCKETS: usize = 64;

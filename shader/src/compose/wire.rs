@@ -5,8 +5,8 @@ use super::fault;
 use super::ports::{Port, TypeName, with_semantic};
 use super::sections::Socket;
 use crate::error::Result;
+use crate::front::glsl::token::{Origin, Token};
 use crate::names::qualify;
-use crate::token::{Origin, Token};
 
 /// A node in its socket.
 pub(super) struct Call {

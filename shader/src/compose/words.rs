@@ -2,7 +2,7 @@
 
 use super::fault;
 use crate::error::{Result, ShaderError};
-use crate::token::{Kind, Origin, Token};
+use crate::front::glsl::token::{Kind, Origin, Token};
 
 /// The words of one section. A quoted text is one word, of the kind `Header`.
 pub(super) struct Words {

@@ -3,110 +3,99 @@
 use framewright::program::{Interface, Port};
 use rspirv::spirv::{Decoration, StorageClass, Word};
 
+use super::Stage;
 use crate::error::{ErrorKind, Result, ShaderError};
-use crate::module::{Module, Variable};
+use crate::module::Variable;
 use crate::names::unescape;
-use crate::rewrite::Links;
-use crate::syntax::Unit;
 use crate::types::Type;
 
 const MAX_LOCATIONS: u64 = 32;
 
-pub(crate) fn locations(
-    units: &[Unit],
-    modules: &mut [Module],
-    links: &Links,
-    interface: &mut Interface,
-) -> Result<()> {
-    let ([vertex_unit, fragment_unit], [vertex, fragment]) = (units, modules) else { return Ok(()) };
-    let mut vertex = Stage { unit: vertex_unit, module: vertex };
-    let mut fragment = Stage { unit: fragment_unit, module: fragment };
+/// An input or output, before it is given its final location.
+struct Located {
+    variable: Variable,
+    ty: Type,
+    stated: Option<Word>,
+}
+
+pub(super) fn link(vertex: &mut Stage, fragment: &mut Stage, interface: &mut Interface) -> Result<()> {
     interface.inputs = vertex.ports(StorageClass::Input)?;
     interface.outputs = fragment.ports(StorageClass::Output)?;
 
-    let mut outputs = vertex.variables(StorageClass::Output)?;
-    let mut next = 0;
-    for (input, wanted) in fragment.variables(StorageClass::Input)? {
-        let link = links.0.iter().find(|(_, name)| *name == input.name);
-        let Some(index) = link.and_then(|(name, _)| outputs.iter().position(|(output, _)| output.name == *name)) else {
-            if input.is_used {
-                let error = fragment.error(&input, ErrorKind::Link, "is read, but no vertex output feeds it");
-                let help = format!("{} has no output of that name, location or slot", vertex_unit.start.file().name);
-                return Err(error.note(help));
+    // Varyings are packed from location 0, in the order of the fragment shader's inputs.
+    let mut outputs = vertex.located(StorageClass::Output)?;
+    let mut next_location = 0;
+    for input in fragment.located(StorageClass::Input)? {
+        let feeds_it = |output: &Located| input.stated.is_some() && output.stated == input.stated;
+        let Some(index) = outputs.iter().position(feeds_it) else {
+            if input.variable.is_used {
+                let error = fragment.error(&input.variable, ErrorKind::Link, "is read, but no vertex output feeds it");
+                let vertex_file = vertex.source_map.start().file;
+                return Err(error.note(format!("{vertex_file} has no output of that name, location or slot")));
             }
-            fragment.module.remove(&input);
+            fragment.module.remove(&input.variable);
             continue;
         };
-        let (output, given) = outputs.swap_remove(index);
-        if !given.has_shape_of(&wanted) {
-            let [given, wanted] = [given, wanted].map(|ty| unescape(&ty.glsl()));
+        let output = outputs.swap_remove(index);
+        if !output.ty.has_shape_of(&input.ty) {
+            let (given, wanted) = (unescape(&output.ty.glsl()), unescape(&input.ty.glsl()));
             let why = format!("is {wanted}, which does not match the vertex shader's {given}");
-            let help = format!("the output is at {}", vertex_unit.origin_of(&output.name).position());
-            return Err(fragment.error(&input, ErrorKind::Link, &why).note(help));
+            let note = format!("the output is at {}", vertex.source_map.declaration_of(&output.variable.name));
+            return Err(fragment.error(&input.variable, ErrorKind::Link, &why).note(note));
         }
-        fragment.place_varying(&input, &wanted, next)?;
-        vertex.place_varying(&output, &given, next)?;
-        next += given.locations();
+        fragment.place_varying(&input, next_location)?;
+        vertex.place_varying(&output, next_location)?;
+        next_location += output.ty.locations();
     }
-    for (output, ty) in outputs {
-        vertex.place_varying(&output, &ty, next)?;
-        next += ty.locations();
+    for unread in outputs {
+        vertex.place_varying(&unread, next_location)?;
+        next_location += unread.ty.locations();
     }
     Ok(())
 }
 
-struct Stage<'a> {
-    unit: &'a Unit,
-    module: &'a mut Module,
-}
-
-impl Stage<'_> {
-    fn error(&self, variable: &Variable, kind: ErrorKind, why: &str) -> ShaderError {
-        self.unit.origin_of(&variable.name).error(kind, format!("\"{}\" {why}", unescape(&variable.name)))
-    }
-
+impl Stage {
     fn out_of_locations(&self, variable: &Variable) -> ShaderError {
         self.error(variable, ErrorKind::Limit, &format!("does not fit in the {MAX_LOCATIONS} locations of a stage"))
     }
 
-    /// In source order.
-    fn variables(&self, class: StorageClass) -> Result<Vec<(Variable, Type)>> {
-        let mut variables = self.module.variables();
-        variables.retain(|variable| variable.class == class);
-        variables
-            .sort_by_cached_key(|variable| self.unit.declarations().position(|found| found.name.is(&variable.name)));
-        let typed = variables.into_iter().map(|variable| match self.module.type_of(variable.pointee) {
-            Some(ty) => Ok((variable, ty)),
-            None => Err(self.error(&variable, ErrorKind::Unsupported, "must be made of float, int or uint")),
-        });
-        typed.collect()
+    /// Its inputs or its outputs, in order.
+    fn located(&self, class: StorageClass) -> Result<Vec<Located>> {
+        let mut all = Vec::new();
+        for variable in self.module.variables().into_iter().filter(|variable| variable.class == class) {
+            let not_numbers = || self.error(&variable, ErrorKind::Unsupported, "must be made of float, int or uint");
+            let ty = self.module.type_of(variable.pointee).ok_or_else(not_numbers)?;
+            let stated = self.module.decoration(variable.id, Decoration::Location);
+            all.push(Located { variable, ty, stated });
+        }
+        Ok(all)
     }
 
     /// Stated locations are kept, and the other variables take the lowest that are free.
     fn ports(&mut self, class: StorageClass) -> Result<Vec<Port>> {
-        let mut variables = self.variables(class)?;
-        variables.sort_by_key(|(variable, _)| self.module.decoration(variable.id, Decoration::Location).is_none());
-        let (mut ports, mut taken) = (Vec::new(), 0_u64);
-        for (variable, ty) in variables {
+        let mut all = self.located(class)?;
+        all.sort_by_key(|located| located.stated.is_none());
+        let mut ports = Vec::new();
+        // A bit for each location.
+        let mut taken = 0_u64;
+        for Located { variable, ty, stated } in all {
             let count = ty.locations();
-            let mask = |first: u64| (first + count <= MAX_LOCATIONS).then(|| ((1 << count) - 1) << first);
-            let stated = self.module.decoration(variable.id, Decoration::Location).map(u64::from);
-            let first = stated
-                .or_else(|| (0..MAX_LOCATIONS).find(|&first| mask(first).is_some_and(|mask: u64| mask & taken == 0)));
-            let (first, mask) =
-                first.and_then(|first| Some((first, mask(first)?))).ok_or_else(|| self.out_of_locations(&variable))?;
-            if taken & mask != 0 {
+            let bits_from = |first: u64| (first + count <= MAX_LOCATIONS).then(|| ((1_u64 << count) - 1) << first);
+            let is_free = |&first: &u64| bits_from(first).is_some_and(|bits| bits & taken == 0);
+            let first = stated.map(u64::from).or_else(|| (0..MAX_LOCATIONS).find(is_free));
+            let first = first.ok_or_else(|| self.out_of_locations(&variable))?;
+            let bits = bits_from(first).ok_or_else(|| self.out_of_locations(&variable))?;
+            if taken & bits != 0 {
                 return Err(self.error(&variable, ErrorKind::Link, "has a location that is already taken"));
             }
-            taken |= mask;
+            taken |= bits;
             // As in OpenGL, an attribute that is never read needs no vertex data.
             if class == StorageClass::Input && !variable.is_used {
                 self.module.remove(&variable);
                 continue;
             }
-            let scalar = ty
-                .scalar()
-                .ok_or_else(|| self.error(&variable, ErrorKind::Unsupported, "cannot be a struct or block"))?;
+            let is_struct = || self.error(&variable, ErrorKind::Unsupported, "cannot be a struct or block");
+            let scalar = ty.scalar().ok_or_else(is_struct)?;
             self.module.decorate(&variable, Decoration::Location, first as Word);
             let name = port_name(&variable.name);
             let is_single = matches!(ty, Type::Numeric { columns: 1, .. });
@@ -120,7 +109,7 @@ impl Stage<'_> {
     }
 
     /// GLSL 3.30 links varyings by name alone, so both ends are named after their location.
-    fn place_varying(&mut self, variable: &Variable, ty: &Type, location: u64) -> Result<()> {
+    fn place_varying(&mut self, Located { variable, ty, .. }: &Located, location: u64) -> Result<()> {
         if location + ty.locations() > MAX_LOCATIONS {
             return Err(self.out_of_locations(variable));
         }

@@ -13,7 +13,7 @@ use crate::combination::{self, Combination};
 use crate::compiler::{Compiler, Shaders};
 use crate::compose::{compose, listed, print};
 use crate::error::{ErrorKind, Result, ShaderError};
-use crate::preprocess::DiskReads;
+use crate::front::glsl::preprocess::DiskReads;
 use crate::source::Source;
 
 /// One stage, composed and checked. Cheap to clone.
@@ -133,6 +133,7 @@ impl Composer {
         }
         let combination = combination::parse_stage(name)?;
         self.stages.get_or_build(name, &combination.to_string(), || {
+            let _span = tracing::debug_span!("compose", name).entered();
             let (stage, source) = self.choose(&combination, Stages::all())?;
             self.compiler.check(stage, &source)?;
             let (name, mut reads) = (combination.to_string(), DiskReads::default());

@@ -35,9 +35,9 @@ impl Recipe {
     }
 
     fn build(&self, folder: Option<&Path>) -> Result<Pipeline> {
-        let fail = |message: String| Error::new(ErrorKind::Shader, message);
-        let members = on_large_stack(|| Ok(self.assembly.glsl(self.lanes)));
-        let members = members.map_err(|error| fail(error.to_string()))?.map_err(fail)?;
+        let _span = tracing::debug_span!("build kernel", shader = self.source.name()).entered();
+        let members = on_large_stack(|| Ok(self.assembly.glsl(self.lanes)))?;
+        let members = members.map_err(|message| Error::new(ErrorKind::Shader, message))?;
         let includes = [
             ("picture.glsl", include_str!("glsl/picture.glsl")),
             ("range.glsl", include_str!("glsl/range.glsl")),
@@ -51,7 +51,7 @@ impl Recipe {
                 Stages::COMPUTE => compiler.compute(&self.source),
                 _ => compiler.fullscreen(&self.source),
             };
-            built.map_err(|error| fail(error.to_string()))
+            built.map_err(Error::from)
         };
         let program = match folder {
             Some(folder) => disk::recall_or(folder, &format!("{:?}", (self.stage, &self.source, includes)), compile),

@@ -20,8 +20,8 @@ use kernels::Kernels;
 use study::Studies;
 
 /// The [`Rewriter`] that fuses full-screen passes, promotes them to compute, and runs
-/// [separable filters](framewright::Graph::filter). The built-in effects and compositors give one to a renderer that
-/// has none.
+/// [separable filters](framewright::Graph::filter). [`Renderer::set_rewriter`](framewright::Renderer::set_rewriter)
+/// says how a renderer comes by one.
 ///
 /// It works from each pass's SPIR-V, so any shader is served alike, and a frame's report gives each decision. Each
 /// shape of kernel is compiled once: neither another size nor other parameters compile anything.

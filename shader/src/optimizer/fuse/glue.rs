@@ -140,7 +140,7 @@ fn draw(part: &Part, shading: &Shading, lanes: Lanes, globals: &mut String) -> R
     let (pass, [vertex_block, fragment_block]) = (format!("pass{}", part.index), blocks(part.index));
     let mut fragment = Library::new(&shading.fragment, format!("{pass}_fragment"));
     fragment.name_uniforms(fragment_block);
-    fragment.name(shading.color.0, format!("{pass}_color"));
+    fragment.name(shading.color.variable, format!("{pass}_color"));
     let (mut body, vertex) = rasterise(&pass, shading, &mut fragment);
     if let Some(mut vertex) = vertex {
         vertex.name_uniforms(vertex_block);
@@ -165,5 +165,5 @@ fn draw(part: &Part, shading: &Shading, lanes: Lanes, globals: &mut String) -> R
         fragment.expose(site, names);
     }
     *globals += &fragment.into_glsl()?;
-    Ok(format!("{body}{pass}_fragment_main();\nreturn {};", padded(&format!("{pass}_color"), shading.color.1)))
+    Ok(format!("{body}{pass}_fragment_main();\nreturn {};", padded(&format!("{pass}_color"), shading.color.channels)))
 }

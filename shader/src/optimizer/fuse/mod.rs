@@ -15,7 +15,7 @@ use framewright::{Channels, Format, Program, Sampler};
 
 use super::range::Range;
 use super::study::{Drawn, Findings, Shading, Site, Studies};
-use crate::rewrite::MAX_BLOCK_BYTES;
+use crate::link::MAX_BLOCK_BYTES;
 
 /// The most operations in the passes before a filter. It runs them for each texel that it loads: several times a pixel.
 const MAX_COST_BEFORE_FILTER: usize = 48;

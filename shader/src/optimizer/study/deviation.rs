@@ -6,7 +6,7 @@
 use framewright::Filter;
 use framewright::rewrite::{Deviation, Input};
 use rspirv::dr::Instruction;
-use rspirv::spirv::{GlslStd450Op as Glsl, Op, Word};
+use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Shading;
@@ -15,30 +15,36 @@ use crate::module::word;
 
 /// What the last bit of a varying can do to the result.
 pub(super) fn by_varyings(shading: &Shading, inputs: &[Option<Input>], is_centred: &[bool]) -> Deviation {
-    let reads = shading.fragment.texture_uses();
-    let bindings: FxHashMap<Word, usize> =
-        reads.filter_map(|(line, texture)| Some((line.result_id?, shading.binding(texture)?))).collect();
     let varyings = || shading.varyings.iter().map(|varying| varying.input);
-
-    let finds_one_texel = |line: &Instruction| {
+    // The result of each read of a texture, with that texture's binding. A steady read lands on a texel's centre, so
+    // it gives that texel whatever the last bit of its coordinate is.
+    let mut reads = FxHashMap::default();
+    let mut steady_reads = FxHashSet::default();
+    for (line, texture) in shading.fragment.texture_uses() {
+        let (Some(result), Some(binding)) = (line.result_id, shading.binding(texture)) else { continue };
+        reads.insert(result, binding);
         let is_sample = matches!(line.class.opcode, Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod);
-        is_sample && line.result_id.and_then(|id| bindings.get(&id)).is_some_and(|&binding| is_centred[binding])
-    };
-    let steady: FxHashSet<_> =
-        shading.fragment.code().filter(|line| finds_one_texel(line)).filter_map(|line| line.result_id).collect();
-    let affected = shading.flows.reached(varyings(), |id| steady.contains(&id));
-    if !affected.contains(&shading.color.0) && !affected.contains(&BRANCHES) {
+        if is_sample && is_centred[binding] {
+            steady_reads.insert(result);
+        }
+    }
+
+    let affected = shading.flows.reached(varyings(), |id| steady_reads.contains(&id));
+    if !affected.contains(&shading.color.variable) && !affected.contains(&BRANCHES) {
         return Deviation::None;
     }
 
-    let computed = shading.flows.reached(varyings(), |id| bindings.contains_key(&id));
-    let jumps = |line: &Instruction| match line.result_id {
-        Some(id) if steady.contains(&id) => false,
-        Some(id) if bindings.contains_key(&id) => {
-            computed.contains(&word(line, 1)) && picks_a_texel(line, inputs[bindings[&id]].as_ref())
+    // The bit can grow into a whole step where a value that is computed from a varying picks a texel, or is rounded.
+    let computed = shading.flows.reached(varyings(), |id| reads.contains_key(&id));
+    let jumps = |line: &Instruction| {
+        let Some(result) = line.result_id.filter(|result| !steady_reads.contains(result)) else { return false };
+        match reads.get(&result) {
+            Some(&binding) => {
+                let coordinate = word(line, 1);
+                computed.contains(&coordinate) && picks_a_texel(line, inputs[binding].as_ref())
+            }
+            None => computed.contains(&result) && is_discontinuous(line),
         }
-        Some(id) => computed.contains(&id) && is_discontinuous(line),
-        None => false,
     };
     if shading.fragment.code().any(jumps) { Deviation::Gross } else { Deviation::Slight }
 }

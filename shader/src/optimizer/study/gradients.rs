@@ -6,7 +6,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Dim, ImageOperands, Op, Word};
 
 use super::flows::{BRANCHES, Flows};
-use crate::module::{Module, word};
+use crate::module::{ImageType, Module, word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in super::super) enum SiteKind {
@@ -22,7 +22,9 @@ pub(in super::super) struct Site {
     /// The instruction's result.
     pub id: Word,
     pub kind: SiteKind,
-    /// The type of what is compared between neighbours.
+    /// The value that is compared between neighbours: a derivative's argument, or a sample's coordinate.
+    pub operand: Word,
+    /// Its type.
     pub ty: Word,
     /// The textures, by variable, on which that may depend.
     pub sources: BTreeSet<Word>,
@@ -50,8 +52,8 @@ pub(super) fn find(module: &Module, flows: &Flows) -> Vec<Site> {
     for texture in module.textures() {
         let reached = flows.reached([texture], |_| false);
         for site in &mut finder.sites {
-            let operand = word(finder.definitions[&site.id], usize::from(matches!(site.kind, SiteKind::Sample(_))));
-            if reached.contains(&operand) || reached.contains(&BRANCHES) {
+            // Any branch may decide which value reaches the site.
+            if reached.contains(&site.operand) || reached.contains(&BRANCHES) {
                 site.sources.insert(texture);
             }
         }
@@ -68,6 +70,7 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
+    /// `repeats` says that the call may happen more than once for a pixel, so that one gradient cannot serve it.
     fn visit(&mut self, function: Word, repeats: bool) {
         let visits = self.visits.entry(function).or_default();
         let Some(function) = self.module.function(function).filter(|_| *visits < 2) else { return };
@@ -93,7 +96,8 @@ impl Finder<'_> {
     }
 
     fn site(&self, line: &Instruction) -> Option<Site> {
-        let (opcode, mut obstacle) = (line.class.opcode, None);
+        let opcode = line.class.opcode;
+        let mut obstacle = None;
         let (kind, operand) = match opcode {
             Op::ImageSampleImplicitLod
             | Op::ImageSampleDrefImplicitLod
@@ -101,9 +105,11 @@ impl Finder<'_> {
             | Op::ImageSampleProjDrefImplicitLod
             | Op::ImageQueryLod => {
                 let load = self.definitions.get(&word(line, 0))?;
-                let image = self.module.global(word(self.module.global(load.result_type?)?, 0))?;
-                let is_layered = word(image, 3) == 1 || image.operands[1] == Operand::Dim(Dim::DimCube);
-                if opcode != Op::ImageSampleImplicitLod || line.operands.len() > 2 || is_layered {
+                let sampled_image = self.module.global(load.result_type?)?;
+                let image = ImageType::of(self.module.global(word(sampled_image, 0))?)?;
+                let is_layered = image.is_arrayed || image.dim == Dim::DimCube;
+                let has_extras = line.operands.len() > 2;
+                if opcode != Op::ImageSampleImplicitLod || has_extras || is_layered {
                     obstacle = Some("lets the rasteriser choose a level in a sample that is not a plain one");
                 }
                 (SiteKind::Sample(word(load, 0)), word(line, 1))
@@ -111,7 +117,7 @@ impl Finder<'_> {
             _ => (derivative(opcode)?, word(line, 0)),
         };
         let ty = self.definitions.get(&operand).copied().or(self.module.global(operand))?.result_type?;
-        Some(Site { id: line.result_id?, kind, ty, sources: BTreeSet::new(), obstacle })
+        Some(Site { id: line.result_id?, kind, operand, ty, sources: BTreeSet::new(), obstacle })
     }
 }
 

@@ -14,96 +14,156 @@ use crate::module::word;
 
 /// Each site runs the shader four more times, of which a driver keeps only what leads to that site.
 const MAX_SITES: usize = 8;
-/// In texels. Samplers place a coordinate only to 1/256 of one.
+/// How far from a texel's centre a coordinate may lie, in texels. Samplers place it only to 1/256 of one.
 const MAX_SLIP: f64 = 1.0 / 512.0;
 const ELSEWHERE: &str = "may read other texels than the one under each pixel";
 
-pub(super) fn study(shading: Arc<Shading>, target: [u32; 2], inputs: &[Option<Input>]) -> Result<Findings, String> {
-    let kinds = shading.drawn.program.interface().bindings.iter().map(|binding| binding.kind);
-    let mut reach: Vec<_> =
-        kinds.zip(inputs).map(|(kind, input)| check_texture(kind, input.as_ref(), target)).collect();
-    let mut is_centred: Vec<_> = reach.iter().map(Option::is_none).collect();
+/// A ramp holds its value at pixel (0, 0), its step for each column, and its step for each row.
+const COLUMN: Ramp = Ramp::new(0.0, 1.0, 0.0);
+const ROW: Ramp = Ramp::new(0.0, 0.0, 1.0);
+const HALF: Ramp = Ramp::new(0.5, 0.0, 0.0);
+/// A pixel's own index along each axis.
+const PIXEL: [Ramp; 2] = [COLUMN, ROW];
 
-    let mut textures = |line: &Instruction, operands: &[&Value]| {
-        let &Value::Image(texture) = operands[0] else { return Value::Unknown };
-        let Some((binding, input)) = shading.binding(texture).and_then(|index| Some((index, (*inputs.get(index)?)?)))
-        else {
-            return Value::Unknown;
-        };
-        if line.class.opcode == Op::ImageQuerySizeLod && operands[1].bits() == Some(0) {
-            let is_flat = shading.fragment.global(line.result_type.unwrap_or(0)).is_some_and(|ty| word(ty, 1) == 2);
-            return if is_flat { Value::Composite(size(input.desc).map(Value::Scalar).into()) } else { Value::Unknown };
-        }
-        if !is_own_texel(line, operands, target) {
-            is_centred[binding] &= needs_no_filter(line, operands, target);
-            reach[binding].get_or_insert(ELSEWHERE);
-            return Value::Unknown;
-        }
-        Value::Composite((0..4).map(|channel| Value::Texel { texture, channel }).collect())
-    };
-    let memory = Machine::run(&shading.fragment, pixel_inputs(&shading, target), &mut textures);
-    match memory {
-        Some(_) => note_unreached(&shading, &mut reach),
-        None => {
-            reach.fill(Some("is too long to follow"));
-            is_centred.fill(false);
-        }
-    }
-
-    let matters = |site: &&Site, reach: &[Option<&str>]| match site.kind {
-        SiteKind::Sample(texture) => shading
-            .binding(texture)
-            .is_none_or(|binding| reach[binding].is_some() && inputs[binding].as_ref().is_none_or(level_matters)),
-        _ => true,
-    };
-    // Beyond the edge a quad has pixels that only the sampler can supply.
-    let steers = |reach: &[Option<&str>]| {
-        let sources = shading.sites.iter().filter(|site| matters(site, reach)).flat_map(|site| &site.sources);
-        sources.filter_map(|&texture| shading.binding(texture)).find(|&binding| reach[binding].is_none())
-    };
-    while let Some(binding) = steers(&reach) {
-        reach[binding] = Some("takes derivatives of what it reads, or chooses a mip level by it");
-    }
-    let sites: Vec<_> = shading.sites.iter().filter(|site| matters(site, &reach)).cloned().collect();
-
-    let passed_on = [0, 1, 2, 3].map(|channel| {
-        let binding = passed_on(&shading, memory.as_ref()?, channel)?;
-        reach[binding].is_none().then_some(binding)
-    });
+pub(super) fn study(shading: Arc<Shading>, target: [u32; 2], inputs: &[Option<Input>]) -> Findings {
+    let mut reads = Reads::new(&shading, target, inputs);
+    let memory = reads.follow_shader();
+    reads.note_steering_textures();
+    let sites: Vec<_> = reads.sites_that_matter().cloned().collect();
+    let passed_on = [0, 1, 2, 3].map(|channel| reads.passed_on(memory.as_ref()?, channel));
+    let Reads { reach, is_centred, .. } = reads;
 
     let mut study = Study::default();
     study.copies = passed_on[0].filter(|&binding| passed_on == [Some(binding); 4]);
     study.deviation = deviation::by_varyings(&shading, inputs, &is_centred);
     study.is_centred = is_centred;
-    study.needs_raster = (sites.iter().find_map(|site| site.obstacle))
-        .or((sites.len() > MAX_SITES).then_some("needs its neighbours in too many places"))
-        .or(shading.fragment.code().any(is_fragment_only).then_some("biases or queries a mip level"))
-        .map(str::to_owned);
+    study.needs_raster = needs_raster(&shading, &sites).map(str::to_owned);
     study.reach = reach.into_iter().map(|reason| reason.map(str::to_owned)).collect();
-    Ok(Findings { study, shading: Some(shading), sites, passed_on })
+    Findings { study, shading: Some(shading), sites, passed_on }
 }
 
-/// A fused kernel replaces every use of a texture, so those that no path reaches must be replaceable too.
-fn note_unreached(shading: &Shading, reach: &mut [Option<&str>]) {
-    for (line, texture) in shading.fragment.texture_uses() {
-        let is_plain = matches!(
-            line.class.opcode,
-            Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod | Op::ImageFetch | Op::ImageQuerySizeLod
-        );
-        if let Some(binding) = shading.binding(texture).filter(|_| !is_plain) {
-            reach[binding].get_or_insert(ELSEWHERE);
+/// What is known so far of how each binding is read. It starts from the best case, and each finding can only spoil it.
+struct Reads<'a> {
+    shading: &'a Shading,
+    target: [u32; 2],
+    inputs: &'a [Option<Input>],
+    /// For each binding: why more of it is needed than the texel under the pixel, if more is.
+    reach: Vec<Option<&'static str>>,
+    /// For each binding: whether every read lands on the centre of a texel, so that no filter changes it.
+    is_centred: Vec<bool>,
+}
+
+impl<'a> Reads<'a> {
+    fn new(shading: &'a Shading, target: [u32; 2], inputs: &'a [Option<Input>]) -> Self {
+        let bindings = shading.drawn.program.interface().bindings.iter().zip(inputs);
+        let reach: Vec<_> =
+            bindings.map(|(binding, input)| check_texture(binding.kind, input.as_ref(), target)).collect();
+        let is_centred = reach.iter().map(Option::is_none).collect();
+        Self { shading, target, inputs, reach, is_centred }
+    }
+
+    /// Runs the fragment shader, and gives its variables at the end.
+    fn follow_shader(&mut self) -> Option<Memory> {
+        let (fragment, pixel) = (&self.shading.fragment, pixel_inputs(self.shading, self.target));
+        let memory = Machine::run(fragment, pixel, &mut |line, operands| self.use_texture(line, operands));
+        if memory.is_some() {
+            self.note_unreached();
+        } else {
+            self.reach.fill(Some("is too long to follow"));
+            self.is_centred.fill(false);
         }
+        memory
+    }
+
+    /// Notes one instruction that uses a texture, and says what it gives.
+    fn use_texture(&mut self, line: &Instruction, operands: &[&Value]) -> Value {
+        let &[&Value::Image(texture), ..] = operands else { return Value::Unknown };
+        let Some(binding) = self.shading.binding(texture) else { return Value::Unknown };
+        let Some(&Some(input)) = self.inputs.get(binding) else { return Value::Unknown };
+        if line.class.opcode == Op::ImageQuerySizeLod && operands[1].bits() == Some(0) {
+            return self.first_level_size(line, &input);
+        }
+        let read = Read::of(line, operands);
+        if read.is_some_and(|read| read.is_under_pixel(self.target)) {
+            return Value::Composite((0..4).map(|channel| Value::Texel { texture, channel }).collect());
+        }
+        self.is_centred[binding] &= read.is_some_and(|read| read.needs_no_filter(self.target));
+        self.reach[binding].get_or_insert(ELSEWHERE);
+        Value::Unknown
+    }
+
+    fn first_level_size(&self, query: &Instruction, input: &Input) -> Value {
+        let result_type = query.result_type.and_then(|ty| self.shading.fragment.global(ty));
+        let has_two_components = result_type.is_some_and(|vector| word(vector, 1) == 2);
+        if has_two_components { Value::Composite(size(input.desc).map(Value::Scalar).into()) } else { Value::Unknown }
+    }
+
+    /// A fused kernel replaces every use of a texture, so those that no path reaches must be replaceable too.
+    fn note_unreached(&mut self) {
+        for (line, texture) in self.shading.fragment.texture_uses() {
+            let is_plain = matches!(
+                line.class.opcode,
+                Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod | Op::ImageFetch | Op::ImageQuerySizeLod
+            );
+            if !is_plain && let Some(binding) = self.shading.binding(texture) {
+                self.reach[binding].get_or_insert(ELSEWHERE);
+            }
+        }
+    }
+
+    /// Every derivative, and each sample that stays a sample and whose result depends on its mip level.
+    fn sites_that_matter(&self) -> impl Iterator<Item = &'a Site> {
+        self.shading.sites.iter().filter(|site| {
+            let SiteKind::Sample(texture) = site.kind else { return true };
+            let Some(binding) = self.shading.binding(texture) else { return true };
+            self.reach[binding].is_some() && self.inputs[binding].as_ref().is_none_or(level_matters)
+        })
+    }
+
+    /// A texture on which a site depends must stay a texture: beyond the edge, a quad has pixels that only the sampler
+    /// can supply. Its own samples may then matter as sites, so this goes on until nothing changes.
+    fn note_steering_textures(&mut self) {
+        loop {
+            let sources = self.sites_that_matter().flat_map(|site| &site.sources);
+            let mut bindings = sources.filter_map(|&texture| self.shading.binding(texture));
+            let Some(binding) = bindings.find(|&binding| self.reach[binding].is_none()) else { return };
+            drop(bindings);
+            self.reach[binding] = Some("takes derivatives of what it reads, or chooses a mip level by it");
+        }
+    }
+
+    /// The binding whose own texel gives the output's `channel`, from that same channel.
+    fn passed_on(&self, memory: &Memory, channel: u32) -> Option<usize> {
+        let color = memory.get(&self.shading.color.variable)?;
+        let &Value::Texel { texture, channel: taken } = color.part(channel) else { return None };
+        let binding = self.shading.binding(texture)?;
+        (taken == channel && self.reach[binding].is_none()).then_some(binding)
+    }
+}
+
+/// Why the draw cannot run as compute, if it cannot.
+fn needs_raster(shading: &Shading, sites: &[Site]) -> Option<&'static str> {
+    if let Some(obstacle) = sites.iter().find_map(|site| site.obstacle) {
+        Some(obstacle)
+    } else if sites.len() > MAX_SITES {
+        Some("needs its neighbours in too many places")
+    } else if shading.fragment.code().any(is_fragment_only) {
+        Some("biases or queries a mip level")
+    } else {
+        None
     }
 }
 
 /// Why a texture has no texel that simply lies under each pixel, if it has none.
 fn check_texture(kind: BindingKind, input: Option<&Input>, target: [u32; 2]) -> Option<&'static str> {
     let is_plain = kind == BindingKind::Sampled { dimension: Dimension::Flat, scalar: Scalar::Float, compares: false };
-    match input {
-        Some(input) if is_plain && size(input.desc) != target => Some("has another size"),
-        Some(input) if is_plain && input.desc.mips > 1 && input.sampler.bias_sixteenths > 0 => Some("biases its level"),
-        Some(_) if is_plain => None,
-        _ => Some("does not sample it as a flat picture"),
+    let Some(input) = input.filter(|_| is_plain) else { return Some("does not sample it as a flat picture") };
+    if size(input.desc) != target {
+        Some("has another size")
+    } else if input.desc.mips > 1 && input.sampler.bias_sixteenths > 0 {
+        Some("biases its level")
+    } else {
+        None
     }
 }
 
@@ -111,64 +171,73 @@ fn level_matters(Input { desc, sampler, .. }: &Input) -> bool {
     (desc.mips > 1 && sampler.mip.is_some()) || sampler.min != sampler.mag || sampler.anisotropy > 1
 }
 
+/// The fragment shader's inputs: its varyings, and `gl_FragCoord`, which is the only built-in one that it may have.
 fn pixel_inputs(shading: &Shading, target: [u32; 2]) -> Memory {
-    let Shading { outline, varyings, .. } = shading;
-    let varyings =
-        varyings.iter().map(|varying| (varying.input, outline.interpolate(&outline.outputs(varying.output), target)));
-    let [x, y] = [Ramp::new(0.5, 1.0, 0.0), Ramp::new(0.5, 0.0, 1.0)].map(Value::Ramp);
-    let coordinate = Value::Composite(vec![x, y, Value::Unknown, Value::Scalar(1.0_f32.to_bits())]);
-    varyings.chain(shading.fragment.built_ins().map(|(_, variable)| (variable, coordinate.clone()))).collect()
+    let Shading { outline, varyings, fragment, .. } = shading;
+    let mut inputs = Memory::default();
+    for varying in varyings {
+        inputs.insert(varying.input, outline.interpolate(&outline.outputs(varying.output), target));
+    }
+    let [x, y] = PIXEL.map(|index| Value::Ramp(index + HALF));
+    let frag_coord = Value::Composite(vec![x, y, Value::Unknown, Value::Scalar(1.0_f32.to_bits())]);
+    for (_, variable) in fragment.built_ins() {
+        inputs.insert(variable, frag_coord.clone());
+    }
+    inputs
 }
 
-fn is_own_texel(line: &Instruction, operands: &[&Value], target: [u32; 2]) -> bool {
-    let is_first_level = match line.operands.get(2..) {
-        Some([]) => true,
-        Some([Operand::ImageOperands(ImageOperands::LOD), _]) => operands[3].bits() == Some(0),
-        _ => false,
-    };
-    let is_own = |(axis, step): (u32, Ramp)| match (line.class.opcode, operands[1].part(axis)) {
-        (Op::ImageFetch, Value::Steps(ramp)) => *ramp == step,
-        (Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod, Value::Ramp(ramp)) => {
-            texels_away(*ramp, axis, target) == Some(0.0)
-        }
-        _ => false,
-    };
-    is_first_level && [(0, Ramp::Y), (1, Ramp::Z)].into_iter().all(is_own)
+/// A fetch or a plain sample.
+#[derive(Clone, Copy)]
+struct Read<'a> {
+    is_fetch: bool,
+    coordinate: &'a Value,
+    /// Whether it names level 0, or names none and has no bias or gradients.
+    is_of_first_level: bool,
+    has_offset: bool,
 }
 
-/// Whether each pixel's read lands on the centre of one texel of the first level, a fixed step from its own.
-fn needs_no_filter(line: &Instruction, operands: &[&Value], target: [u32; 2]) -> bool {
-    let is_first_level = match line.operands.get(2) {
-        None => true,
-        Some(&Operand::ImageOperands(extras)) => match extras - ImageOperands::CONST_OFFSET {
+impl<'a> Read<'a> {
+    fn of(line: &Instruction, operands: &[&'a Value]) -> Option<Self> {
+        let is_fetch = match line.class.opcode {
+            Op::ImageFetch => true,
+            Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => false,
+            _ => return None,
+        };
+        // The operands are the image, the coordinate, a mask of extras, and those extras. A level would be the first.
+        let extras = match line.operands.get(2) {
+            Some(&Operand::ImageOperands(extras)) => extras,
+            _ => ImageOperands::empty(),
+        };
+        let is_of_first_level = match extras - ImageOperands::CONST_OFFSET {
             ImageOperands::LOD => operands[3].bits() == Some(0),
             others => others.is_empty(),
-        },
-        Some(_) => false,
-    };
-    let is_centre =
-        |axis| matches!(operands[1].part(axis), Value::Ramp(ramp) if texels_away(*ramp, axis, target).is_some());
-    match line.class.opcode {
-        Op::ImageFetch => true,
-        Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod => is_first_level && is_centre(0) && is_centre(1),
-        _ => false,
+        };
+        let has_offset = extras.contains(ImageOperands::CONST_OFFSET);
+        Some(Self { is_fetch, coordinate: operands[1], is_of_first_level, has_offset })
     }
-}
 
-/// How many whole texels a coordinate lies from each pixel's centre along `axis`, if that is the same for all pixels.
-fn texels_away(coordinate: Ramp, axis: u32, target: [u32; 2]) -> Option<f64> {
-    let [width, height] = target.map(f64::from);
-    let centre = if axis == 0 { Ramp::new(0.5, 1.0, 0.0) } else { Ramp::new(0.5, 0.0, 1.0) };
-    let distance = coordinate * f64::from(target[axis as usize]) - centre;
-    let whole = distance.x.round();
-    let slip = distance - Ramp::X * whole;
-    (slip.abs().dot(Ramp::new(1.0, width, height)) <= MAX_SLIP).then_some(whole)
-}
+    fn is_under_pixel(self, target: [u32; 2]) -> bool {
+        let is_own_along = |axis: usize| match self.coordinate.part(axis as u32) {
+            Value::Steps(index) if self.is_fetch => *index == PIXEL[axis],
+            _ => self.texels_away(axis, target) == Some(0.0),
+        };
+        self.is_of_first_level && !self.has_offset && is_own_along(0) && is_own_along(1)
+    }
 
-/// The binding whose own texel has the output's `channel` in that same channel.
-fn passed_on(shading: &Shading, memory: &Memory, channel: u32) -> Option<usize> {
-    match *memory.get(&shading.color.0)?.part(channel) {
-        Value::Texel { texture, channel: taken } if taken == channel => shading.binding(texture),
-        _ => None,
+    /// Whether each pixel's read lands on the centre of one texel of the first level, a fixed step from its own.
+    fn needs_no_filter(self, target: [u32; 2]) -> bool {
+        let is_centred_along = |axis| self.texels_away(axis, target).is_some();
+        self.is_fetch || (self.is_of_first_level && is_centred_along(0) && is_centred_along(1))
+    }
+
+    /// How many whole texels a sample lies from each pixel's centre along `axis`, if that is the same for all pixels.
+    fn texels_away(self, axis: usize, target: [u32; 2]) -> Option<f64> {
+        let &Value::Ramp(coordinate) = self.coordinate.part(axis as u32) else { return None };
+        let distance = coordinate * f64::from(target[axis]) - (PIXEL[axis] + HALF);
+        let [at_first_pixel, per_column, per_row] = distance.to_array();
+        let whole_texels = at_first_pixel.round();
+        let [width, height] = target.map(f64::from);
+        let worst_slip = (at_first_pixel - whole_texels).abs() + per_column.abs() * width + per_row.abs() * height;
+        (!self.is_fetch && worst_slip <= MAX_SLIP).then_some(whole_texels)
     }
 }

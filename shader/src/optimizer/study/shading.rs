@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use framewright::program::{Scalar, Stages};
+use framewright::program::{ProgramId, Scalar, Stages};
 use framewright::{Program, Topology};
 use rspirv::spirv::{BuiltIn, Decoration, GlslStd450Op, Op, StorageClass, Word};
 
@@ -23,8 +23,8 @@ pub(in super::super) struct Drawn {
 }
 
 impl Drawn {
-    fn key(&self) -> (usize, Topology) {
-        (std::ptr::from_ref(self.program.interface()).addr(), self.topology)
+    fn key(&self) -> (ProgramId, Topology) {
+        (self.program.id(), self.topology)
     }
 }
 
@@ -49,6 +49,13 @@ pub(in super::super) struct Varying {
     pub ty: Type,
 }
 
+/// The fragment shader's first output.
+#[derive(Clone, Copy)]
+pub(in super::super) struct Color {
+    pub variable: Word,
+    pub channels: u32,
+}
+
 pub(in super::super) struct Shading {
     pub drawn: Drawn,
     pub vertex: Module,
@@ -56,8 +63,7 @@ pub(in super::super) struct Shading {
     pub fragment: Module,
     pub outline: Outline,
     pub varyings: Vec<Varying>,
-    /// The variable of the first output, and how many components it has.
-    pub color: (Word, u32),
+    pub color: Color,
     /// Each place that may need its neighbours' values.
     pub sites: Vec<Site>,
     /// How many operations the fragment shader has, if neither shader has a loop.
@@ -70,6 +76,7 @@ pub(in super::super) struct Shading {
 
 impl Shading {
     pub fn of(drawn: &Drawn) -> Result<Self, String> {
+        let _span = tracing::debug_span!("study", shader = drawn.program.name()).entered();
         let interface = drawn.program.interface();
         if interface.discards {
             return Err("discards".into());
@@ -106,7 +113,9 @@ impl Shading {
 
     /// Which of the program's bindings a variable of the fragment shader is.
     pub fn binding(&self, variable: Word) -> Option<usize> {
-        (self.fragment.decoration(variable, Decoration::Binding)? as usize).checked_sub(1)
+        let number = self.fragment.decoration(variable, Decoration::Binding)?;
+        // The loose uniforms have number 0.
+        (number as usize).checked_sub(1)
     }
 }
 
@@ -139,11 +148,11 @@ fn varyings(vertex: &Module, fragment: &Module) -> Option<Vec<Varying>> {
     varyings.collect()
 }
 
-fn color(fragment: &Module) -> Option<(Word, u32)> {
+fn color(fragment: &Module) -> Option<Color> {
     let mut outputs = fragment.variables().into_iter().filter(|variable| variable.class == StorageClass::Output);
     let first = outputs.find(|output| fragment.decoration(output.id, Decoration::Location) == Some(0))?;
     match fragment.type_of(first.pointee)? {
-        Type::Numeric { scalar: Scalar::Float, rows, columns: 1 } => Some((first.id, rows)),
+        Type::Numeric { scalar: Scalar::Float, rows, columns: 1 } => Some(Color { variable: first.id, channels: rows }),
         _ => None,
     }
 }

@@ -9,36 +9,52 @@ use rspirv::spirv::{Op, Word};
 use super::gradients::derivative;
 use crate::module::{Module, fresh_id, word};
 
+/// Past this many copies the shader runs as written.
 const MAX_COPIES: usize = 256;
+/// Past this many, calls share a function that needs its neighbours. That only keeps the shader a draw.
+const MAX_COPIES_FOR_GRADIENTS: usize = MAX_COPIES / 4;
 
+/// `None` if it would take too many copies.
 pub(super) fn specialize(module: Module) -> Option<Module> {
     let textures: HashSet<_> = module.textures().collect();
-    let (entry, mut ir) = (module.entry_point()?, module.ir);
-    let originals: HashMap<_, _> =
-        ir.functions.drain(..).map(|function| (function.def_id().unwrap_or(0), function)).collect();
+    let texture_in = |operand: &Operand| operand.id_ref_any().filter(|id| textures.contains(id));
+    let entry = module.entry_point()?;
+    let mut ir = module.ir;
+    let mut originals = HashMap::new();
+    for function in ir.functions.drain(..) {
+        originals.insert(function.def_id()?, function);
+    }
+    let with_sites = needing_neighbours(&originals);
 
-    let steered = needing_neighbours(&originals);
-    let (mut waiting, mut kept, mut copies) = (vec![originals.get(&entry)?.clone()], HashSet::new(), 0..MAX_COPIES);
+    // Each function that is reached goes back into the module, once its own calls have been seen to.
+    let mut waiting = vec![originals.get(&entry)?.clone()];
+    let mut kept_as_they_are = HashSet::new();
+    let mut copy_count = 0;
     while let Some(mut function) = waiting.pop() {
         for call in function.all_inst_iter_mut().filter(|instruction| instruction.class.opcode == Op::FunctionCall) {
-            let is_texture = |operand: &Operand| operand.id_ref_any().is_some_and(|id| textures.contains(&id));
-            let callee = originals.get(&word(call, 0))?;
-            if call.operands.iter().any(is_texture)
-                || (steered.contains(&word(call, 0)) && copies.start < MAX_COPIES / 4)
-            {
-                copies.next()?;
-                let arguments = call.operands[1..].iter().map(|given| given.id_ref_any().filter(|_| is_texture(given)));
-                let copy = copy(&mut ir, callee, &arguments.collect::<Vec<_>>())?;
-                call.operands.retain(|operand| !is_texture(operand));
-                call.operands[0] = Operand::IdRef(copy.def_id()?);
-                waiting.push(copy);
-            } else if kept.insert(word(call, 0)) {
-                waiting.push(callee.clone());
+            let callee_id = word(call, 0);
+            let callee = originals.get(&callee_id)?;
+            let passed_textures: Vec<_> = call.operands[1..].iter().map(texture_in).collect();
+            let passes_a_texture = passed_textures.iter().any(Option::is_some);
+            let wants_own_gradients = with_sites.contains(&callee_id) && copy_count < MAX_COPIES_FOR_GRADIENTS;
+            if !passes_a_texture && !wants_own_gradients {
+                if kept_as_they_are.insert(callee_id) {
+                    waiting.push(callee.clone());
+                }
+                continue;
             }
+            copy_count += 1;
+            if copy_count > MAX_COPIES {
+                return None;
+            }
+            let copy = copy(&mut ir, callee, &passed_textures)?;
+            call.operands.retain(|operand| texture_in(operand).is_none());
+            call.operands[0] = Operand::IdRef(copy.def_id()?);
+            waiting.push(copy);
         }
         ir.functions.push(function);
     }
-    Module::of(ir).into()
+    Some(Module::of(ir))
 }
 
 /// The functions that need their neighbours, or call one that does.
@@ -61,28 +77,35 @@ fn needing_neighbours(functions: &HashMap<Word, Function>) -> HashSet<Word> {
 /// `function` under new ids, without the parameters for which `textures` has a variable.
 fn copy(ir: &mut dr::Module, function: &Function, textures: &[Option<Word>]) -> Option<Function> {
     let header = ir.header.as_mut()?;
-    let mut fresh = || fresh_id(header);
-    let mut ids: HashMap<_, _> = function.all_inst_iter().filter_map(|line| Some((line.result_id?, fresh()))).collect();
+    let mut new_ids = HashMap::new();
+    for id in function.all_inst_iter().filter_map(|line| line.result_id) {
+        new_ids.insert(id, fresh_id(header));
+    }
     let mut copy = function.clone();
     copy.parameters.clear();
     for (parameter, texture) in function.parameters.iter().zip(textures) {
-        match texture {
-            Some(texture) => drop(ids.insert(parameter.result_id?, *texture)),
-            None => copy.parameters.push(parameter.clone()),
+        if let Some(texture) = texture {
+            new_ids.insert(parameter.result_id?, *texture);
+        } else {
+            copy.parameters.push(parameter.clone());
         }
     }
-    let (signature, definition) = (fresh(), copy.def.as_mut()?);
-    let types = [definition.result_type].into_iter().chain(copy.parameters.iter().map(|kept| kept.result_type));
-    let types = types.flatten().map(Operand::IdRef).collect();
+
+    // With fewer parameters, it has another type.
+    let signature = fresh_id(header);
+    let definition = copy.def.as_mut()?;
+    let mut types = vec![Operand::IdRef(definition.result_type?)];
+    types.extend(copy.parameters.iter().filter_map(|parameter| parameter.result_type).map(Operand::IdRef));
     ir.types_global_values.push(Instruction::new(Op::TypeFunction, None, Some(signature), types));
     definition.operands[1] = Operand::IdRef(signature);
 
     let rename = |line: &mut Instruction| {
         let named = line.operands.iter_mut().filter_map(Operand::id_ref_any_mut).chain(&mut line.result_id);
-        named.for_each(|id| *id = ids.get(id).copied().unwrap_or(*id));
+        named.for_each(|id| *id = new_ids.get(id).copied().unwrap_or(*id));
     };
     copy.all_inst_iter_mut().for_each(rename);
-    let mut notes: Vec<_> = ir.annotations.iter().filter(|note| ids.contains_key(&word(note, 0))).cloned().collect();
+    let mut notes: Vec<_> =
+        ir.annotations.iter().filter(|note| new_ids.contains_key(&word(note, 0))).cloned().collect();
     notes.iter_mut().for_each(rename);
     ir.annotations.extend(notes);
     Some(copy)

@@ -1,8 +1,8 @@
 //! Turns a vertex shader's inputs into computed values.
 
+use crate::front::glsl::syntax::{Item, Unit};
 use crate::names::unescape;
 use crate::source::Input;
-use crate::syntax::{Item, Unit};
 
 pub(crate) fn supply_inputs(unit: &mut Unit, rules: &[(Input, String)]) {
     let mut assignments = Vec::new();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{MAX_TOKEN_BYTES, malformed};
 use crate::error::{ErrorKind, Result};
-use crate::token::{Origin, Token, is_at, split_commas};
+use crate::front::glsl::token::{Origin, Token, is_at, split_commas};
 
 /// Tokens that expansion may copy in one shader.
 const MAX_WORK: usize = 1_000_000;

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use crate::compose::compose;
 use crate::error::Result;
-use crate::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
+use crate::front::glsl::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
+use crate::front::glsl::syntax::{function_name, statements};
+use crate::front::glsl::token::Token;
 use crate::source::Source;
-use crate::syntax::{function_name, statements};
-use crate::token::Token;
 
 /// The attached sources come first. Linked shader objects each declare the globals that they share, so a declaration
 /// that an earlier source has made is dropped.

@@ -1,7 +1,7 @@
 //! Integer expressions, as in `#if`.
 
 use crate::error::{ErrorKind, Result, ShaderError};
-use crate::token::{Origin, Token};
+use crate::front::glsl::token::{Origin, Token};
 
 const MAX_DEPTH: usize = 256;
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::error::{ErrorKind, Result};
-use crate::token::Token;
+use crate::front::glsl::token::Token;
 
 const MAX_NESTING: usize = 256;
 const MAX_EXPRESSION_TOKENS: usize = 16_384;

@@ -1,7 +1,7 @@
 //! The layouts with which a fragment shader may declare `gl_FragCoord` again.
 
-use crate::syntax::statements;
-use crate::token::Token;
+use crate::front::glsl::syntax::statements;
+use crate::front::glsl::token::Token;
 
 /// Vulkan has no `pixel_center_integer`, so each use subtracts the half itself. `origin_upper_left` always holds.
 pub(super) fn lower_layouts(tokens: Vec<Token>) -> Vec<Token> {

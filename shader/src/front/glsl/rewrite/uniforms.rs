@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use crate::compile;
-use crate::error::{ErrorKind, Result};
-use crate::names::unescape;
-use crate::syntax::{self, Item, Unit};
-use crate::token::{Origin, is_at};
-use crate::types::{Struct, Type};
+use framewright::program::Interface;
 
-pub(crate) const MAX_BLOCK_BYTES: u64 = 65_536;
+use crate::error::{ErrorKind, Result};
+use crate::front::glsl::compile;
+use crate::front::glsl::syntax::{self, Item, Unit};
+use crate::front::glsl::token::{Origin, is_at};
+use crate::link::{LOOSE_UNIFORMS, MAX_BLOCK_BYTES};
+use crate::names::unescape;
+use crate::types::{Struct, Type};
 
 #[derive(Default)]
 pub(crate) struct UniformBlock {
@@ -87,8 +88,19 @@ fn probe(unit: &Unit) -> Result<Vec<Member>> {
 }
 
 impl UniformBlock {
-    pub fn bytes(&self) -> u64 {
-        self.end().next_multiple_of(16)
+    /// Adds to a linked interface what its SPIR-V could not say: the initialisers, and which `uint` is a `bool`.
+    pub fn complete(&self, interface: &mut Interface) {
+        let mut linked = interface.uniforms.iter_mut();
+        for member in &self.members {
+            let mut initial = member.default.iter().flatten();
+            for (declared, uniform) in member.ty.uniforms(&member.name, member.offset).into_iter().zip(&mut linked) {
+                uniform.scalar = declared.scalar;
+                for (index, value) in (0..uniform.components()).zip(&mut initial) {
+                    let offset = uniform.component_offset(index);
+                    interface.defaults[offset..offset + 4].copy_from_slice(&value.to_ne_bytes());
+                }
+            }
+        }
     }
 
     fn end(&self) -> u64 {
@@ -140,7 +152,8 @@ impl UniformBlock {
             let members = definition.members.iter().map(|(name, ty)| format!("{} {name};", ty.glsl_with(&struct_name)));
             text += &format!("struct {} {{ {} }};", struct_name(definition), members.collect::<String>());
         }
-        let mut tokens = unit.start.generate(&(text + "layout(std140, column_major) uniform fw_uniforms {"));
+        let mut tokens =
+            unit.start.generate(&format!("{text} layout(std140, column_major) uniform {LOOSE_UNIFORMS} {{"));
         for (index, member) in self.members.iter().enumerate() {
             let name = if own.contains(&*member.name) { member.name.clone() } else { format!("fw_other_{index}") };
             tokens.extend(member.at.generate(&format!("{} {name};", member.ty.glsl_with(&struct_name))));

@@ -11,8 +11,8 @@ pub(crate) use include::{DiskReads, SearchPath};
 use macros::Macros;
 
 use crate::error::{ErrorKind, Result, ShaderError};
+use crate::front::glsl::token::{Kind, Origin, Token, is_at, lex};
 use crate::source::{Source, check_size};
-use crate::token::{Kind, Origin, Token, is_at, lex};
 
 const MAX_INCLUDE_DEPTH: usize = 32;
 const MAX_INCLUDES: usize = 1024;

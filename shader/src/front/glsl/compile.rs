@@ -7,10 +7,10 @@ use glslang::{
 };
 
 use crate::error::{ErrorKind, Result, ShaderError};
+use crate::front::glsl::syntax::Unit;
+use crate::front::glsl::token::Token;
 use crate::module::Module;
 use crate::names::{hidden_function, unescape};
-use crate::syntax::Unit;
-use crate::token::Token;
 
 /// Each call that turns out to mean a hidden built-in function costs one more compilation.
 const MAX_RETRIES: usize = 64;

@@ -7,26 +7,28 @@ use spirv_cross2::SpirvCrossError;
 use spirv_cross2::compile::glsl::{CompilerOptions, GlslVersion};
 use spirv_cross2::targets::Glsl;
 
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, ShaderError};
+use crate::link::Stage;
 use crate::module::Module;
 use crate::names::FUNCTIONS_AFTER_330;
-use crate::syntax::Unit;
 
 /// Words besides functions that SPIRV-Cross may write into GLSL 3.30, which lacks them.
 const WORDS_AFTER_330: &str = "buffer precise sample double dvec2 dvec3 dvec4 gl_SampleID gl_SamplePosition \
     gl_SampleMask gl_SampleMaskIn gl_HelperInvocation gl_CullDistance gl_Layer gl_ViewportIndex early_fragment_tests";
 
-pub(crate) fn to_glsl_450(unit: &Unit, module: &Module) -> Result<String> {
-    translate(module, GlslVersion::Glsl450, unit.stage)
-        .map_err(|error| unit.start.error(ErrorKind::Unsupported, format!("OpenGL cannot run this shader: {error}")))
+pub(super) fn to_glsl_450(stage: &Stage) -> Result<String> {
+    translate(&stage.module, GlslVersion::Glsl450, stage.kind).map_err(|error| {
+        let message = format!("OpenGL cannot run this shader: {error}");
+        ShaderError::new(ErrorKind::Unsupported, message, Some(stage.source_map.start()))
+    })
 }
 
 /// `None` if GLSL 3.30 cannot express the stage.
-pub(crate) fn to_glsl_330(unit: &Unit, module: &Module) -> Option<String> {
-    if unit.stage == Stages::COMPUTE {
+pub(super) fn to_glsl_330(stage: &Stage) -> Option<String> {
+    if stage.kind == Stages::COMPUTE {
         return None;
     }
-    translate(module, GlslVersion::Glsl330, unit.stage).ok().filter(|text| fits_330(text))
+    translate(&stage.module, GlslVersion::Glsl330, stage.kind).ok().filter(|text| fits_330(text))
 }
 
 fn translate(module: &Module, version: GlslVersion, stage: Stages) -> Result<String, SpirvCrossError> {

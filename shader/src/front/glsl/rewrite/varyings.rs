@@ -2,12 +2,14 @@
 
 use framewright::Diagnostic;
 
+use crate::front::glsl::syntax::{self, Declaration, INTERPOLATION, Item, Unit};
 use crate::names::unescape;
-use crate::syntax::{self, Declaration, INTERPOLATION, Item, Unit};
 
-/// The names of each vertex output and the fragment input that it feeds.
-#[derive(Default)]
-pub(crate) struct Links(pub Vec<(String, String)>);
+/// The names of a vertex output, and of the fragment input that it feeds.
+pub(crate) struct Link {
+    pub output: String,
+    pub input: String,
+}
 
 struct Varying {
     declaration: Declaration,
@@ -47,11 +49,11 @@ impl Varying {
     }
 }
 
-pub(crate) fn match_varyings(vertex: &mut Unit, fragment: &mut Unit, warnings: &mut Vec<Diagnostic>) -> Links {
+pub(crate) fn match_varyings(vertex: &mut Unit, fragment: &mut Unit, warnings: &mut Vec<Diagnostic>) -> Vec<Link> {
     let (outputs, inputs) = (Varying::all(vertex, "out"), Varying::all(fragment, "in"));
     let feeds = choose_feeds(&outputs, &inputs, warnings);
 
-    let mut links = Links::default();
+    let mut links = Vec::new();
     for (input, feed) in inputs.iter().zip(&feeds) {
         let name = input.name();
         let Some(output) = feed.map(|index| &outputs[index]) else {
@@ -70,7 +72,7 @@ pub(crate) fn match_varyings(vertex: &mut Unit, fragment: &mut Unit, warnings: &
         }
         match (output.width(), input.width()) {
             (Some(given), Some(wanted)) if given != wanted => {
-                let carrier = format!("fw_input_{}", links.0.len());
+                let carrier = format!("fw_input_{}", links.len());
                 let qualifiers: String = interpolation.iter().map(|word| format!("{} ", word.text)).collect();
                 let declaration = format!("{qualifiers} in {} {carrier};", output.declaration.ty[0].text);
                 let padding = [", 0.0", ", 0.0", ", 0.0", ", 1.0"].get(given..wanted).unwrap_or_default().concat();
@@ -80,9 +82,9 @@ pub(crate) fn match_varyings(vertex: &mut Unit, fragment: &mut Unit, warnings: &
                     &format!("{}({carrier}{padding})", input.declaration.ty[0].text),
                     &declaration,
                 );
-                links.0.push((output.name().to_owned(), carrier));
+                links.push(Link { output: output.name().to_owned(), input: carrier });
             }
-            _ => links.0.push((output.name().to_owned(), name.to_owned())),
+            _ => links.push(Link { output: output.name().to_owned(), input: name.to_owned() }),
         }
     }
 
@@ -90,7 +92,7 @@ pub(crate) fn match_varyings(vertex: &mut Unit, fragment: &mut Unit, warnings: &
     {
         declaration.remove_layout(&["location"]);
         // Vulkan's validation layer reports an output that nothing reads.
-        if !declaration.is_block() && !links.0.iter().any(|(output, _)| declaration.name.is(output)) {
+        if !declaration.is_block() && !links.iter().any(|link| declaration.name.is(&link.output)) {
             declaration.remove_qualifiers();
         }
     }

@@ -12,15 +12,15 @@ mod varyings;
 use framewright::program::Stages;
 pub(crate) use inputs::supply_inputs;
 pub(crate) use limits::check_expressions;
-pub(crate) use uniforms::{MAX_BLOCK_BYTES, UniformBlock, gather_uniforms};
-pub(crate) use varyings::{Links, match_varyings};
+pub(crate) use uniforms::{UniformBlock, gather_uniforms};
+pub(crate) use varyings::{Link, match_varyings};
 
 use crate::error::{ErrorKind, Result};
+use crate::front::glsl::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
+use crate::front::glsl::syntax::{self, Declaration, INTERPOLATION, Item, Unit};
+use crate::front::glsl::token::{Origin, Token, is_at};
 use crate::names;
-use crate::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
 use crate::source::{ClipDepth, Source};
-use crate::syntax::{self, Declaration, INTERPOLATION, Item, Unit};
-use crate::token::{Origin, Token, is_at};
 
 /// Does all that one stage needs without knowing the other.
 pub(crate) fn modernise(source: Preprocessed, stage: Stages, clip_depth: ClipDepth) -> Result<Unit> {
@@ -38,10 +38,10 @@ pub(crate) fn modernise(source: Preprocessed, stage: Stages, clip_depth: ClipDep
     }
     let mut prelude = Vec::new();
     if let Some(at) = lookups::lower_1d_samplers(&mut tokens) {
-        prelude.extend(library(include_str!("../glsl/sampler_1d.glsl"), stage, &at)?);
+        prelude.extend(library(include_str!("sampler_1d.glsl"), stage, &at)?);
     }
     if let Some(at) = lookups::lower_shadow_lookups(&mut tokens) {
-        prelude.extend(library(include_str!("../glsl/shadow.glsl"), stage, &at)?);
+        prelude.extend(library(include_str!("shadow.glsl"), stage, &at)?);
     }
     let tokens = built_ins::without_redeclarations(&tokens);
     let (mut tokens, mut epilogue) = built_ins::lower(&tokens, stage, &mut prelude)?;

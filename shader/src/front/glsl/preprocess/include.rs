@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::error::{ErrorKind, Result};
+use crate::front::glsl::token::{Origin, Token};
 use crate::source::read;
-use crate::token::{Origin, Token};
 
 /// Where includes come from.
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,7 @@
 
 use framewright::program::Stages;
 
-use crate::token::{Origin, Token, bracket_length, closing, is_at, split_commas};
+use crate::front::glsl::token::{Origin, Token, bracket_length, closing, is_at, split_commas};
 
 pub(crate) const INTERPOLATION: &[&str] = &["flat", "smooth", "noperspective", "centroid", "sample", "invariant"];
 

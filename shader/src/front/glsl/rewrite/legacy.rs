@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use framewright::program::Stages;
 
 use crate::error::{ErrorKind, Result};
+use crate::front::glsl::syntax::{function_name, statements};
+use crate::front::glsl::token::{Token, closing, is_at};
 use crate::names::{escape, late_functions, modern_lookup};
-use crate::syntax::{function_name, statements};
-use crate::token::{Token, closing, is_at};
 
 /// Keywords that were once free names. As a keyword, each is followed by another word.
 const LATE_KEYWORDS: &str = "active buffer coherent common filter flat noperspective partition patch precise precision \

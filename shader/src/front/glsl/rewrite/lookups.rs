@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use crate::front::glsl::syntax::{function_name, statements};
+use crate::front::glsl::token::{Origin, Token, closing, is_at};
 use crate::names::escape;
-use crate::syntax::{function_name, statements};
-use crate::token::{Origin, Token, closing, is_at};
 
 /// Makes each `sampler1D` a `sampler2D`. If there was one, says where: the stage then needs `sampler_1d.glsl`.
 pub(super) fn lower_1d_samplers(tokens: &mut Vec<Token>) -> Option<Origin> {

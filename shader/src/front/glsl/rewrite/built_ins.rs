@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use framewright::program::Stages;
 
 use crate::error::{ErrorKind, Result};
+use crate::front::glsl::syntax::statements;
+use crate::front::glsl::token::{Token, is_at};
 use crate::names::escape;
-use crate::syntax::statements;
-use crate::token::{Token, is_at};
 
 /// The length of `gl_TexCoord` and `gl_FragData`.
 const SLOTS: i64 = 8;

@@ -1,0 +1,73 @@
+//! GLSL of any age, as SPIR-V.
+//!
+//! | Step | File | Does |
+//! |---|---|---|
+//! | Preprocess | `preprocess`, `attach.rs` | Gives tokens that remember where they were written. Nodes are composed here. |
+//! | Rewrite | `rewrite` | Makes them Vulkan's GLSL, pairs the varyings, and gathers loose uniforms in one block. |
+//! | Compile | `compile.rs` | Runs glslang, and moves its complaints back to the user's text. |
+//! | Annotate | `annotate.rs` | Writes into the SPIR-V what only the text said, such as the order of declarations. |
+
+mod annotate;
+mod attach;
+mod compile;
+pub(crate) mod preprocess;
+pub(crate) mod rewrite;
+pub(crate) mod syntax;
+pub(crate) mod token;
+
+use attach::with_attached;
+use framewright::program::Stages;
+use framewright::{Diagnostic, Position};
+use preprocess::{DiskReads, SearchPath};
+use rewrite::{Link, UniformBlock};
+use syntax::Unit;
+
+use crate::error::Result;
+use crate::link::{SourceMap, Stage};
+use crate::source::Source;
+
+/// A program's stages, ready to link.
+pub(crate) struct Translated {
+    pub stages: Vec<Stage>,
+    /// It knows the initialisers, which SPIR-V has no place for.
+    pub uniforms: UniformBlock,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Translates a vertex and a fragment source, in that order, or any one source.
+pub(crate) fn translate(
+    sources: &[(Stages, Source)],
+    search: &SearchPath,
+    reads: &mut DiskReads,
+) -> Result<Translated> {
+    let mut units = Vec::new();
+    for (stage, source) in sources {
+        let mut unit = rewrite::modernise(with_attached(source, search, reads)?, *stage, source.clip_depth)?;
+        rewrite::supply_inputs(&mut unit, &source.supplied);
+        units.push(unit);
+    }
+    let mut warnings = Vec::new();
+    let links: Vec<Link> = match &mut units[..] {
+        [vertex, fragment] => rewrite::match_varyings(vertex, fragment, &mut warnings),
+        _ => Vec::new(),
+    };
+    let uniforms = rewrite::gather_uniforms(&mut units)?;
+
+    let mut stages = Vec::new();
+    for unit in units {
+        let mut module = compile::to_spirv(&unit)?;
+        annotate::annotate(&mut module, &unit, &links, &uniforms);
+        stages.push(Stage { kind: unit.stage, module, source_map: Box::new(unit) });
+    }
+    Ok(Translated { stages, uniforms, warnings })
+}
+
+impl SourceMap for Unit {
+    fn start(&self) -> Position {
+        self.start.position()
+    }
+
+    fn declaration_of(&self, name: &str) -> Position {
+        self.origin_of(name).position()
+    }
+}
