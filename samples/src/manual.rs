@@ -3,6 +3,9 @@
 #[doc = include_str!("../../README.md")]
 mod readme {}
 
+#[doc = include_str!(concat!(env!("OUT_DIR"), "/tutorial.md"))]
+mod tutorial {}
+
 macro_rules! pages {
     ($($module:ident: $file:literal,)*) => {
         $(#[doc = include_str!(concat!("../../docs/", $file))] mod $module {})*
@@ -13,7 +16,7 @@ macro_rules! pages {
                 let path = entry.unwrap().path();
                 let name = path.file_name().unwrap().to_str().unwrap();
                 if name.ends_with(".md") {
-                    assert!([$($file),*].contains(&name), "add {name} to {}", file!());
+                    assert!(["tutorial.md", $($file),*].contains(&name), "add {name} to {}", file!());
                     assert!(include_str!("../../README.md").contains(&format!("(docs/{name})")), "add {name} to the README");
                     assert!(!std::fs::read_to_string(&path).unwrap().contains(",ignore"), "{name} ignores an example");
                 }
