@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use framewright::program::{BindingKind, DescribedTexture, Dimension, Scalar};
 use framewright::{Diagnostic, Format, PersistentTexture, Position, Program, Result, TextureDesc};
 
+use crate::folders::Folders;
 use crate::limits::MAX_TEXTURE_BYTES;
 
 /// Loads or creates the textures that `program` describes and uses, each with the name of its binding.
@@ -44,8 +45,11 @@ fn position(described: &DescribedTexture, folders: &[PathBuf]) -> Option<Positio
 }
 
 fn find(file: &str, folders: &[PathBuf]) -> Result<PathBuf, String> {
-    let found = folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file());
-    found.ok_or_else(|| format!("no resource folder holds \"{file}\""))
+    let mut listed = Folders::new();
+    for folder in folders {
+        listed.add(folder).map_err(|error| error.to_string())?;
+    }
+    listed.find(file).ok_or_else(|| format!("no resource folder holds \"{file}\""))
 }
 
 fn create(described: &DescribedTexture, kind: BindingKind) -> Result<PersistentTexture, String> {

@@ -2,6 +2,9 @@
 //!
 //! It watches the folders on the way to them, never the files: an editor that saves by renaming replaces the file, and
 //! a watch on that would end with the first save.
+//!
+//! Say that `fx/tint.frag` is given, and `fx` is a link to `/art/v2`. Events name `/art/v2/tint.frag`, so that is its
+//! resolved path. `fx`, `/art` and `/art/v2` are among its ancestors: replacing any of them is a save too.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -70,9 +73,9 @@ enum Message {
 pub struct Watcher {
     given: BTreeSet<PathBuf>,
     /// The given paths as events spell them, and what they link to.
-    real: BTreeSet<PathBuf>,
+    resolved: BTreeSet<PathBuf>,
     /// The folders and links that lead to them. Replacing one changes what a given path means.
-    way: BTreeSet<PathBuf>,
+    ancestors: BTreeSet<PathBuf>,
     /// Sends events for as long as it is kept.
     notifier: Option<RecommendedWatcher>,
     sender: Sender<Message>,
@@ -115,7 +118,14 @@ impl Watcher {
     /// One that follows nothing yet.
     pub fn new() -> Self {
         let (sender, messages) = channel();
-        Self { given: BTreeSet::new(), real: BTreeSet::new(), way: BTreeSet::new(), notifier: None, sender, messages }
+        Self {
+            given: BTreeSet::new(),
+            resolved: BTreeSet::new(),
+            ancestors: BTreeSet::new(),
+            notifier: None,
+            sender,
+            messages,
+        }
     }
 
     /// A handle that can end its wait.
@@ -141,12 +151,13 @@ impl Watcher {
 
     /// Watches the folders as they are now. Call it after each save, since that may have replaced one.
     pub fn renew(&mut self) -> Result<()> {
-        self.real = self.given.iter().flat_map(|path| spellings(path)).collect();
+        self.resolved = self.given.iter().flat_map(|path| spellings(path)).collect();
         let links: BTreeSet<_> = self.given.iter().flat_map(|path| links_in(path)).collect();
-        let ends = self.real.iter().chain(&links);
-        self.way = ends.clone().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
+        let ends = self.resolved.iter().chain(&links);
+        self.ancestors = ends.clone().flat_map(|path| path.ancestors()).map(Path::to_owned).collect();
 
-        let mut folders: BTreeSet<_> = self.real.iter().map(PathBuf::as_path).filter(|path| path.is_dir()).collect();
+        let mut folders: BTreeSet<_> =
+            self.resolved.iter().map(PathBuf::as_path).filter(|path| path.is_dir()).collect();
         for end in ends {
             let above = end.ancestors().skip(1).filter(|folder| folder.is_dir());
             folders.extend(above.take(MAX_FOLDERS_ABOVE));
@@ -200,12 +211,13 @@ impl Watcher {
             EventKind::Modify(kind) => matches!(kind, ModifyKind::Name(_)),
             _ => true,
         };
-        let leads_to_watched = |path: &PathBuf| self.real.contains(path) || (comes_or_goes && self.way.contains(path));
+        let leads_to_watched =
+            |path: &PathBuf| self.resolved.contains(path) || (comes_or_goes && self.ancestors.contains(path));
         let is_in_watched_folder = |path: &PathBuf| {
             let name = file_name(path);
             let is_editors = name.starts_with(['.', '#']) || name.ends_with('~');
             let is_known = EXTENSIONS.iter().any(|extension| has_extension(path, extension));
-            let is_inside = path.parent().is_some_and(|folder| self.real.contains(folder));
+            let is_inside = path.parent().is_some_and(|folder| self.resolved.contains(folder));
             is_inside && !is_editors && (comes_or_goes || is_known)
         };
         event.need_rescan() || event.paths.iter().any(|path| leads_to_watched(path) || is_in_watched_folder(path))

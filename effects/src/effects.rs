@@ -33,6 +33,11 @@ impl Effects {
         Ok(Self { compiler, copy, factories: BUILT_INS.iter().map(|_| OnceLock::new()).collect() })
     }
 
+    /// What it compiles your shaders with.
+    pub fn compiler(&self) -> &Compiler {
+        &self.compiler
+    }
+
     /// Every built-in effect.
     pub fn built_ins(&self) -> &'static [BuiltIn] {
         BUILT_INS

@@ -47,7 +47,7 @@ impl Instance {
         }
         // Ogre draws a quad with all the lights at once, whatever the pass says of them.
         for iteration in 0..draw.pass.iteration.count {
-            // Each of these may set a uniform that the one before did, and then counts.
+            // Later ones of these override earlier ones.
             self.set_automatics(stage, draw, index, iteration, canvas, label)?;
             self.set_far_corners(stage, draw, index)?;
             self.set_by_host(stage, draw, index)?;

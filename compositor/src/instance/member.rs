@@ -1,4 +1,7 @@
 //! What a chain knows of each of its instances.
+//!
+//! An instance owns its `Membership`, which owns a `Keeper`, which owns the instance's lasting textures. The chain owns
+//! a `Member` for each instance, whose surfaces point to those weakly. So dropping an instance frees its textures.
 
 use std::sync::{Arc, Weak};
 

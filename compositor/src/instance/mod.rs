@@ -21,9 +21,13 @@
 //!
 //! ```text
 //! target scene { input previous }
-//! target sum { pass render_quad { material Mix; input 0 scene; input 1 old } }
-//! target old { pass render_quad { material Copy; input 0 sum } }
-//! target_output { pass render_quad { material Copy; input 0 sum } }
+//! target sum { pass render_quad { material Mix
+//!                                 input 0 scene
+//!                                 input 1 old } }
+//! target old { pass render_quad { material Copy
+//!                                 input 0 sum } }
+//! target_output { pass render_quad { material Copy
+//!                                    input 0 sum } }
 //! ```
 //!
 //! `scene` is first used by `input previous`, and `sum` by a quad that covers it, so both are transients. `old` is read

@@ -76,7 +76,7 @@ impl Instance {
         if is_taken {
             self.supplied.insert(name.to_owned(), texture.clone());
             // That no folder holds it is no problem any more.
-            let quoted = format!("\"{name}\"");
+            let quoted = format!("texture \"{name}\"");
             self.problems
                 .retain(|problem| problem.severity() == Severity::Error || !problem.message().contains(&quoted));
         }

@@ -37,7 +37,7 @@ impl LinkedTechnique {
             settings.only_initial && !settings.takes_previous && !target.actions.iter().any(reads_a_picture)
         };
         // With no target of its own, a compute pass or another compositor may write it.
-        let mut targets = self.targets_of(texture).filter(|target| !target.only_rounds).peekable();
+        let mut targets = self.targets_of(texture).filter(|target| !target.is_quantize_pass).peekable();
         targets.peek().is_none() || !targets.all(is_table)
     }
 

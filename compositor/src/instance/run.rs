@@ -81,7 +81,7 @@ impl Instance {
         target: &LinkedTarget,
         mut canvas: Canvas,
     ) -> Result<Canvas> {
-        if target.only_rounds {
+        if target.is_quantize_pass {
             // Ogre has no such target, so neither the stencil test nor the listeners may notice it.
             let stencil = Shared::of(stage).stencil.take();
             self.run_actions(stage, technique, target, &mut canvas)?;
@@ -139,7 +139,7 @@ impl Instance {
             return Ok(canvas);
         }
         Loan::put(stage, canvas);
-        // The new handle comes back in the canvas.
+        // This calls the previous instance's `run_output`, which takes the loan, draws, and puts it back.
         let _ = stage.draw_input(color);
         Loan::take(stage).ok_or_else(|| Error::new(ErrorKind::Invalid, "the compositor before it has failed"))
     }

@@ -109,8 +109,10 @@ impl Shared {
                     continue;
                 }
                 for (attachment, pair) in pairs.iter().enumerate() {
-                    let surface = if def.keeps_samples { &pair.multisampled } else { &pair.resolved };
-                    if let Some(texture) = surface.current(self.frame).filter(|texture| !is_drawn_into(texture)) {
+                    // One that keeps its samples may have got only one.
+                    let multisampled = pair.multisampled.current(self.frame).filter(|_| def.keeps_samples);
+                    let latest = multisampled.or(pair.resolved.current(self.frame));
+                    if let Some(texture) = latest.filter(|texture| !is_drawn_into(texture)) {
                         let (compositor, name) = (technique.compositor.clone(), def.name.text.clone());
                         offered.push(OfferedTexture::new(compositor, name, attachment, texture));
                     }

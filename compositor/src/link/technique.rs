@@ -88,7 +88,7 @@ pub(crate) struct LinkedTarget {
     pub settings: Target,
     pub actions: Vec<Action>,
     /// Whether it is no target of the definition's, but rounds what the one before drew to a narrow format.
-    pub only_rounds: bool,
+    pub is_quantize_pass: bool,
 }
 
 pub(crate) struct LinkedTechnique {
@@ -238,7 +238,7 @@ impl Linker<'_> {
             texture: link?.pop(),
             settings: Target { passes: Vec::new(), ..target.clone() },
             actions: actions?.into_iter().flatten().collect(),
-            only_rounds: false,
+            is_quantize_pass: false,
         })
     }
 
@@ -259,7 +259,7 @@ impl Linker<'_> {
             texture: Some(texture.clone()),
             settings: Target { only_initial: drawn.settings.only_initial, ..Target::default() },
             actions: vec![Action::Draw(draft.draws.len() - 1)],
-            only_rounds: true,
+            is_quantize_pass: true,
         }))
     }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{IndexFormat, Rect, Renderer, Result, Usage};
 
-/// Takes every frame with no GPU, and shows each call to an [`Observer`]. Frames retire at once, and read-backs give
+/// Takes every frame with no GPU, and shows an [`Observer`] the [calls](Call) that make things or do work. Frames retire at once, and read-backs give
 /// zeros. Use it to test how your frames are planned, or to time the CPU's share of them.
 ///
 /// ```
@@ -42,7 +42,7 @@ pub trait Observer: 'static {
     /// Whether frames may use a second queue.
     const HAS_COMPUTE_QUEUE: bool = false;
 
-    /// Comes with each call, in order.
+    /// Comes with each [`Call`], in order.
     fn observe(&mut self, call: Call<'_>);
 }
 
@@ -180,10 +180,12 @@ impl<O: Observer> Device for Null<O> {
         Ok(())
     }
 
+    #[inline]
     fn barriers(&mut self, memory: Option<MemoryBarrier>, barriers: &[Barrier]) {
         self.observer.observe(Call::Barriers { memory, barriers });
     }
 
+    #[inline]
     fn begin_rendering(&mut self, rendering: &Rendering<'_>) -> Result<()> {
         self.observer.observe(Call::BeginRendering(rendering));
         Ok(())
@@ -191,27 +193,33 @@ impl<O: Observer> Device for Null<O> {
 
     fn end_rendering(&mut self) {}
 
+    #[inline]
     fn set_viewport(&mut self, viewport: Rect, scissor: Rect) {
         self.observer.observe(Call::SetViewport { viewport, scissor });
     }
 
+    #[inline]
     fn bind_pipeline(&mut self, pipeline: PipelineId) {
         self.observer.observe(Call::BindPipeline(pipeline));
     }
 
+    #[inline]
     fn bind_resources(&mut self, resources: &[Bound], uniforms: &[u8]) -> Result<()> {
         self.observer.observe(Call::BindResources { resources, uniforms });
         Ok(())
     }
 
+    #[inline]
     fn bind_geometry(&mut self, vertices: &[Slice], indices: Option<(Slice, IndexFormat)>) {
         self.observer.observe(Call::BindGeometry { vertices, indices });
     }
 
+    #[inline]
     fn launch(&mut self, launch: &Launch) {
         self.observer.observe(Call::Launch(launch));
     }
 
+    #[inline]
     fn transfer(&mut self, transfer: &Transfer<'_>) -> Result<()> {
         self.observer.observe(Call::Transfer(transfer));
         Ok(())
@@ -219,6 +227,7 @@ impl<O: Observer> Device for Null<O> {
 
     // The rest have defaults, and are here only to be observed.
 
+    #[inline]
     fn begin_label(&mut self, name: &str) {
         self.observer.observe(Call::BeginLabel(name));
     }

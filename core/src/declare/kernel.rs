@@ -158,7 +158,7 @@ impl<K: kind::Declarative> Pass<'_, '_, K> {
         let first_slot = structure.bindings.len() - pipeline.program().interface().bindings.len();
         let found = pipeline.binding(name).and_then(|(index, binding)| {
             ensure!(structure.bindings[first_slot + index].is_none(), Binding, "\"{name}\" is bound twice");
-            check(binding).map(|()| (first_slot + index, binding_access(binding)))
+            check(binding).map(|()| (first_slot + index, pipeline.access(index)))
         });
         let Some((slot, access)) = self.graph.require(handle, found).filter(|(_, access)| !access.is_empty()) else {
             return handle;

@@ -95,7 +95,8 @@ impl<K: kind::Draws, X> Pass<'_, '_, K, X> {
     #[inline]
     pub fn color(&mut self, texture: Texture, load: Load<[f32; 4]>) -> Texture {
         let (load, color) = split(load);
-        self.add_color(texture, load, ClearColor::from_floats(texture.whole.format, color))
+        let is_cleared = load == Load::Clear(());
+        self.add_color(texture, load, is_cleared.then(|| ClearColor::from_floats(texture.whole.format, color)))
     }
 
     /// Adds the next colour attachment, of an integer format, cleared to exactly these numbers. A `Load::Clear` takes
@@ -104,12 +105,13 @@ impl<K: kind::Draws, X> Pass<'_, '_, K, X> {
     pub fn integer_color(&mut self, texture: Texture, clear: [impl Into<i64>; 4]) -> Texture {
         let color = ClearColor::from_integers(texture.whole.format, clear.map(Into::into));
         let Some(color) = self.graph.require(texture, color) else { return texture };
-        self.add_color(texture, Load::Clear(()), color)
+        self.add_color(texture, Load::Clear(()), Some(color))
     }
 
     #[inline]
-    fn add_color(&mut self, texture: Texture, load: Load<()>, color: ClearColor) -> Texture {
-        let role = Role::Color { load, value: self.graph.declared.payload.add_clear(color) };
+    fn add_color(&mut self, texture: Texture, load: Load<()>, clear: Option<ClearColor>) -> Texture {
+        let value = clear.map_or(0, |color| self.graph.declared.payload.add_clear(color));
+        let role = Role::Color { load, value };
         self.graph.add_use(texture, Access::COLOR_ATTACHMENT, contents_after(load == Load::Keep), role)
     }
 

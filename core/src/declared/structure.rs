@@ -135,7 +135,7 @@ impl Contents {
     }
 }
 
-/// A use's place in a render pass. `value` is an index into `Payload::clears`.
+/// A use's place in a render pass. `value` is an index into `Payload::clears`, if the attachment may be cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Plain,
@@ -336,7 +336,8 @@ impl Structure {
         let Self { settings, passes, resources, uses, kernels, bindings, revisits } = self;
         (passes.len(), uses.len(), settings) == (other.passes.len(), other.uses.len(), &other.settings)
             && *resources == other.resources
-            && *kernels == other.kernels
+            // The rest of a declared kernel follows from the pipelines of those before it.
+            && kernels.iter().map(|kernel| kernel.pipeline).eq(other.kernels.iter().map(|kernel| kernel.pipeline))
             && *passes == other.passes
             && *uses == other.uses
             && *bindings == other.bindings

@@ -15,8 +15,9 @@ pub use uniforms::{UniformValue, Uniforms};
 pub(crate) use uniforms::{find_uniform, set_uniform};
 pub use vertex::{IndexFormat, VertexFormat, VertexLayout};
 
+use crate::check::binding_access;
 use crate::program::{Binding, Program};
-use crate::resource::{Format, Identity, IdentityKey};
+use crate::resource::{Access, Format, Identity, IdentityKey};
 use crate::{Error, Result};
 
 /// A program with its fixed-function state. Plain data, cheap to clone, and tied to no device.
@@ -33,6 +34,8 @@ struct Parts {
     state: RasterState,
     vertices: Vec<VertexLayout>,
     replaces_texels: bool,
+    /// What each binding does to the resource in it. Every frame asks.
+    accesses: Box<[Access]>,
 }
 
 impl Pipeline {
@@ -49,6 +52,7 @@ impl Pipeline {
             state,
             vertices: vertices.into(),
             replaces_texels: state.replaces_texels() && !program.interface().discards,
+            accesses: program.interface().bindings.iter().map(binding_access).collect(),
         }))
     }
 
@@ -70,6 +74,12 @@ impl Pipeline {
     #[inline]
     pub(crate) fn replaces_texels(&self) -> bool {
         self.0.replaces_texels
+    }
+
+    /// What the binding at `index` does to the resource in it.
+    #[inline]
+    pub(crate) fn access(&self, index: usize) -> Access {
+        self.0.accesses[index]
     }
 
     pub(crate) fn identity(&self) -> &Identity {

@@ -3,7 +3,7 @@
 //! # Method
 //!
 //! No packing is smaller than the most bytes that are live at once. Finding the smallest is NP-hard, so this is a
-//! search that stops within 1% of that bound.
+//! search. It stops once it is within 1% of that bound or has used up its budget, which some hundreds of blocks do at once.
 //!
 //! 1. Allocate and free in the order of time, as a run-time allocator would. For most frames that is enough.
 //! 2. Otherwise give each block the lowest address that is free for all its life, from the largest block down.

@@ -1,5 +1,7 @@
 //! How shaders read textures.
 
+use std::hash::{Hash, Hasher};
+
 /// A comparison of an incoming value with a stored one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
@@ -52,7 +54,8 @@ pub enum Channels {
 }
 
 /// Sampler state. It is a plain value; back ends keep one object for each that they meet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct Sampler {
     /// The filter when the texture is minified.
@@ -74,6 +77,20 @@ pub struct Sampler {
     pub compare: Option<Compare>,
     /// Which stored channels the shader gets.
     pub channels: Channels,
+}
+
+impl PartialEq for Sampler {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes() == other.bytes()
+    }
+}
+
+impl Hash for Sampler {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write(&self.bytes());
+    }
 }
 
 impl Sampler {
@@ -124,6 +141,21 @@ impl Sampler {
     #[inline]
     pub fn has_border(&self) -> bool {
         self.address.contains(&Address::Border)
+    }
+
+    /// Every frame compares each of its samplers with the cached plan's. These bytes are the struct's own, so that a
+    /// compiler makes two loads of that, and not a branch for each field.
+    #[inline]
+    fn bytes(&self) -> [u8; 14] {
+        const NO_FILTER: u8 = 2;
+        const NO_COMPARISON: u8 = 8;
+        let Self { min, mag, mip, address, border, anisotropy, bias_sixteenths, compare, channels } = *self;
+        let mip = mip.map_or(NO_FILTER, |filter| filter as u8);
+        let compare = compare.map_or(NO_COMPARISON, |compare| compare as u8);
+        let [u, v, w] = address.map(|address| address as u8);
+        let [red, green, blue, alpha] = border;
+        let bias = bias_sixteenths as u8;
+        [min as u8, mag as u8, mip, u, v, w, red, green, blue, alpha, anisotropy, bias, compare, channels as u8]
     }
 
     pub(crate) fn blends_texels(&self) -> bool {

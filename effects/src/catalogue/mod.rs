@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub use chain::CheckedChain;
 pub use desc::{ChainDesc, Setting, TextureFile};
 use framewright::{Chain, Diagnostic, Effect, Error, ErrorKind, Result, Stages};
-use framewright_assets::{Folders, has_extension};
+use framewright_assets::{Folders, described_files, has_extension};
 use framewright_shader::Compiler;
 use framewright_shader::nodes::Composer;
 use scripts::Scripts;
@@ -101,7 +101,7 @@ impl Catalogue {
         } else if has_extension(path, "frag") {
             Ok(self.effects.load(self.find_file(path))?.into())
         } else if name.contains(['<', '>']) || self.composer.is_skeleton(Stages::FRAGMENT, name) {
-            Ok(self.effects.compose(&self.composer, name)?.into())
+            self.compose(name)
         } else {
             Err(self.no_such_effect(name))
         }
@@ -159,6 +159,16 @@ impl Catalogue {
     #[cfg(feature = "ogre")]
     pub fn library_mut(&mut self) -> &mut framewright_compositor::Library {
         &mut self.scripts.library
+    }
+
+    fn compose(&self, name: &str) -> Result<Box<dyn Effect>> {
+        let source = self.composer.source_for(Stages::FRAGMENT, name)?;
+        // The effect finds this program cached. Its textures are watched first, since reading one may fail.
+        let program = self.effects.compiler().fullscreen(&source)?;
+        for file in described_files(&program, source.folders()) {
+            self.watch.path(file);
+        }
+        Ok(self.effects.shader(&source)?.into())
     }
 
     /// `path` if there is such a file, and else the file of that name in the folders, if there is one.

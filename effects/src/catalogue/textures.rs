@@ -44,11 +44,10 @@ impl Pictures {
     /// Puts the pictures in place of their placeholders. After an error, those that are left still wait.
     pub fn decode(&mut self, chain: &mut Chain, facts: Option<&DeviceFacts>) -> Result<()> {
         while let Some((name, file)) = self.waiting.first() {
-            match facts {
-                Some(facts) => file.check_fits(facts)?,
-                None => drop(file.clone().within_limit(1)?),
+            if let Some(facts) = facts {
+                file.check_fits(facts)?;
             }
-            let picture = file.decode()?;
+            let picture = file.clone().within_limit(1)?.decode()?;
             chain.set_texture(name, &picture.into_texture(u8::MAX).usage(framewright::Usage::TEXTURE));
             self.waiting.remove(0);
         }

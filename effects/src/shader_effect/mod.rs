@@ -138,11 +138,16 @@ impl ShaderEffect {
         &self,
         graph: &mut Graph<'_>,
         source: Texture,
-        textures: &[(&str, Texture)],
+        supplied: &[(&str, Texture)],
         target: Texture,
     ) -> Texture {
-        let given = |wanted: &str| textures.iter().find(|(name, _)| *name == wanted).map(|(_, texture)| *texture);
-        let textures = self.textures(|sampler| given(sampler.name()).or_else(|| sampler.texture(graph, source, given)));
+        let find_supplied =
+            |wanted: &str| supplied.iter().find(|(name, _)| *name == wanted).map(|(_, texture)| *texture);
+        // A texture under the sampler's own name comes before its binding.
+        let find = |sampler: &BoundSampler| {
+            find_supplied(sampler.name()).or_else(|| sampler.texture(graph, source, find_supplied))
+        };
+        let textures = self.textures(find);
         let drawn = textures.and_then(|textures| {
             if self.uniforms.automatics.is_empty() {
                 return Ok(self.declare(graph, &self.uniforms.values, &textures, target));

@@ -126,3 +126,15 @@ fn a_watch_learns_of_each_file_also_when_the_build_fails() {
     }
     assert!(paths.contains(&"later.png".into()));
 }
+
+#[test]
+fn a_texture_that_a_node_describes_is_found_in_any_spelling_and_watched() {
+    let skeleton = "/*\n///{{ParamTable\ntexture grain : <file=\"maps\\grain.tga\"/>;\n///}}\n*/\n///{{SourceCode\n\
+        uniform sampler2D grain; out vec4 c; void main() { c = texture(grain, vec2(0.5)); }\n///}}";
+    let (media, watch) = (folder(&[("Grain.frag", skeleton.as_bytes())]), Watch::default());
+    let texture = media.path().join("maps/grain.tga");
+    std::fs::create_dir(texture.parent().unwrap()).unwrap();
+    std::fs::write(&texture, GREY_TGA).unwrap();
+    let effect = Catalogue::watched([&media], &watch).unwrap().effect("Grain").unwrap();
+    assert!(effect.missing_textures().is_empty() && watch.paths().contains(&texture));
+}

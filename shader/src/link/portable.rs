@@ -31,7 +31,7 @@ pub(crate) fn truncate_remainders(module: &mut Module) {
     let Some(header) = &mut module.ir.header else { return };
     for block in module.ir.functions.iter_mut().flat_map(|function| &mut function.blocks) {
         for line in std::mem::take(&mut block.instructions) {
-            let (Op::SMod, Some(remainder)) = (line.class.opcode, line.result_id) else {
+            let (Op::SMod | Op::SRem, Some(remainder)) = (line.class.opcode, line.result_id) else {
                 block.instructions.push(line);
                 continue;
             };

@@ -70,40 +70,72 @@ impl Scope {
 
 /// The variables that some path reads, or sets only in part, before it has set them whole.
 fn unset(function: &Function, scope: &Scope) -> Vec<(Word, Word)> {
-    let places: FxHashMap<_, _> = function.blocks.iter().filter_map(Block::label_id).zip(0_usize..).collect();
-    let mut predecessors = vec![Vec::new(); function.blocks.len()];
-    let mut readers: FxHashMap<_, _> = scope.variables.iter().map(|&(id, _)| (id, Vec::new())).collect();
-    let mut setters = FxHashSet::default();
-    for (place, block) in function.blocks.iter().enumerate() {
+    let uses = BlockUses::of(function, scope);
+    scope.variables.iter().copied().filter(|&(variable, _)| uses.may_read_unset(variable)).collect()
+}
+
+/// A function's control flow, and what each block does with the variables. Blocks go by their indices.
+struct BlockUses {
+    predecessors: Vec<Vec<usize>>,
+    /// For each variable, the blocks that read it before they have set it.
+    readers: FxHashMap<Word, Vec<usize>>,
+    /// Each variable with each block that sets it whole.
+    setters: FxHashSet<(Word, usize)>,
+}
+
+impl BlockUses {
+    fn of(function: &Function, scope: &Scope) -> Self {
+        let indices: FxHashMap<_, _> = function.blocks.iter().filter_map(Block::label_id).zip(0_usize..).collect();
+        let mut uses = Self {
+            predecessors: vec![Vec::new(); function.blocks.len()],
+            readers: scope.variables.iter().map(|&(variable, _)| (variable, Vec::new())).collect(),
+            setters: FxHashSet::default(),
+        };
+        for (index, block) in function.blocks.iter().enumerate() {
+            uses.add_block(index, block, scope);
+            let branch_targets = block.instructions.last().into_iter().flat_map(ids);
+            for &successor in branch_targets.filter_map(|label| indices.get(&label)) {
+                uses.predecessors[successor].push(index);
+            }
+        }
+        uses
+    }
+
+    fn add_block(&mut self, index: usize, block: &Block, scope: &Scope) {
         let mut read_by_calls = &scope.read_by_calls[..];
         for line in &block.instructions {
-            let unnamed = match line.class.opcode {
+            let implicit_reads = match line.class.opcode {
                 Op::Store => {
-                    setters.insert((word(line, 0), place));
+                    self.setters.insert((word(line, 0), index));
                     continue;
                 }
+                // A later call in the block can find nothing unset that the first did not.
                 Op::FunctionCall => std::mem::take(&mut read_by_calls),
                 Op::Return => &scope.read_at_end[..],
                 _ => &[],
             };
-            for id in ids(line).chain(unnamed.iter().copied()).filter(|&id| !setters.contains(&(id, place))) {
-                readers.entry(id).and_modify(|blocks| blocks.push(place));
+            for id in ids(line).chain(implicit_reads.iter().copied()) {
+                if !self.setters.contains(&(id, index)) {
+                    self.readers.entry(id).and_modify(|blocks| blocks.push(index));
+                }
             }
-        }
-        for &next in block.instructions.last().into_iter().flat_map(ids).filter_map(|id| places.get(&id)) {
-            predecessors[next].push(place);
         }
     }
-    let is_unset = |&(id, _): &(Word, Word)| {
-        let (mut waiting, mut seen) = (readers[&id].clone(), FxHashSet::default());
-        while let Some(place) = waiting.pop() {
-            if place == 0 {
+
+    /// Searches back from each reader for a path to the first block on which nothing sets the variable.
+    fn may_read_unset(&self, variable: Word) -> bool {
+        let mut waiting = self.readers[&variable].clone();
+        let mut seen = FxHashSet::default();
+        while let Some(index) = waiting.pop() {
+            if index == 0 {
                 return true;
             }
-            let open = predecessors[place].iter().filter(|&&before| !setters.contains(&(id, before)));
-            waiting.extend(open.filter(|&&before| seen.insert(before)));
+            for &predecessor in &self.predecessors[index] {
+                if !self.setters.contains(&(variable, predecessor)) && seen.insert(predecessor) {
+                    waiting.push(predecessor);
+                }
+            }
         }
         false
-    };
-    scope.variables.iter().copied().filter(is_unset).collect()
+    }
 }

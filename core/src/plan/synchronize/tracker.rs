@@ -186,6 +186,13 @@ impl<'a> Tracker<'a> {
     }
 
     /// The same for a range whose subresources are all in one state.
+    ///
+    /// | The use | Gets |
+    /// |---|---|
+    /// | Is a transient's first | A barrier that waits for the earlier tenants of its memory |
+    /// | Changes the queue | A wait, and a handover if the contents matter |
+    /// | Changes the layout, writes, or follows a write | A barrier |
+    /// | Reads after reads | None, if those were of its kind or `join_reads` can widen their barrier; else one |
     fn access_alike(&mut self, resource: ResourceIndex, range: Subresources, request: Request) {
         let Needs { step, queue, .. } = self.needs;
         let latest = self.latest(resource, range);

@@ -16,7 +16,7 @@ pub(super) fn annotate(module: &mut Module, unit: &Unit, links: &[Link], uniform
     name_uniforms(module, uniforms);
 }
 
-/// glslang writes variables in the order of their first uses.
+/// Sorts the variables into source order. glslang writes them in the order of their first uses.
 fn order_variables(module: &mut Module, unit: &Unit) {
     let mut places = FxHashMap::default();
     for (place, declaration) in unit.declarations().enumerate() {
@@ -27,7 +27,7 @@ fn order_variables(module: &mut Module, unit: &Unit) {
     module.order_variables(&variables);
 }
 
-/// glslang never saw the numbers that the author stated, since it refuses some that OpenGL takes.
+/// Puts back the binding numbers that the author stated. glslang never saw them, since it refuses some that OpenGL takes.
 fn state_bindings(module: &mut Module, unit: &Unit) {
     module.remove_binding_numbers();
     let variables = module.variables();
@@ -53,7 +53,7 @@ fn locate_varyings(module: &mut Module, stage: Stages, links: &[Link]) {
     }
 }
 
-/// What only the other stage declares had to be compiled under another name.
+/// Gives the loose uniforms their own names. Those that only the other stage declares were compiled under others.
 fn name_uniforms(module: &mut Module, uniforms: &UniformBlock) {
     let Some(block) = module.variables().into_iter().find(|variable| variable.name == LOOSE_UNIFORMS) else { return };
     for (index, member) in uniforms.members.iter().enumerate() {

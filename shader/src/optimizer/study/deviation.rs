@@ -35,15 +35,15 @@ pub(super) fn by_varyings(shading: &Shading, inputs: &[Option<Input>], is_centre
     }
 
     // The bit can grow into a whole step where a value that is computed from a varying picks a texel, or is rounded.
-    let computed = shading.flows.reached(varyings(), |id| reads.contains_key(&id));
+    let before_any_read = shading.flows.reached(varyings(), |id| reads.contains_key(&id));
     let jumps = |line: &Instruction| {
         let Some(result) = line.result_id.filter(|result| !steady_reads.contains(result)) else { return false };
         match reads.get(&result) {
             Some(&binding) => {
                 let coordinate = word(line, 1);
-                computed.contains(&coordinate) && picks_a_texel(line, inputs[binding].as_ref())
+                before_any_read.contains(&coordinate) && picks_a_texel(line, inputs[binding].as_ref())
             }
-            None => computed.contains(&result) && is_discontinuous(line),
+            None => before_any_read.contains(&result) && is_discontinuous(line),
         }
     };
     if shading.fragment.code().any(jumps) { Deviation::Gross } else { Deviation::Slight }

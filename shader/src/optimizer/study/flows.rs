@@ -24,16 +24,12 @@ impl Flows {
         Self(tracer.flows)
     }
 
-    /// All that may depend on any of `sources`, other than through a value that `is_barrier`.
-    pub fn reached(
-        &self,
-        sources: impl IntoIterator<Item = Word>,
-        is_barrier: impl Fn(Word) -> bool,
-    ) -> FxHashSet<Word> {
+    /// All that may depend on any of `sources`, without passing through a value that it `stops_at`.
+    pub fn reached(&self, sources: impl IntoIterator<Item = Word>, stops_at: impl Fn(Word) -> bool) -> FxHashSet<Word> {
         let mut waiting: Vec<_> = sources.into_iter().collect();
         let mut reached = FxHashSet::default();
         while let Some(id) = waiting.pop() {
-            if !is_barrier(id) && reached.insert(id) {
+            if !stops_at(id) && reached.insert(id) {
                 waiting.extend(self.0.get(&id).into_iter().flatten());
             }
         }

@@ -3,6 +3,16 @@
 //! A loop is counted if it steps a counter from one constant to another, as `for (int i = 0; i < 8; i++)` does. Any
 //! other has no bound: a uniform or a texel may change in any frame. Both sides of a branch count, and so does the turn
 //! in which a loop's test fails, because a driver that runs several pixels in step goes through all of those.
+//!
+//! ```text
+//! entry:   store counter, 0
+//! header:  loop, which ends at `merge` and goes on at `latch`; jump to test
+//! test:    if (load counter) < 8 jump to body, else to merge
+//! body:    ...
+//! latch:   store counter, (load counter) + 1; jump to header
+//! ```
+//!
+//! This loop makes 8 *trips* through its body, and so takes 9 *turns*. Inside another of 9 turns it takes 81.
 
 use std::ops::{Add, Mul};
 
@@ -106,6 +116,7 @@ impl Tally<'_> {
 
     fn body(&mut self, function: &Function) -> Option<Turns> {
         let mut total = Turns::NONE;
+        // How often each block can run.
         let mut runs = vec![1_u32; function.blocks.len()];
         for (index, block) in function.blocks.iter().enumerate() {
             if let Some(declaration) = block.instructions.iter().find(|line| line.class.opcode == Op::LoopMerge) {
@@ -149,11 +160,14 @@ impl Tally<'_> {
         if store.class.opcode != Op::Store || writes(&found.latch.instructions, counter).is_empty() {
             return None;
         }
-        let step = self.definitions.get(&word(store, 1))?;
-        if self.local_behind(word(step, 0))? != counter {
+        let stored_value = word(store, 1);
+        let step = self.definitions.get(&stored_value)?;
+        let (old_value, amount) = (word(step, 0), word(step, 1));
+        if self.local_behind(old_value)? != counter {
             return None;
         }
-        let (advance, amount) = (arithmetic(step.class.opcode)?, self.constant(word(step, 1))?);
+        let advance = arithmetic(step.class.opcode)?;
+        let amount = self.constant(amount)?;
         let values = std::iter::successors(Some(start), |&value| Some(advance(value, amount)));
         let trips = values.take(Turns::MAX_IN_SOFTWARE.0 as usize).position(|value| !holds(value))?;
         Some(trips as u32)
