@@ -102,7 +102,7 @@ fn every_kind_of_file_gives_its_line_and_column_through_the_one_error() {
     for (desc, file, line, column, text) in [
         (only("bad.frag"), "bad.frag", 3, 6, "oops"),
         (only("Screen"), "Screen.frag", 4, 7, "oops"),
-        (only("Swap"), "swap.compositor", 6, 10, "scone"),
+        (only("Swap"), "swap.compositor", 7, 10, "scone"),
         (only("lut").texture("lut", "bad.cube"), "bad.cube", 2, 3, "0 0 x"),
     ] {
         let error = catalogue.chain(&desc).map(drop).unwrap_err();
