@@ -30,7 +30,7 @@ mod names;
 mod optimizer;
 mod route;
 mod source;
-mod target;
+mod targets;
 mod types;
 
 pub use compiler::{Compiler, Shaders};

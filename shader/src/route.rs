@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::front::glsl::preprocess::{DiskReads, SearchPath};
 use crate::front::glsl::{self, Translated};
 use crate::source::Source;
-use crate::{link, target};
+use crate::{link, targets};
 
 /// A program, and what its compiler noticed.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ pub(crate) fn build(sources: &[(Stages, Source)], search: &SearchPath) -> Result
     uniforms.complete(&mut interface);
 
     let code =
-        debug_span!("targets").in_scope(|| stages.into_iter().map(target::code_for_all).collect::<Result<_>>())?;
+        debug_span!("targets").in_scope(|| stages.into_iter().map(targets::code_for_all).collect::<Result<_>>())?;
     let name = sources.last().map_or("", |(_, source)| source.name());
     let program = with_tables(Program::new(name, code, interface), sources)?;
     Ok((Compiled { program, warnings, includes: reads.files() }, reads))

@@ -6,7 +6,7 @@ use glslang::{CompilerOptions, Shader, ShaderInput, ShaderSource, ShaderStage, S
 
 use super::{SourceMap, Stage, link};
 use crate::module::Module;
-use crate::{ErrorKind, target};
+use crate::{ErrorKind, targets};
 
 struct NoSource;
 
@@ -56,7 +56,7 @@ fn stages_link_by_location_and_resources_by_name() {
     let flat = BindingKind::Sampled { dimension: Dimension::Flat, scalar: Scalar::Float, compares: false };
     assert_eq!((&*picture.name, picture.kind, picture.stated), ("picture", flat, Some(9)));
 
-    let code: Vec<_> = stages.into_iter().map(|stage| target::code_for_all(stage).unwrap()).collect();
+    let code: Vec<_> = stages.into_iter().map(|stage| targets::code_for_all(stage).unwrap()).collect();
     assert!(code.iter().all(|stage| stage.glsl_330.as_ref().unwrap().contains("fw_varying_0")));
     Program::new("foreign", code, interface).check().unwrap();
 }
