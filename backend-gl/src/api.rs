@@ -34,6 +34,16 @@ pub(crate) struct Features {
     pub srgb_blits: bool,
     pub reset_status: bool,
     pub compatibility: bool,
+    pub indirect_count: bool,
+    pub draw_parameters: bool,
+    pub layer_output: bool,
+    pub rgb565: bool,
+    /// BC1 to BC3, and their sRGB forms.
+    pub s3tc: bool,
+    /// BC6H and BC7.
+    pub bptc: bool,
+    pub etc2: bool,
+    pub astc: bool,
     /// Whether a debugger has said that it is watching, or the context is a debug context.
     pub is_watched: bool,
     /// The greatest anisotropy; 1 without the extension.
@@ -96,6 +106,7 @@ impl Api {
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
         let has = |since, extension: &str| number >= since || glow.supported_extensions().contains(extension);
+        let lists = |extension: &str| glow.supported_extensions().contains(extension);
         let features = Features {
             full: number >= (4, 5),
             clip_control: has((4, 5), "GL_ARB_clip_control"),
@@ -111,6 +122,14 @@ impl Api {
             srgb_blits: number >= (4, 4),
             reset_status: has((4, 5), "GL_KHR_robustness") && functions.GetGraphicsResetStatus.is_loaded(),
             compatibility: false,
+            indirect_count: lists("GL_ARB_indirect_parameters"),
+            draw_parameters: lists("GL_ARB_shader_draw_parameters"),
+            layer_output: lists("GL_ARB_shader_viewport_layer_array"),
+            rgb565: has((4, 1), "GL_ARB_ES2_compatibility"),
+            s3tc: lists("GL_EXT_texture_compression_s3tc") && lists("GL_EXT_texture_sRGB"),
+            bptc: has((4, 2), "GL_ARB_texture_compression_bptc"),
+            etc2: number >= (4, 5),
+            astc: number >= (4, 5) && lists("GL_KHR_texture_compression_astc_ldr"),
             is_watched: glow.supported_extensions().contains("GL_EXT_debug_tool"),
             anisotropy: 1.0,
         };

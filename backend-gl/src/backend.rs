@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use framewright::backend::{
-    Backend, Barrier, Bound, BufferId, Census, Device, DeviceFacts, FrameId, FrameSetup, HeapId, HeapSpec, Imported,
-    Launch, Memory, MemoryBarrier, MemoryNeed, NativeSetup, Object, PipelineId, PipelineSpec, Rendering, ResourceDesc,
-    ResourceId, ResourceSpec, Slice, Transfer, View,
+    Backend, Barrier, Bound, BufferId, Census, CountedDraws, Device, DeviceFacts, FrameId, FrameSetup, HeapId,
+    HeapSpec, Imported, Launch, Memory, MemoryBarrier, MemoryNeed, NativeSetup, Object, PipelineId, PipelineSpec,
+    Rendering, ResourceDesc, ResourceId, ResourceSpec, Slice, Transfer, View,
 };
 use framewright::{IndexFormat, Rect, Result, Usage};
 
@@ -127,6 +127,10 @@ impl Device for Gl {
 
     fn launch(&mut self, launch: &Launch) {
         self.draw_or_dispatch(launch);
+    }
+
+    fn draw_counted(&mut self, draws: &CountedDraws) {
+        self.draw_by_count(draws);
     }
 
     fn transfer(&mut self, transfer: &Transfer<'_>) -> Result<()> {

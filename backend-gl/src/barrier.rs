@@ -1,16 +1,12 @@
 //! Barriers as `glMemoryBarrier` bits. GL orders everything by itself, except what shaders write to storage.
 
-use framewright::Access;
 use framewright::backend::{Barrier, MemoryBarrier, ResourceId};
+use framewright::{Access, Stages};
 
 use crate::api::Api;
 use crate::sys::{self, GLbitfield};
 
-const SAMPLES: Access = Access::VERTEX_SAMPLE.union(Access::FRAGMENT_SAMPLE).union(Access::COMPUTE_SAMPLE);
-const UNIFORMS: Access = Access::VERTEX_UNIFORM.union(Access::FRAGMENT_UNIFORM).union(Access::COMPUTE_UNIFORM);
-const STORAGE: Access =
-    Access::VERTEX_READ.union(Access::FRAGMENT_READ).union(Access::COMPUTE_READ).union(Access::STORAGE_WRITES);
-const ATTACHMENTS: Access = Access::COLOR_ATTACHMENT.union(Access::DEPTH_ATTACHMENT).union(Access::DEPTH_TEST);
+const UNIFORMS: Access = Access::uniform(Stages::all());
 const COPIES: Access = Access::COPY_READ.union(Access::COPY_WRITE);
 
 const STORAGE_BITS: GLbitfield = sys::SHADER_IMAGE_ACCESS_BARRIER_BIT | sys::SHADER_STORAGE_BARRIER_BIT;
@@ -35,13 +31,13 @@ pub(crate) const TRANSFER_BITS: GLbitfield = sys::TEXTURE_UPDATE_BARRIER_BIT
 /// The bits that let these accesses see earlier writes to storage.
 fn bits_for(access: Access) -> GLbitfield {
     const BITS: [(Access, GLbitfield); 10] = [
-        (SAMPLES, sys::TEXTURE_FETCH_BARRIER_BIT),
+        (Access::SAMPLES, sys::TEXTURE_FETCH_BARRIER_BIT),
         (UNIFORMS, sys::UNIFORM_BARRIER_BIT),
-        (STORAGE, STORAGE_BITS),
+        (Access::STORAGE, STORAGE_BITS),
         (Access::VERTICES, sys::VERTEX_ATTRIB_ARRAY_BARRIER_BIT),
         (Access::INDICES, sys::ELEMENT_ARRAY_BARRIER_BIT),
         (Access::INDIRECT, sys::COMMAND_BARRIER_BIT),
-        (ATTACHMENTS, sys::FRAMEBUFFER_BARRIER_BIT),
+        (Access::ATTACHMENTS, sys::FRAMEBUFFER_BARRIER_BIT),
         (COPIES, TRANSFER_BITS),
         (Access::HOST_READ, sys::BUFFER_UPDATE_BARRIER_BIT | sys::CLIENT_MAPPED_BUFFER_BARRIER_BIT),
         (Access::ANY_READ.union(Access::ANY_WRITE), sys::ALL_BARRIER_BITS),

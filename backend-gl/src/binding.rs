@@ -3,8 +3,8 @@
 //! Part of a texture is shown to a shader in the first of three ways that works: as a texture view; by narrowing the
 //! texture's own levels and setting its swizzle; or as a copy.
 
-use framewright::backend::{Bound, Launch, PipelineId, View};
-use framewright::{Channels, Result, Sampler, Subresources};
+use framewright::backend::{Bound, CountedDraws, Launch, PipelineId, View};
+use framewright::{Channels, Format, Layout, Result, Sampler, Subresources};
 
 use crate::api::Name;
 use crate::baseline::Dialect;
@@ -18,6 +18,12 @@ use crate::sys;
 use crate::texture::{Parameters, Sight};
 use crate::transfer::Blit;
 
+/// GL leaves it undefined to sample a depth while the stencil in the same texels is written, or the other way round.
+#[inline]
+pub(crate) fn is_half_written(view: View) -> bool {
+    matches!(view.layout, Layout::DepthReadOnly | Layout::StencilReadOnly)
+}
+
 impl Gl {
     #[inline]
     pub(crate) fn use_pipeline(&mut self, id: PipelineId) {
@@ -30,6 +36,9 @@ impl Gl {
         self.shadow.program(gl, pipeline.program);
         if let Some(draw) = &pipeline.draw {
             self.shadow.raster(gl, &draw.raster);
+            if let Some(blends) = &draw.blends {
+                self.shadow.blend_apart(gl, blends);
+            }
             self.shadow.masks(gl, &draw.masks);
             self.geometry.bind(gl, &mut self.shadow, &draw.attributes);
             self.resume_pass();
@@ -68,10 +77,13 @@ impl Gl {
 
     #[inline]
     fn bind_sampled(&mut self, unit: u32, target: Target, view: View, sampler: Sampler, all: &[Bound]) -> Result<()> {
-        let texture = self.resources.textures[view.texture];
-        let sight = Sight { channels: sampler.channels, ..Sight::new(view.range, target) };
+        let texture = self.resources.seen_by(&self.api, view)?;
+        let is_stencil = view.format == Some(Format::Stencil8);
+        let sight = Sight { channels: sampler.channels, is_stencil, ..Sight::new(view.range, target) };
         let image = &mut self.resources.images[texture.image];
-        let name = if image.can_have_views(&self.api) {
+        let name = if is_half_written(view) {
+            self.copy_of(unit, texture.image, sight)?
+        } else if image.can_have_views(&self.api) {
             image.view(&self.api, sight)?
         } else if self.can_narrow(texture.image, sight) && !self.is_contested(view, sampler.channels, all) {
             self.set_parameters(unit, texture.image, Parameters::new(view.range.mip, view.range.mips, sight.channels))
@@ -91,6 +103,7 @@ impl Gl {
         let is_sampled = |plane: &Plane| plane.image == key && sight.range.mip_levels().contains(&plane.mip);
         let is_loop = !self.api.features.full && self.pass.is_open && self.pass.planes.all().iter().any(is_sampled);
         image.origin != Origin::Window
+            && !sight.is_stencil
             && sight.target == image.target()
             && u32::from(sight.range.layers) == image.desc.layers
             && !is_loop
@@ -132,13 +145,13 @@ impl Gl {
             for (mip, from_mip) in (0..).zip(sight.range.mip_levels()) {
                 let level = Subresources { mip: from_mip, ..sight.range };
                 for (layer, from_layer) in (0..).zip(self.resources.images[key].layers(level)) {
-                    let from = Plane { image: key, mip: from_mip, layer: from_layer };
-                    self.blit_planes(from, Plane { image: copy, mip, layer }, Blit::EXACT)?;
+                    let from = Plane { image: key, mip: from_mip, layer: from_layer, more_layers: 0 };
+                    self.blit_planes(from, Plane { image: copy, mip, layer, more_layers: 0 }, Blit::EXACT)?;
                 }
             }
             self.resume_pass();
         }
-        Ok(self.set_parameters(unit, copy, Parameters::new(0, sight.range.mips, sight.channels)))
+        Ok(self.set_parameters(unit, copy, Parameters::showing(sight)))
     }
 
     #[inline]
@@ -146,7 +159,18 @@ impl Gl {
         let (gl, pipeline) = (&*self.api, &self.pipelines[self.pipeline]);
         let topology = pipeline.draw.as_ref().map_or(sys::NONE, |draw| draw.topology);
         self.geometry.launch(gl, &mut self.shadow, &self.resources, topology, launch);
-        if pipeline.writes_storage {
+        self.note_launch();
+    }
+
+    pub(crate) fn draw_by_count(&mut self, draws: &CountedDraws) {
+        let topology = self.pipelines[self.pipeline].draw.as_ref().map_or(sys::NONE, |draw| draw.topology);
+        self.geometry.draw_counted(&self.api, &mut self.shadow, &self.resources, topology, draws);
+        self.note_launch();
+    }
+
+    #[inline]
+    fn note_launch(&mut self) {
+        if self.pipelines[self.pipeline].writes_storage {
             self.visibility.note_write();
             if !self.stored_copies.is_empty() {
                 let returned = self.return_stored_copies();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use framewright::backend::{DeviceFacts, FrameSetup, PipelineId, Timeout};
-use framewright::{Convention, Error, Rect, Result, TargetFormats};
+use framewright::{Convention, Error, Layout, Rect, Result, TargetFormats};
 
 use crate::api::{Api, Name};
 use crate::barrier::Visibility;
@@ -61,7 +61,8 @@ pub(crate) struct Pass {
     pub viewport: Rect,
     pub scissor: Rect,
     pub encodes_srgb: bool,
-    pub has_read_only_depth: bool,
+    /// It says which of depth and stencil may be written.
+    pub depth_layout: Layout,
     pub planes: Few<Plane>,
     /// Resolves, and stand-ins that go back to the window: from where to where.
     pub blits: Few<[Plane; 2]>,
@@ -227,8 +228,9 @@ impl Gl {
         let (gl, shadow) = (&*self.api, &mut self.shadow);
         shadow.speak(gl, Dialect::Native(convention));
         shadow.raster(gl, &Raster::DEFAULT);
-        let is_locked = self.pass.is_open && self.pass.has_read_only_depth;
-        shadow.masks(gl, &if is_locked { Masks { depth: false, stencil: 0, ..Masks::ALL } } else { Masks::ALL });
+        let layout = if self.pass.is_open { self.pass.depth_layout } else { Layout::Attachment };
+        let stencil = if layout.writes_stencil() { u32::MAX } else { 0 };
+        shadow.masks(gl, &Masks { depth: layout.writes_depth(), stencil, ..Masks::ALL });
         shadow.unbind(gl);
         if self.pass.is_open {
             (self.pass.viewport, self.pass.scissor) = (self.pass.area, self.pass.area);

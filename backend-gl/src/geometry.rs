@@ -1,6 +1,6 @@
 //! The one vertex array that all portable draws use, and the draws themselves.
 
-use framewright::backend::{Launch, Slice, VertexAttribute, VertexSlot};
+use framewright::backend::{CountedDraws, Launch, Slice, VertexAttribute, VertexSlot};
 use framewright::program::Scalar;
 use framewright::{IndexFormat, Result, VertexFormat};
 
@@ -92,10 +92,6 @@ impl Geometry {
             shadow.buffer(gl, target, resources.buffers[slice.buffer].name);
             offset_pointer(slice.offset)
         };
-        let kind = |format| match format {
-            IndexFormat::U16 => sys::UNSIGNED_SHORT,
-            IndexFormat::U32 => sys::UNSIGNED_INT,
-        };
         // SAFETY: the context is current. Each pointer is an offset into a buffer that is bound just before, and
         // `core` has checked the ranges against the buffers.
         unsafe {
@@ -110,7 +106,7 @@ impl Geometry {
                     self.bind_elements(gl, range.buffer);
                     let first = offset_pointer(range.offset + u64::from(indices.start) * u64::from(format.bytes()));
                     let (count, instances) = (indices.len() as i32, *instances as i32);
-                    gl.DrawElementsInstancedBaseVertex(mode, count, kind(format), first, instances, *base_vertex);
+                    gl.DrawElementsInstancedBaseVertex(mode, count, index_type(format), first, instances, *base_vertex);
                 }
                 (Launch::DrawIndirect(slice), _) => {
                     gl.MultiDrawArraysIndirect(
@@ -123,7 +119,7 @@ impl Geometry {
                 (Launch::DrawIndexedIndirect(slice), Some((range, format))) => {
                     self.bind_elements(gl, range.buffer);
                     let first = arguments(BufferTarget::Draw, slice);
-                    gl.MultiDrawElementsIndirect(mode, kind(format), first, (slice.bytes / 20) as i32, 0);
+                    gl.MultiDrawElementsIndirect(mode, index_type(format), first, (slice.bytes / 20) as i32, 0);
                 }
                 (Launch::DrawIndexed { .. } | Launch::DrawIndexedIndirect(_), None) => {}
                 (&Launch::Dispatch([x, y, z]), _) => gl.DispatchCompute(x, y, z),
@@ -131,6 +127,33 @@ impl Geometry {
                     gl.DispatchComputeIndirect(arguments(BufferTarget::Dispatch, slice).addr() as isize);
                 }
             }
+        }
+    }
+
+    pub fn draw_counted(
+        &mut self,
+        gl: &Api,
+        shadow: &mut Shadow,
+        resources: &Resources,
+        mode: GLenum,
+        draws: &CountedDraws,
+    ) {
+        shadow.buffer(gl, BufferTarget::Draw, resources.buffers[draws.arguments.buffer].name);
+        let (arguments, count, most) =
+            (offset_pointer(draws.arguments.offset), draws.count.offset as isize, draws.most() as i32);
+        // Nothing else uses this binding, so the host's is put back at once.
+        let hosts = gl.count(sys::PARAMETER_BUFFER_BINDING_ARB);
+        // SAFETY: as in `launch`, and `core` has checked that the context has the extension.
+        unsafe {
+            gl.BindBuffer(sys::PARAMETER_BUFFER_ARB, resources.buffers[draws.count.buffer].name);
+            match self.indices.filter(|_| draws.is_indexed) {
+                Some((range, format)) => {
+                    self.bind_elements(gl, range.buffer);
+                    gl.MultiDrawElementsIndirectCountARB(mode, index_type(format), arguments, count, most, 0);
+                }
+                None => gl.MultiDrawArraysIndirectCountARB(mode, arguments, count, most, 0),
+            }
+            gl.BindBuffer(sys::PARAMETER_BUFFER_ARB, hosts);
         }
     }
 
@@ -146,6 +169,13 @@ impl Geometry {
         unsafe { gl.DeleteVertexArrays(1, &self.vertex_array) };
         self.pointers.clear();
         (self.vertex_array, self.element_buffer) = (0, 0);
+    }
+}
+
+fn index_type(format: IndexFormat) -> GLenum {
+    match format {
+        IndexFormat::U16 => sys::UNSIGNED_SHORT,
+        IndexFormat::U32 => sys::UNSIGNED_INT,
     }
 }
 

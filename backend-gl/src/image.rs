@@ -1,6 +1,6 @@
 //! Things that hold texels, with the views, copies and framebuffers that are cached for them.
 
-use framewright::{Error, ErrorKind, Result, Shape, Subresources, TargetFormats, TextureDesc};
+use framewright::{Encoding, Error, ErrorKind, Format, Result, Shape, Subresources, TargetFormats, TextureDesc};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
@@ -32,6 +32,8 @@ pub(crate) struct Plane {
     pub image: ImageKey,
     pub mip: u8,
     pub layer: u16,
+    /// How many further layers it has. Only an attachment of a layered pass has any.
+    pub more_layers: u16,
 }
 
 /// A texture that holds a copy of part of an image, for where GL cannot use the image itself.
@@ -63,6 +65,8 @@ pub(crate) struct Image {
     can_have_views: Option<bool>,
     views: FxHashMap<Sight, Name>,
     stand_ins: FxHashMap<Sight, StandIn>,
+    /// The aliases that show it in other formats.
+    reformatted: Vec<ImageKey>,
     /// The framebuffers that it is attached to.
     attached_to: Vec<Box<[Plane]>>,
 }
@@ -84,6 +88,26 @@ impl Image {
         })
     }
 
+    pub fn require_views(&mut self, gl: &Api) -> Result<()> {
+        let message = "this needs a view, which only a texture that was made with glTexStorage can have";
+        if self.can_have_views(gl) { Ok(()) } else { Err(Error::new(ErrorKind::Unsupported, message)) }
+    }
+
+    /// The texture and level to attach for a plane of several layers. GL attaches all the layers of a level, or one.
+    fn layered(&mut self, gl: &Api, plane: Plane) -> Result<(Name, u8)> {
+        let range = Subresources { mip: plane.mip, mips: 1, layer: plane.layer, layers: plane.more_layers + 1 };
+        let all = self.layers(Subresources { mip: plane.mip, ..self.desc.whole() });
+        if range.layer_indices() == all && (self.desc.shape != Shape::Cube || !self.can_have_views(gl)) {
+            return Ok((self.name, plane.mip));
+        }
+        if self.desc.shape == Shape::Volume {
+            return Err(Error::new(ErrorKind::Unsupported, "OpenGL draws to one slice of a volume, or to all of them"));
+        }
+        self.require_views(gl)?;
+        let target = if self.desc.samples > 1 { Target::MultisampledArray } else { Target::Array };
+        Ok((self.view(gl, Sight::new(range, target))?, 0))
+    }
+
     /// A texture that shows just this. The host's own is never that, since its parameters may be anything.
     #[inline]
     pub fn view(&mut self, gl: &Api, sight: Sight) -> Result<Name> {
@@ -102,7 +126,7 @@ impl Image {
     pub fn layers(&self, range: Subresources) -> std::ops::Range<u16> {
         match self.desc.shape {
             Shape::Volume => 0..self.desc.extent(range.mip)[2] as u16,
-            Shape::Flat | Shape::Array | Shape::Cube => range.layer_indices(),
+            Shape::Flat | Shape::Array | Shape::Cube | Shape::CubeArray => range.layer_indices(),
         }
     }
 }
@@ -146,8 +170,23 @@ impl Images {
             can_have_views: None,
             views: FxHashMap::default(),
             stand_ins: FxHashMap::default(),
+            reformatted: Vec::new(),
             attached_to: Vec::new(),
         })
+    }
+
+    /// An image that shows the same bits in another format.
+    pub fn in_format(&mut self, gl: &Api, key: ImageKey, format: Format) -> Result<ImageKey> {
+        if let Some(&alias) = self[key].reformatted.iter().find(|&&alias| self[alias].desc.format == format) {
+            return Ok(alias);
+        }
+        let image = &mut self[key];
+        image.require_views(gl)?;
+        let desc = image.desc.format(format);
+        let view = texture::create_view(gl, image.name, format, Sight::whole(&desc))?;
+        let alias = self.adopt(view, desc, Origin::Alias);
+        self[key].reformatted.push(alias);
+        Ok(alias)
     }
 
     /// The texture that stands in for `sight` of an image. Its contents are the caller's business.
@@ -162,6 +201,7 @@ impl Images {
                 Target::Flat | Target::Multisampled => flat,
                 Target::Array | Target::MultisampledArray => flat.array(sight.range.layers.into()),
                 Target::Cube => flat.cube(),
+                Target::CubeArray => flat.cube_array(u32::from(sight.range.layers) / 6),
                 Target::Volume => flat.volume(depth),
             };
             self.create(gl, desc.mips(sight.range.mips))?
@@ -184,6 +224,8 @@ impl Images {
         let colors = planes.iter().filter(|plane| !self[plane.image].desc.format.is_depth()).count();
         let buffers: [_; TargetFormats::MAX_COLORS] =
             std::array::from_fn(|index| if index < colors { sys::COLOR_ATTACHMENT0 + index as u32 } else { sys::NONE });
+        let layered = planes.iter().filter(|plane| plane.more_layers > 0);
+        let layered = layered.map(|&plane| self[plane.image].layered(gl, plane)).collect::<Result<Vec<_>>>()?;
         let mut status = sys::NONE;
         // SAFETY: the context is current, and writes one name.
         let framebuffer = gl.generate("a framebuffer", |name| unsafe { gl.GenFramebuffers(1, name) })?;
@@ -193,6 +235,10 @@ impl Images {
             for (location, plane) in planes.iter().enumerate() {
                 let image = &self[plane.image];
                 let (point, level) = (attachment_point(image.desc.format, location), plane.mip.into());
+                if let Some(&(texture, mip)) = layered.get(location) {
+                    gl.FramebufferTexture(sys::FRAMEBUFFER, point, texture, mip.into());
+                    continue;
+                }
                 match image.target().face(plane.layer.into()) {
                     Some(face) => gl.FramebufferTexture2D(sys::FRAMEBUFFER, point, face, image.name, level),
                     None => gl.FramebufferTextureLayer(sys::FRAMEBUFFER, point, image.name, level, plane.layer.into()),
@@ -209,9 +255,13 @@ impl Images {
             delete_framebuffer(gl, framebuffer);
             let formats: Vec<_> = planes.iter().map(|plane| self[plane.image].desc.format).collect();
             let message = format!("the driver cannot render to {formats:?} (framebuffer status {status:#06x})");
-            // GL promises that each of our formats can be attached alone. NVIDIA's driver allocates only at this point.
+            // GL promises that most formats can be attached alone. NVIDIA's driver allocates only at this point.
+            let is_promised = |desc: TextureDesc| {
+                let is_drawn = desc.format.is_depth() || desc.format.is_writable_color();
+                desc.samples == 1 && is_drawn && desc.format.encoding() != Encoding::Snorm
+            };
             return Err(match planes {
-                [only] if self[only.image].is_ours() && self[only.image].desc.samples == 1 => {
+                [only] if self[only.image].is_ours() && is_promised(self[only.image].desc) => {
                     Error::new(ErrorKind::OutOfMemory, format!("there is no memory for a texture: {message}"))
                 }
                 _ => Error::new(ErrorKind::UnsupportedFormat, message),
@@ -234,6 +284,7 @@ impl Images {
             }
         }
         image.stand_ins.values().for_each(|stand_in| self.destroy(gl, stand_in.image));
+        image.reformatted.iter().for_each(|&alias| self.destroy(gl, alias));
         image.views.values().for_each(|&view| texture::delete(gl, view));
         if image.is_ours() {
             texture::delete(gl, image.name);

@@ -135,6 +135,8 @@ impl Imports {
         let mut usage = usage_of(import.desc.format);
         if !matches!(import.token.source, Source::Texture(_)) {
             usage.remove(Usage::STORAGE);
+        } else {
+            usage.insert(Usage::VIEWS);
         }
         let mut imported = self.meet(resources, &import.token, usage);
         imported.convention = import.convention;

@@ -6,10 +6,11 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use framewright::backend::{NativeSetup, View};
-use framewright::{Layout, Rect, Result, Shape, Subresources, TextureDesc};
+use framewright::{Format, Layout, Rect, Result, Shape, Subresources, TextureDesc};
 
 use crate::api::Name;
 use crate::baseline::Dialect;
+use crate::binding::is_half_written;
 use crate::device::Gl;
 use crate::format::Target;
 use crate::image::{ImageKey, Origin};
@@ -21,7 +22,7 @@ use crate::texture::{Parameters, Sight};
 ///
 /// - In a raster pass, its framebuffer is bound for drawing and reading, and the viewport and the scissor box are its
 ///   area. The scissor test is on if that is less than the whole, `GL_FRAMEBUFFER_SRGB` is on if an attachment is
-///   sRGB, and the depth and stencil masks are closed if depth is read-only. Elsewhere framebuffer 0 is bound, and the
+///   sRGB, and the depth and stencil masks are each closed if that half is read-only. Elsewhere framebuffer 0 is bound, and the
 ///   viewport and scissor box are unspecified.
 /// - Dithering is off.
 /// - In a top-down pass, clip depth runs from 0 to 1 if the context has clip control.
@@ -131,11 +132,12 @@ impl Gl {
 
     #[inline]
     pub(crate) fn lend_texture(&mut self, view: View) -> Result<RawTexture> {
-        let key = self.resources.textures[view.texture].image;
+        let key = self.resources.seen_by(&self.api, view)?.image;
         let image = &self.resources.images[key];
         // With views, nothing ever narrows a texture of our own.
         let is_plain = image.desc.shape == Shape::Flat && image.desc.mips == 1 && !needs_raw_view(view, &image.desc);
-        if self.api.features.full && image.is_ours() && is_plain {
+        let is_one_half = view.format == Some(Format::Stencil8) || is_half_written(view);
+        if self.api.features.full && image.is_ours() && is_plain && !is_one_half {
             return Ok(RawTexture::new(image.name, image.target(), view.range));
         }
         self.lend_part(key, view)
@@ -145,7 +147,8 @@ impl Gl {
         let image = &mut self.resources.images[key];
         let (name, target, origin, desc) = (image.name, image.target(), image.origin, image.desc);
         let is_raw = needs_raw_view(view, &desc);
-        let sight = Sight { is_raw, ..Sight::new(view.range, target.narrowed(view.range.layers)) };
+        let is_stencil = view.format == Some(Format::Stencil8);
+        let sight = Sight { is_raw, is_stencil, ..Sight::new(view.range, target.narrowed(view.range.layers)) };
         let rebased = Subresources { mip: 0, layer: 0, ..view.range };
         let is_sampled = view.layout == Layout::ReadOnly;
         let has_views = image.can_have_views(&self.api);
@@ -153,6 +156,9 @@ impl Gl {
         let is_usable = view.range == desc.whole() && !is_raw && self.can_narrow(key, sight);
         let (name, target, range) = if view.layout == Layout::Attachment {
             (name, target, view.range)
+        } else if is_half_written(view) {
+            self.shadow.speak(&self.api, Dialect::Portable);
+            (self.copy_of(0, key, sight)?, sight.target, rebased)
         } else if has_views && !(is_usable && origin == Origin::Host) {
             (self.resources.images[key].view(&self.api, sight)?, sight.target, rebased)
         } else if is_sampled && !is_usable {

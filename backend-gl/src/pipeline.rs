@@ -4,14 +4,14 @@ use std::ffi::CString;
 
 use framewright::backend::{PipelineId, PipelineSpec, VertexAttribute, VertexSlot};
 use framewright::program::{BindingKind, Interface, Program, StageCode, Stages};
-use framewright::{Error, ErrorKind, Result, Topology};
+use framewright::{Blend, Error, ErrorKind, Result, Topology};
 use rustc_hash::FxHashMap;
 use slotmap::SlotMap;
 
 use crate::api::{Api, Name, Slots};
 use crate::debug::Labels;
 use crate::format::Target;
-use crate::raster::{Masks, Raster};
+use crate::raster::{Masks, Raster, blends_apart};
 use crate::sys::{self, GLchar, GLenum, GLint, GLsizei};
 
 /// The block of loose uniforms takes this uniform buffer binding.
@@ -40,6 +40,7 @@ pub(crate) struct Pipeline {
 
 pub(crate) struct DrawState {
     pub raster: Raster,
+    pub blends: Option<Box<[Option<Blend>]>>,
     pub masks: Masks,
     pub topology: GLenum,
     pub attributes: Box<[(VertexAttribute, VertexSlot)]>,
@@ -115,6 +116,7 @@ impl Pipelines {
         });
         let draw = (!source.is_compute()).then(|| DrawState {
             raster: Raster::new(spec),
+            blends: blends_apart(spec),
             masks: Masks::new(spec),
             topology: topology(spec.state.topology),
             attributes: spec.attributes.iter().map(|&input| (input, spec.slots[input.slot as usize])).collect(),

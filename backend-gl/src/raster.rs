@@ -1,7 +1,7 @@
 //! Fixed-function state in GL's words.
 
 use framewright::backend::PipelineSpec;
-use framewright::{BlendFactor, BlendOp, Compare, Cull, Fill, StencilFace, StencilOp, TargetFormats, Winding};
+use framewright::{Blend, BlendFactor, BlendOp, Compare, Cull, Fill, StencilFace, StencilOp, TargetFormats, Winding};
 
 use crate::api::Api;
 use crate::sys::{self, GLenum, GLint};
@@ -69,6 +69,7 @@ impl Raster {
 
     pub fn new(spec: &PipelineSpec<'_>) -> Self {
         let state = &spec.state;
+        let blend = state.output_at(0).blend;
         let mut raster = Self::DEFAULT;
         let tests_depth = state.depth_write || state.depth_compare != Compare::Always;
         raster.bias = [state.depth_slope_bias, state.depth_bias];
@@ -77,7 +78,7 @@ impl Raster {
             state.cull != Cull::None,
             tests_depth,
             state.stencil.is_some(),
-            state.blend.is_some(),
+            blend.is_some(),
             state.alpha_to_coverage,
             is_biased,
             is_biased,
@@ -106,7 +107,7 @@ impl Raster {
                 operations: [face.fail, face.depth_fail, face.pass].map(stencil_op),
             });
         }
-        if let Some(framewright::Blend { color, alpha }) = state.blend {
+        if let Some(Blend { color, alpha }) = blend {
             raster.factors = [color.source, color.destination, alpha.source, alpha.destination].map(blend_factor);
             raster.equations = [color.op, alpha.op].map(blend_op);
         }
@@ -155,6 +156,24 @@ impl Raster {
     }
 }
 
+/// The blending of each attachment, unless all blend as the first does.
+pub(crate) fn blends_apart(spec: &PipelineSpec<'_>) -> Option<Box<[Option<Blend>]>> {
+    let blends: Box<[_]> =
+        (0..spec.target.colors().len()).map(|location| spec.state.output_at(location).blend).collect();
+    blends.iter().any(|blend| *blend != blends[0]).then_some(blends)
+}
+
+pub(crate) fn apply_blend_at(gl: &Api, location: u32, blend: Option<Blend>) {
+    // SAFETY: the context is current, and `core` lets attachments blend apart only on GL 4.5.
+    unsafe {
+        let Some(Blend { color, alpha }) = blend else { return gl.Disablei(sys::BLEND, location) };
+        let factors = [color.source, color.destination, alpha.source, alpha.destination].map(blend_factor);
+        gl.Enablei(sys::BLEND, location);
+        gl.BlendFuncSeparatei(location, factors[0], factors[1], factors[2], factors[3]);
+        gl.BlendEquationSeparatei(location, blend_op(color.op), blend_op(alpha.op));
+    }
+}
+
 /// What draws and clears may write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Masks {
@@ -168,7 +187,9 @@ impl Masks {
     pub const ALL: Self = Self { colors: [0b1111; TargetFormats::MAX_COLORS], depth: true, stencil: u32::MAX };
 
     pub fn new(spec: &PipelineSpec<'_>) -> Self {
-        let channels = spec.state.write_mask.into_iter().rfold(0, |bits, on| bits << 1 | u8::from(on));
+        let channels = |location| {
+            spec.state.output_at(location).write_mask.into_iter().rfold(0, |bits, on| bits << 1 | u8::from(on))
+        };
         let outputs = &spec.program.interface().outputs;
         // GL writes undefined values to an attachment for which the shader has no output.
         let is_spared = |location: usize| {
@@ -176,7 +197,7 @@ impl Masks {
         };
         // The depth and stencil masks stay open while their tests are off, so that a clear need not change them.
         Self {
-            colors: std::array::from_fn(|location| if is_spared(location) { 0 } else { channels }),
+            colors: std::array::from_fn(|location| if is_spared(location) { 0 } else { channels(location) }),
             depth: spec.state.depth_write || spec.state.depth_compare == Compare::Always,
             stencil: spec.state.stencil.map_or(u32::MAX, |stencil| stencil.write_mask.into()),
         }

@@ -1,7 +1,7 @@
 //! Render passes: their framebuffers, clears and resolves.
 
 use framewright::backend::{DepthAttachment, Load, Rendering, View};
-use framewright::{Layout, Rect, Result, Subresources};
+use framewright::{Layout, Rect, Result, Shape, Subresources};
 
 use crate::clear::{clear_color, clear_depth};
 use crate::device::Gl;
@@ -14,7 +14,17 @@ use crate::transfer::Blit;
 
 impl Gl {
     pub(crate) fn plane(&self, view: View) -> Plane {
-        Plane { image: self.resources.textures[view.texture].image, mip: view.range.mip, layer: view.range.layer }
+        let image = self.resources.textures[view.texture].image;
+        Plane { image, mip: view.range.mip, layer: view.range.layer, more_layers: 0 }
+    }
+
+    /// All that a pass draws to of a view.
+    #[inline]
+    fn attachment(&mut self, view: View, rendering: &Rendering<'_>) -> Result<Plane> {
+        let image = self.resources.seen_by(&self.api, view)?.image;
+        let is_sliced = rendering.first_slice > 0 && self.resources.images[image].desc.shape == Shape::Volume;
+        let layer = if is_sliced { rendering.first_slice } else { view.range.layer };
+        Ok(Plane { image, mip: view.range.mip, layer, more_layers: rendering.layers - 1 })
     }
 
     pub(crate) fn is_window(&self, plane: Plane) -> bool {
@@ -46,7 +56,7 @@ impl Gl {
         let is_direct = rendering.colors.len() == 1
             && colors.clone().chain(depth.clone()).all(|(view, ..)| self.is_window(self.plane(view)));
         for (location, (view, keeps, stores)) in colors.chain(depth).enumerate() {
-            let (mut plane, format) = (self.plane(view), self.resources.textures[view.texture].format);
+            let (mut plane, format) = (self.attachment(view, rendering)?, self.resources.textures[view.texture].format);
             if self.is_window(plane) && !is_direct {
                 let window = plane;
                 plane = self.window_stand_in(window)?;
@@ -59,8 +69,13 @@ impl Gl {
             } else if !stores && !is_direct && self.api.features.full {
                 self.pass.discards.push(attachment_point(format, location));
             }
-            if let Some(resolve) = rendering.colors.get(location).and_then(|color| color.resolve) {
-                self.pass.blits.push([plane, self.plane(resolve)]);
+            let resolve = match rendering.colors.get(location) {
+                Some(color) => color.resolve,
+                None => rendering.depth.and_then(|depth| depth.resolve).map(|resolve| resolve.view),
+            };
+            if let Some(resolve) = resolve {
+                let target = self.attachment(resolve, rendering)?;
+                self.pass.blits.push([plane, target]);
             }
             self.pass.planes.push(plane);
         }
@@ -70,7 +85,7 @@ impl Gl {
         (pass.size, pass.area) = (rendering.size, rendering.area);
         (pass.viewport, pass.scissor) = (rendering.area, rendering.area);
         pass.encodes_srgb = rendering.formats.colors().iter().copied().any(is_srgb);
-        pass.has_read_only_depth = rendering.depth.as_ref().is_some_and(is_read_only);
+        pass.depth_layout = rendering.depth.as_ref().map_or(Layout::Attachment, |depth| depth.view.layout);
         pass.is_open = true;
         self.clear_attachments(rendering);
         Ok(())
@@ -85,6 +100,7 @@ impl Gl {
         }
         if let Some((attachment, format)) = rendering.depth.zip(rendering.formats.depth()) {
             let (depth, stencil) = (cleared(attachment.depth), cleared(attachment.stencil));
+            let depth = depth.filter(|_| format.has_depth());
             let stencil = stencil.filter(|_| format.has_stencil());
             if depth.is_some() || stencil.is_some() {
                 self.prepare_clear();
@@ -108,7 +124,10 @@ impl Gl {
                 // Samples are averaged as linear colour.
                 let from_desc = self.resources.images[from.image].desc;
                 let converts = is_srgb(from_desc.format) && from_desc.samples > 1;
-                self.blit_planes(from, to, Blit { converts, ..Blit::within(self.pass.area) })?;
+                for step in 0..=from.more_layers {
+                    let [from, to] = [from, to].map(|all| Plane { layer: all.layer + step, more_layers: 0, ..all });
+                    self.blit_planes(from, to, Blit { converts, ..Blit::within(self.pass.area) })?;
+                }
             }
         }
         let discards = self.pass.discards.all();

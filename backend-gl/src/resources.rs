@@ -5,7 +5,7 @@
 
 use framewright::backend::{
     BufferId, HeapId, HeapSpec, Memory, MemoryClass, MemoryNeed, ResourceDesc, ResourceId, ResourceSpec, Slice,
-    TextureId,
+    TextureId, View,
 };
 use framewright::{Format, Result, TextureDesc};
 use slotmap::SlotMap;
@@ -65,8 +65,8 @@ fn capacity(bytes: u64) -> u64 {
 }
 
 fn texture_class(gl: &Api, desc: &TextureDesc) -> u128 {
-    // All our colour formats of one size are in one view class. Depth formats can be viewed only as themselves.
-    let has_views = gl.features.full && !desc.format.is_depth();
+    // Colour formats of one size are in one view class, unless they are compressed or packed into 16 bits.
+    let has_views = gl.features.full && !desc.format.is_depth() && desc.format.channel_bits()[0] >= 8;
     let format = if has_views { desc.format.texel_bytes() } else { known_texel(desc.format).internal };
     let fields = [
         (Target::of(desc).raw(), 16),
@@ -113,6 +113,17 @@ impl Resources {
                 ResourceId::Buffer(self.buffers.insert(create_buffer(gl, bytes, traffic)?))
             }
         })
+    }
+
+    /// The texture as a view sees it. Stencil is no format of its own to GL, but a way to sample.
+    #[inline]
+    pub fn seen_by(&mut self, gl: &Api, view: View) -> Result<Texture> {
+        let texture = self.textures[view.texture];
+        match view.format {
+            None => Ok(texture),
+            Some(format) if format.is_depth() => Ok(Texture { format, ..texture }),
+            Some(format) => Ok(Texture { image: self.images.in_format(gl, texture.image, format)?, format, ..texture }),
+        }
     }
 
     pub fn label(&self, gl: &Api, labels: Labels, id: ResourceId, label: &str) {

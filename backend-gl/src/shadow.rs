@@ -158,6 +158,15 @@ impl Shadow {
         }
     }
 
+    /// Gives each attachment its own blending, over a raster state that has the first's.
+    pub fn blend_apart(&mut self, gl: &Api, blends: &[Option<framewright::Blend>]) {
+        for (location, &blend) in (0..).zip(blends).skip(1) {
+            crate::raster::apply_blend_at(gl, location, blend);
+        }
+        // No `Raster` describes this, so the next one sets everything.
+        self.raster = None;
+    }
+
     #[inline]
     pub fn masks(&mut self, gl: &Api, masks: &Masks) {
         if self.masks.as_ref() != Some(masks) {

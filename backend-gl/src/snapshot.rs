@@ -222,7 +222,8 @@ impl Snapshot {
             for unit in units {
                 // SAFETY: the context is current.
                 unsafe { gl.ActiveTexture(TEXTURE0 + unit) };
-                let textures = Target::ALL.map(|target| gl.count(target.binding()));
+                let textures = Target::ALL
+                    .map(|target| if Target::all_in(gl).contains(&target) { gl.count(target.binding()) } else { 0 });
                 self.journal.push(Saved::Unit(unit, textures, gl.count(SAMPLER_BINDING)));
             }
             // SAFETY: the context is current.
@@ -304,7 +305,10 @@ impl Saved {
                 Self::Block(target, index, range) => range.bind(gl, target, index),
                 Self::Unit(unit, textures, sampler) => {
                     gl.ActiveTexture(sys::TEXTURE0 + unit);
-                    Target::ALL.into_iter().zip(textures).for_each(|(target, name)| gl.BindTexture(target.raw(), name));
+                    Target::all_in(gl)
+                        .iter()
+                        .zip(textures)
+                        .for_each(|(target, name)| gl.BindTexture(target.raw(), name));
                     gl.BindSampler(unit, sampler);
                 }
                 Self::Image(unit, image) => image.apply(gl, unit),

@@ -151,7 +151,7 @@ impl Gl {
         let sight = Sight::new(Subresources { mip: plane.mip, ..Subresources::FIRST }, Target::Flat);
         let stand_in = self.resources.images.stand_in(&self.api, plane.image, sight)?;
         stand_in.filled = None;
-        let copy = Plane { image: stand_in.image, mip: 0, layer: 0 };
+        let copy = Plane { image: stand_in.image, mip: 0, layer: 0, more_layers: 0 };
         self.blit_planes(plane, copy, Blit::EXACT)?;
         Ok(copy)
     }

@@ -25,7 +25,7 @@ pub(crate) struct StoredCopy {
 
 impl Gl {
     pub(crate) fn bind_image(&mut self, unit: u32, target: Target, access: GLenum, view: View) -> Result<()> {
-        let key = self.resources.textures[view.texture].image;
+        let key = self.resources.seen_by(&self.api, view)?.image;
         let (gl, image) = (&*self.api, &mut self.resources.images[key]);
         let is_whole_level = target == image.target() && u32::from(view.range.layers) == image.desc.layers;
         let stored = image.desc.format.stored_as();
@@ -80,8 +80,8 @@ impl Gl {
             let StoredCopy { original, sight } = self.stored_copies[index];
             let copy = self.resources.images.stand_in(&self.api, original, sight)?.image;
             for (layer, original_layer) in (0..).zip(sight.range.layer_indices()) {
-                let to = Plane { image: original, mip: sight.range.mip, layer: original_layer };
-                self.blit_planes(Plane { image: copy, mip: 0, layer }, to, Blit::EXACT)?;
+                let to = Plane { image: original, mip: sight.range.mip, layer: original_layer, more_layers: 0 };
+                self.blit_planes(Plane { image: copy, mip: 0, layer, more_layers: 0 }, to, Blit::EXACT)?;
             }
         }
         self.resume_pass();

@@ -16,11 +16,13 @@ pub(crate) struct Sight {
     pub channels: Channels,
     /// Whether sRGB texels are seen as they are encoded, as an image needs them.
     pub is_raw: bool,
+    /// Whether the stencil beside a depth is sampled.
+    pub is_stencil: bool,
 }
 
 impl Sight {
     pub fn new(range: Subresources, target: Target) -> Self {
-        Self { range, target, channels: Channels::Stored, is_raw: false }
+        Self { range, target, channels: Channels::Stored, is_raw: false, is_stencil: false }
     }
 
     pub fn whole(desc: &TextureDesc) -> Self {
@@ -47,6 +49,15 @@ impl Parameters {
         let [r, g, b, a] = swizzle(channels);
         let last_mip = first_mip + mips - 1;
         Self([first_mip.into(), last_mip.into(), r, g, b, a, sys::DEPTH_COMPONENT].map(|value| value as GLint))
+    }
+
+    /// Those of a view, or a copy, that holds just what `sight` shows.
+    pub fn showing(sight: Sight) -> Self {
+        let Self(mut values) = Self::new(0, sight.range.mips, sight.channels);
+        if sight.is_stencil {
+            values[values.len() - 1] = sys::STENCIL_INDEX as GLint;
+        }
+        Self(values)
     }
 
     /// Every level, as it is stored.
@@ -137,11 +148,11 @@ pub(crate) fn while_bound(gl: &Api, target: Target, texture: Name, edit: impl Fn
 
 /// Makes the bound texture complete without a sampler object, as native passes, images and copies need it.
 fn initialize(gl: &Api, sight: Sight, format: Format) {
-    Parameters::new(0, sight.range.mips, sight.channels).apply(gl, sight.target, None);
+    Parameters::showing(sight).apply(gl, sight.target, None);
     if sight.target.is_multisampled() {
         return;
     }
-    let (min, mag) = match (format.is_integer(), sight.range.mips > 1) {
+    let (min, mag) = match (format.is_integer() || sight.is_stencil, sight.range.mips > 1) {
         (true, true) => (sys::NEAREST_MIPMAP_NEAREST, sys::NEAREST),
         (true, false) => (sys::NEAREST, sys::NEAREST),
         (false, true) => (sys::LINEAR_MIPMAP_LINEAR, sys::LINEAR),
@@ -169,7 +180,9 @@ fn allocate_immutable(gl: &Api, desc: &TextureDesc) {
     unsafe {
         match target {
             Target::Flat | Target::Cube => gl.TexStorage2D(raw, mips, internal, width, height),
-            Target::Array | Target::Volume => gl.TexStorage3D(raw, mips, internal, width, height, depth),
+            Target::Array | Target::Volume | Target::CubeArray => {
+                gl.TexStorage3D(raw, mips, internal, width, height, depth)
+            }
             Target::Multisampled => gl.TexStorage2DMultisample(raw, samples, internal, width, height, sys::TRUE),
             Target::MultisampledArray => {
                 gl.TexStorage3DMultisample(raw, samples, internal, width, height, depth, sys::TRUE);
@@ -181,7 +194,10 @@ fn allocate_immutable(gl: &Api, desc: &TextureDesc) {
 fn allocate_mutable(gl: &Api, desc: &TextureDesc) {
     let (target, texel) = (Target::of(desc), known_texel(desc.format));
     let (raw, samples, internal) = (target.raw(), desc.samples.into(), texel.internal);
-    let (order, component, nothing) = (texel.order, texel.component, ptr::null());
+    // With no texels to read, any order will do for a compressed format.
+    let (order, component) =
+        if desc.format.is_compressed() { (sys::RGBA, sys::UNSIGNED_BYTE) } else { (texel.order, texel.component) };
+    let nothing = ptr::null();
     let pixel_buffer = gl.count(sys::PIXEL_UNPACK_BUFFER_BINDING);
     // SAFETY: the context is current, and with no pixel buffer bound, null asks for storage with no contents.
     unsafe {
@@ -194,7 +210,7 @@ fn allocate_mutable(gl: &Api, desc: &TextureDesc) {
                         gl.TexImage2D(face, level, internal as GLint, width, height, 0, order, component, nothing);
                     })
                 }
-                Target::Array | Target::Volume => {
+                Target::Array | Target::Volume | Target::CubeArray => {
                     gl.TexImage3D(raw, level, internal as GLint, width, height, depth, 0, order, component, nothing);
                 }
                 Target::Multisampled => gl.TexImage2DMultisample(raw, samples, internal, width, height, sys::TRUE),

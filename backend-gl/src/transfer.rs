@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use framewright::backend::{ClearColor, Slice, Transfer, View};
-use framewright::{Channels, Filter, Rect, Result, Shape};
+use framewright::{Channels, Encoding, Filter, Format, Rect, Result, Shape, Subresources, TextureDesc};
 
 use crate::api::offset_pointer;
 use crate::barrier::TRANSFER_BITS;
@@ -34,6 +34,10 @@ impl Blit {
     pub fn within(area: Rect) -> Self {
         Self { area: Some(area), ..Self::EXACT }
     }
+}
+
+fn layer_bytes(width: i32, height: i32, format: Format) -> u64 {
+    TextureDesc::new(width as u32, height as u32, format).packed_bytes(Subresources::FIRST)
 }
 
 impl Gl {
@@ -121,7 +125,8 @@ impl Gl {
         let (first, second) = (self.plane(from), self.plane(to));
         let (source, destination) = (&self.resources.images[first.image], &self.resources.images[second.image]);
         // The host's textures may be incomplete, which only a blit forgives.
-        if !(self.api.features.full && source.is_ours() && destination.is_ours()) {
+        let can_blit = self.facts.format(source.desc.format).blits;
+        if can_blit && !(self.api.features.full && source.is_ours() && destination.is_ours()) {
             let mut pairs = self.planes(from).zip(self.planes(to));
             return pairs.try_for_each(|(from, to)| self.blit_planes(from, to, Blit::EXACT));
         }
@@ -203,7 +208,7 @@ impl Gl {
         let (gl, image) = (&*self.api, &self.resources.images[plane.image]);
         let (target, format) = (image.target(), self.resources.textures[view.texture].format);
         let ([width, height, _], texel) = (extent(&image.desc, plane.mip), known_texel(format));
-        let layer_bytes = width as usize * height as usize * format.texel_bytes() as usize;
+        let layer_bytes = layer_bytes(width, height, format) as usize;
         let (level, layers) = (plane.mip.into(), image.layers(view.range));
         self.shadow.edit_texture(gl, 0, target, image.name);
         for (index, layer) in layers.enumerate() {
@@ -211,7 +216,15 @@ impl Gl {
                 (texel.order, texel.component, texels.wrapping_byte_add(index * layer_bytes));
             // SAFETY: the context is current, and its unpack state is neutral, so it reads one layer's bytes.
             unsafe {
+                let (internal, bytes) = (texel.internal, layer_bytes as i32);
                 match target.face(layer.into()) {
+                    Some(face) if format.is_compressed() => {
+                        gl.CompressedTexSubImage2D(face, level, 0, 0, width, height, internal, bytes, texels);
+                    }
+                    None if format.is_compressed() => {
+                        let (target, z) = (target.raw(), layer.into());
+                        gl.CompressedTexSubImage3D(target, level, 0, 0, z, width, height, 1, internal, bytes, texels);
+                    }
                     Some(face) => gl.TexSubImage2D(face, level, 0, 0, width, height, order, component, texels),
                     None => {
                         let (target, z) = (target.raw(), layer.into());
@@ -227,15 +240,26 @@ impl Gl {
         self.await_software_draws()?;
         let (gl, format) = (&*self.api, self.resources.textures[view.texture].format);
         let [width, height, _] = extent(&self.resources.images[self.plane(view).image].desc, view.range.mip);
-        let (texel, layer_bytes) =
-            (known_texel(format), width as u64 * height as u64 * u64::from(format.texel_bytes()));
+        let (texel, layer_bytes) = (known_texel(format), layer_bytes(width, height, format));
         self.shadow.buffer(gl, BufferTarget::Pack, to.buffer);
         self.shadow.encode_srgb(gl, false);
         for (index, plane) in (0..).zip(self.planes(view)) {
-            self.shadow.read_framebuffer(gl, self.resources.images.framebuffer(gl, &[plane])?);
             let offset = offset_pointer(to.offset + index * layer_bytes);
-            // SAFETY: the context is current, and a pixel buffer is bound, so the pointer is an offset.
-            unsafe { gl.ReadPixels(0, 0, width, height, texel.order, texel.component, offset) };
+            let (name, level, z) = (self.resources.images[plane.image].name, plane.mip.into(), plane.layer.into());
+            let (order, component, bytes) = (texel.order, texel.component, layer_bytes as i32);
+            // SAFETY: the context is current, and a pixel buffer is bound, so the pointer is an offset. Without GL 4.5,
+            // no format that takes one of the first two ways can be copied from.
+            unsafe {
+                if format.is_compressed() {
+                    gl.GetCompressedTextureSubImage(name, level, 0, 0, z, width, height, 1, bytes, offset);
+                } else if format.encoding() == Encoding::Snorm || format == Format::Rgb9E5Float {
+                    // Reading a framebuffer would clamp negative values, where the format can be in one at all.
+                    gl.GetTextureSubImage(name, level, 0, 0, z, width, height, 1, order, component, bytes, offset);
+                } else {
+                    self.shadow.read_framebuffer(gl, self.resources.images.framebuffer(gl, &[plane])?);
+                    gl.ReadPixels(0, 0, width, height, order, component, offset);
+                }
+            }
         }
         Ok(())
     }
@@ -249,7 +273,7 @@ impl Gl {
             self.shadow.draw_framebuffer(gl, self.resources.images.framebuffer(gl, &[plane])?);
             if format.is_depth() {
                 let (depth, stencil) = value.depth_stencil();
-                clear_depth(gl, Some(depth), format.has_stencil().then_some(stencil));
+                clear_depth(gl, format.has_depth().then_some(depth), format.has_stencil().then_some(stencil));
             } else {
                 clear_color(gl, 0, value);
             }

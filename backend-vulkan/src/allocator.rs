@@ -9,6 +9,8 @@ use framewright::{Error, ErrorKind, Result};
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, AllocatorCreateDesc};
 use gpu_allocator::{AllocationSizes, MemoryLocation};
 
+use crate::error::ensure;
+
 /// Who reads and writes a block of memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Location {
@@ -34,6 +36,8 @@ pub struct BlockRequest<'a> {
     pub linear: bool,
     /// Whether it is best given a `VkDeviceMemory` of exactly its size. Several resources may still be bound to it.
     pub exact: bool,
+    /// What its `VkDeviceMemory` must be allocated with. Buffers need `DEVICE_ADDRESS` if the device has addresses on.
+    pub flags: vk::MemoryAllocateFlags,
 }
 
 /// Memory from an [`Allocator`].
@@ -86,6 +90,12 @@ pub unsafe trait Allocator: Send {
 // SAFETY: gpu-allocator makes these promises, and both of its mapped locations are coherent.
 unsafe impl Allocator for gpu_allocator::vulkan::Allocator {
     fn allocate(&mut self, request: &BlockRequest<'_>) -> Result<Block> {
+        let unknown = request.flags & !vk::MemoryAllocateFlags::DEVICE_ADDRESS;
+        ensure!(
+            unknown.is_empty(),
+            Unsupported,
+            "gpu-allocator cannot allocate with {unknown:?}; lend an Allocator that can"
+        );
         let desc = AllocationCreateDesc {
             name: request.name,
             requirements: request.requirements,
@@ -137,6 +147,7 @@ pub(crate) fn modest_allocator(
     instance: &ash::Instance,
     physical_device: vk::PhysicalDevice,
     device: &ash::Device,
+    buffer_device_address: bool,
 ) -> Result<Box<dyn Allocator>> {
     const FIRST_BLOCK: u64 = 4 << 20;
     const MAX_BLOCK: u64 = 64 << 20;
@@ -145,7 +156,7 @@ pub(crate) fn modest_allocator(
         device: device.clone(),
         physical_device,
         debug_settings: Default::default(),
-        buffer_device_address: false,
+        buffer_device_address,
         allocation_sizes: AllocationSizes::new(FIRST_BLOCK, FIRST_BLOCK)
             .with_max_device_memblock_size(MAX_BLOCK)
             .with_max_host_memblock_size(MAX_BLOCK),

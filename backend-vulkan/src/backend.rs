@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use ash::vk;
 use framewright::backend::{
-    Backend, Barrier, Bound, BufferId, Census, Device, DeviceFacts, FrameId, FrameSetup, HeapId, HeapSpec, Imported,
-    Job, Launch, Memory, MemoryBarrier, MemoryNeed, Messages, NativeSetup, Object, PipelineId, PipelineSpec, Rendering,
-    ResourceId, ResourceSpec, Signal, Slice, Transfer, View,
+    Backend, Barrier, Bound, BufferId, Census, CountedDraws, Device, DeviceFacts, FrameId, FrameSetup, HeapId,
+    HeapSpec, Imported, Job, Launch, Memory, MemoryBarrier, MemoryNeed, Messages, NativeSetup, Object, PipelineId,
+    PipelineSpec, Rendering, ResourceId, ResourceSpec, Signal, Slice, Transfer, View,
 };
 use framewright::{IndexFormat, Queue, Rect, Result, TextureDesc, Usage};
 use slotmap::SlotMap;
@@ -21,6 +21,7 @@ use crate::gpu::{DeviceQueue, Gpu};
 use crate::import::{BufferImport, Imports, TextureImport};
 use crate::native::{self, Context, RecordedJob};
 use crate::pipeline::Pipeline;
+use crate::release::Released;
 use crate::resources::{self, Resources};
 use crate::sampler::Samplers;
 use crate::texture::RawTexture;
@@ -118,6 +119,20 @@ impl Vulkan {
     /// Makes a buffer that lives as long as its import. Frames find and leave it in [`State::ANY`](framewright::State).
     pub fn allocate_buffer(&self, bytes: u64, usage: Usage) -> Result<BufferImport> {
         BufferImport::allocate(&self.gpu, bytes, usage)
+    }
+
+    /// Calls `callback` just before any view or buffer is destroyed, in place of an earlier callback.
+    ///
+    /// Until then, a view that a native pass was given shows the same memory in the same way, so a descriptor heap can
+    /// keep a slot for it. Transients take turns in views: ask for a texture's view in each pass that declares it.
+    /// The callback runs on the thread that uses or drops the renderer, and must not drop an import.
+    pub fn on_release(&self, callback: impl FnMut(Released) + Send + 'static) {
+        self.gpu.listener.set(Box::new(callback));
+    }
+
+    /// The pipeline cache as bytes, for [`Settings::saved_pipelines`](crate::Settings::saved_pipelines) in a later run.
+    pub fn save_pipelines(&self) -> Result<Vec<u8>> {
+        self.gpu.pipeline_cache.save(&self.gpu.device)
     }
 
     /// The batches of the last frame, in the order to submit them, if it was recorded to [`Target::batches`].
@@ -304,6 +319,12 @@ impl Device for Vulkan {
         rendering::launch(&self.gpu, &self.resources, commands, launch);
     }
 
+    fn draw_counted(&mut self, draws: &CountedDraws) {
+        self.barriers.indirect.note_command(self.frames.batcher.queue);
+        let commands = self.commands_for_drawing();
+        rendering::draw_counted(&self.gpu, &self.resources, commands, draws);
+    }
+
     #[inline]
     fn transfer(&mut self, transfer: &Transfer<'_>) -> Result<()> {
         let commands = self.frames.batcher.commands();
@@ -411,6 +432,11 @@ impl Backend for Vulkan {
     #[inline]
     fn raw_buffer(&mut self, buffer: BufferId) -> vk::Buffer {
         self.resources.buffers[buffer].raw
+    }
+
+    fn address(context: &Context, buffer: vk::Buffer) -> u64 {
+        // SAFETY: core has checked that the feature is on, and that the buffer was made for it.
+        unsafe { context.device().get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(buffer)) }
     }
 
     #[inline]

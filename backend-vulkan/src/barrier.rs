@@ -1,6 +1,6 @@
-//! Barriers, with the stages and accesses that each [`Access`] stands for.
+//! Records barriers.
 
-use ash::vk::{self, AccessFlags2 as Does, PipelineStageFlags2 as Stage};
+use ash::vk::{self, PipelineStageFlags2 as Stage};
 use framewright::backend::{Barrier, Handover, MemoryBarrier, ResourceId};
 use framewright::{Access, Layout, Queue};
 
@@ -8,107 +8,7 @@ use crate::gpu::Gpu;
 use crate::indirect::IndirectGuard;
 use crate::memo::Memo;
 use crate::resources::Resources;
-
-/// One side of a dependency.
-#[derive(Clone, Copy)]
-struct Scope {
-    stages: Stage,
-    accesses: Does,
-}
-
-/// The scope of each bit of [`Access`].
-const SCOPES: [Scope; Access::all().bits().count_ones() as usize] = {
-    const fn either(a: Does, b: Does) -> Does {
-        Does::from_raw(a.as_raw() | b.as_raw())
-    }
-    let tests = Stage::from_raw(Stage::EARLY_FRAGMENT_TESTS.as_raw() | Stage::LATE_FRAGMENT_TESTS.as_raw());
-    let color = either(Does::COLOR_ATTACHMENT_READ, Does::COLOR_ATTACHMENT_WRITE);
-    let depth = either(Does::DEPTH_STENCIL_ATTACHMENT_READ, Does::DEPTH_STENCIL_ATTACHMENT_WRITE);
-    let table = [
-        (Access::VERTEX_SAMPLE, Stage::VERTEX_SHADER, Does::SHADER_SAMPLED_READ),
-        (Access::FRAGMENT_SAMPLE, Stage::FRAGMENT_SHADER, Does::SHADER_SAMPLED_READ),
-        (Access::COMPUTE_SAMPLE, Stage::COMPUTE_SHADER, Does::SHADER_SAMPLED_READ),
-        (Access::VERTEX_UNIFORM, Stage::VERTEX_SHADER, Does::UNIFORM_READ),
-        (Access::FRAGMENT_UNIFORM, Stage::FRAGMENT_SHADER, Does::UNIFORM_READ),
-        (Access::COMPUTE_UNIFORM, Stage::COMPUTE_SHADER, Does::UNIFORM_READ),
-        (Access::VERTEX_READ, Stage::VERTEX_SHADER, Does::SHADER_STORAGE_READ),
-        (Access::FRAGMENT_READ, Stage::FRAGMENT_SHADER, Does::SHADER_STORAGE_READ),
-        (Access::COMPUTE_READ, Stage::COMPUTE_SHADER, Does::SHADER_STORAGE_READ),
-        (Access::VERTEX_WRITE, Stage::VERTEX_SHADER, Does::SHADER_STORAGE_WRITE),
-        (Access::FRAGMENT_WRITE, Stage::FRAGMENT_SHADER, Does::SHADER_STORAGE_WRITE),
-        (Access::COMPUTE_WRITE, Stage::COMPUTE_SHADER, Does::SHADER_STORAGE_WRITE),
-        (Access::VERTICES, Stage::VERTEX_ATTRIBUTE_INPUT, Does::VERTEX_ATTRIBUTE_READ),
-        (Access::INDICES, Stage::INDEX_INPUT, Does::INDEX_READ),
-        (Access::INDIRECT, Stage::DRAW_INDIRECT, Does::INDIRECT_COMMAND_READ),
-        (Access::COLOR_ATTACHMENT, Stage::COLOR_ATTACHMENT_OUTPUT, color),
-        (Access::DEPTH_ATTACHMENT, tests, depth),
-        (Access::DEPTH_TEST, tests, Does::DEPTH_STENCIL_ATTACHMENT_READ),
-        (Access::COPY_READ, Stage::ALL_TRANSFER, Does::TRANSFER_READ),
-        (Access::COPY_WRITE, Stage::ALL_TRANSFER, Does::TRANSFER_WRITE),
-        (Access::HOST_READ, Stage::HOST, Does::HOST_READ),
-        (Access::ANY_READ, Stage::ALL_COMMANDS, Does::MEMORY_READ),
-        (Access::ANY_WRITE, Stage::ALL_COMMANDS, either(Does::MEMORY_READ, Does::MEMORY_WRITE)),
-    ];
-    let mut scopes = [Scope::NONE; _];
-    let mut bit = 0;
-    while bit < scopes.len() {
-        let (access, stages, accesses) = table[bit];
-        assert!(access.bits() == 1 << bit, "the table must follow the order of the bits");
-        scopes[bit] = Scope { stages, accesses };
-        bit += 1;
-    }
-    scopes
-};
-
-const WRITES: Does = Does::from_raw(
-    Does::SHADER_STORAGE_WRITE.as_raw()
-        | Does::COLOR_ATTACHMENT_WRITE.as_raw()
-        | Does::DEPTH_STENCIL_ATTACHMENT_WRITE.as_raw()
-        | Does::TRANSFER_WRITE.as_raw()
-        | Does::MEMORY_WRITE.as_raw(),
-);
-
-/// What a queue without graphics can name.
-const WITHOUT_GRAPHICS: Access = Access::COMPUTE_SAMPLE
-    .union(Access::COMPUTE_UNIFORM)
-    .union(Access::COMPUTE_READ)
-    .union(Access::COMPUTE_WRITE)
-    .union(Access::INDIRECT)
-    .union(Access::COPY_READ)
-    .union(Access::COPY_WRITE)
-    .union(Access::HOST_READ)
-    .union(Access::ANY_READ)
-    .union(Access::ANY_WRITE);
-
-impl Scope {
-    const NONE: Self = Self { stages: Stage::NONE, accesses: Does::NONE };
-    /// Chains to a semaphore, which has already dealt with memory.
-    const SEMAPHORE: Self = Self { stages: Stage::ALL_COMMANDS, accesses: Does::NONE };
-
-    #[inline]
-    fn after(mut access: Access, queue: Queue) -> Self {
-        let mut scope = Self::NONE;
-        if queue == Queue::Compute && !WITHOUT_GRAPHICS.contains(access) {
-            // Those accesses are on the main queue, beyond a semaphore.
-            access &= WITHOUT_GRAPHICS;
-            scope = Self::SEMAPHORE;
-        }
-        let mut bits = access.bits() & Access::all().bits();
-        while bits != 0 {
-            let one = SCOPES[bits.trailing_zeros() as usize];
-            scope.stages |= one.stages;
-            scope.accesses |= one.accesses;
-            bits &= bits - 1;
-        }
-        scope
-    }
-
-    #[inline]
-    fn before(access: Access, queue: Queue) -> Self {
-        let scope = Self::after(access, queue);
-        Self { accesses: scope.accesses & WRITES, ..scope }
-    }
-}
+use crate::scope::Scope;
 
 /// Where barriers are recorded.
 #[derive(Clone, Copy)]
@@ -222,7 +122,7 @@ impl Barriers {
                         src_queue_family_index: families[0],
                         dst_queue_family_index: families[1],
                         image: texture.raw,
-                        subresource_range: texture.range(barrier.range),
+                        subresource_range: texture.barrier_range(barrier.range),
                         ..Default::default()
                     });
                 }

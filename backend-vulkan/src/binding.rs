@@ -71,6 +71,7 @@ fn view_kind(dimension: Dimension) -> vk::ImageViewType {
     match dimension {
         Dimension::Array => vk::ImageViewType::TYPE_2D_ARRAY,
         Dimension::Cube => vk::ImageViewType::CUBE,
+        Dimension::CubeArray => vk::ImageViewType::CUBE_ARRAY,
         Dimension::Volume => vk::ImageViewType::TYPE_3D,
         Dimension::Flat | Dimension::Multisampled => vk::ImageViewType::TYPE_2D,
     }
@@ -153,14 +154,16 @@ impl Bindings {
                 None => slot.buffer = from.uniforms.push(gpu, uniforms)?,
                 Some(&Bound::Sampled(view, sampler)) => {
                     let texture = &mut from.resources.textures[view.texture];
-                    let shape = ViewShape::for_shaders(slot.view_kind, sampler.channels);
+                    let shape = ViewShape::for_shaders(slot.view_kind, sampler.channels, view.format);
                     slot.image.image_view = texture.view(gpu, view.range, shape)?;
                     slot.image.image_layout = texture.layout(view.layout);
-                    slot.image.sampler = from.samplers.get(gpu, sampler, texture.desc.format)?;
+                    slot.image.sampler = from.samplers.get(gpu, sampler, view.format.unwrap_or(texture.desc.format))?;
                 }
                 Some(&Bound::Image(view)) => {
-                    let shape =
-                        ViewShape { is_storage: true, ..ViewShape::for_shaders(slot.view_kind, Channels::Stored) };
+                    let shape = ViewShape {
+                        is_storage: true,
+                        ..ViewShape::for_shaders(slot.view_kind, Channels::Stored, view.format)
+                    };
                     slot.image.image_view = from.resources.textures[view.texture].view(gpu, view.range, shape)?;
                     slot.image.image_layout = vk::ImageLayout::GENERAL;
                 }

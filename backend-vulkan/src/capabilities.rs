@@ -1,7 +1,7 @@
 //! Checks what a shader needs against the device. Drivers need not refuse any of this.
 
 use ash::vk;
-use framewright::program::{Program, Stages};
+use framewright::program::{Program, SpirvNeeds, Stages};
 use framewright::{Error, ErrorKind, Result};
 
 use crate::error::ensure;
@@ -12,9 +12,10 @@ pub(crate) fn check(gpu: &Gpu, program: &Program, stage: Stages) -> Result<()> {
     let (name, limits) = (program.name(), gpu.limits());
     let needs = program.check()?.iter().find(|needs| needs.stage == stage);
     let needs = needs.ok_or_else(|| Error::new(ErrorKind::Shader, format!("\"{name}\" has no SPIR-V for Vulkan")))?;
+    // Core has checked those that stand for an ability.
     for &capability in &needs.capabilities {
         ensure!(
-            has_capability(gpu, stage, capability),
+            has_capability(gpu, stage, capability) || SpirvNeeds::ability_for(capability).is_some(),
             Unsupported,
             "\"{name}\" needs SPIR-V capability {capability}, whose feature is not enabled on this device"
         );
@@ -36,6 +37,8 @@ fn has_capability(gpu: &Gpu, stage: Stages, capability: u32) -> bool {
     const FLOAT_64: u32 = 10;
     const INT_64: u32 = 11;
     const IMAGE_GATHER_EXTENDED: u32 = 25;
+    const SAMPLED_IMAGE_INDEXING: u32 = 29;
+    const STORAGE_IMAGE_INDEXING: u32 = 31;
     const CLIP_DISTANCE: u32 = 32;
     const CULL_DISTANCE: u32 = 33;
     const SAMPLE_RATE_SHADING: u32 = 35;
@@ -55,6 +58,8 @@ fn has_capability(gpu: &Gpu, stage: Stages, capability: u32) -> bool {
         FLOAT_64 => features.shader_float64 == vk::TRUE,
         INT_64 => features.shader_int64 == vk::TRUE,
         IMAGE_GATHER_EXTENDED => features.shader_image_gather_extended == vk::TRUE,
+        SAMPLED_IMAGE_INDEXING => features.shader_sampled_image_array_dynamic_indexing == vk::TRUE,
+        STORAGE_IMAGE_INDEXING => features.shader_storage_image_array_dynamic_indexing == vk::TRUE,
         CLIP_DISTANCE => features.shader_clip_distance == vk::TRUE,
         CULL_DISTANCE => features.shader_cull_distance == vk::TRUE,
         SAMPLE_RATE_SHADING | INTERPOLATION_FUNCTION => features.sample_rate_shading == vk::TRUE,

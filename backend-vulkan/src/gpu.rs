@@ -5,14 +5,16 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ash::prelude::VkResult;
 use ash::{ext, khr, vk};
-use framewright::backend::{Timeout, with_drivers_locked};
-use framewright::{Queue, Result};
+use framewright::backend::{DepthResolves, Timeout, with_drivers_locked};
+use framewright::{Abilities, Queue, Result};
 
 use crate::allocator::{Allocator, Block, BlockRequest, Location};
 use crate::debug::with_c_name;
 use crate::error::{During, ensure};
 use crate::idle;
 use crate::instance::Instance;
+use crate::pipeline_cache::PipelineCache;
+use crate::release::{ReleaseListener, Released};
 
 /// A queue and its family.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +70,10 @@ pub(crate) struct Properties {
     pub subgroup_operations: vk::SubgroupFeatureFlags,
     /// The least among the queues in use.
     pub timestamp_bits: u32,
+    pub views: u32,
+    pub depth_resolves: DepthResolves,
+    /// The least and the greatest; zeros unless the extension is on.
+    pub shading_rate_tiles: [vk::Extent2D; 2],
 }
 
 pub(crate) struct Gpu {
@@ -81,6 +87,11 @@ pub(crate) struct Gpu {
     /// The features that are on.
     pub features: vk::PhysicalDeviceFeatures,
     pub extensions: Extensions,
+    pub abilities: Abilities,
+    /// What the host wants all memory allocated with.
+    pub allocation_flags: vk::MemoryAllocateFlags,
+    pub pipeline_cache: PipelineCache,
+    pub listener: ReleaseListener,
     pub properties: Properties,
     pub timeout: Timeout,
     /// A swapchain may be dropped on one thread while the renderer submits on another.
@@ -109,6 +120,14 @@ impl Gpu {
         match queue {
             Queue::Main => self.main,
             Queue::Compute => self.compute.unwrap_or(self.main),
+        }
+    }
+
+    /// What a block of buffers, or else of images, is allocated with.
+    pub fn flags_for(&self, is_linear: bool) -> vk::MemoryAllocateFlags {
+        match is_linear && self.abilities.contains(Abilities::ADDRESSES) {
+            true => self.allocation_flags | vk::MemoryAllocateFlags::DEVICE_ADDRESS,
+            false => self.allocation_flags,
         }
     }
 
@@ -202,6 +221,12 @@ impl<H: Destroy> Owned<H> {
 
 impl<H: Destroy> Drop for Owned<H> {
     fn drop(&mut self) {
+        let raw = self.raw.as_raw();
+        if raw != 0 && H::TYPE == vk::ObjectType::IMAGE_VIEW {
+            self.gpu.listener.tell(Released::View(vk::Handle::from_raw(raw)));
+        } else if raw != 0 && H::TYPE == vk::ObjectType::BUFFER {
+            self.gpu.listener.tell(Released::Buffer(vk::Handle::from_raw(raw)));
+        }
         // SAFETY: this device made it, and its holder kept it until the GPU was done.
         unsafe { self.raw.destroy(&self.gpu.device) }
     }

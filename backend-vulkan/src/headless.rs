@@ -3,16 +3,17 @@
 use std::ffi::CStr;
 use std::sync::Arc;
 
-use ash::{ext, vk};
+use ash::vk;
 use framewright::backend::{Timeout, with_drivers_locked};
 use framewright::{Error, ErrorKind, Renderer, Result};
 
+use crate::abilities::Chosen;
 use crate::backend::Vulkan;
 use crate::error::During;
 use crate::gpu::{DeviceQueue, OwnDevice};
 use crate::guest::HostDevice;
 use crate::instance::{Instance, load_entry, no_driver};
-use crate::requirements::{Requirements, device_name, has_extension, requirements};
+use crate::requirements::{Requirements, device_name, requirements};
 use crate::settings::Settings;
 
 impl Vulkan {
@@ -56,29 +57,18 @@ pub(crate) fn start(
 ) -> Result<Renderer<Vulkan>> {
     let Choice { physical, main, compute } = choose(&instance.raw, settings, presents)?;
 
-    let mut borders = vk::PhysicalDeviceCustomBorderColorFeaturesEXT::default();
-    let mut swizzles = vk::PhysicalDeviceBorderColorSwizzleFeaturesEXT::default();
-    let mut robustness = vk::PhysicalDeviceRobustness2FeaturesEXT::default();
-    let mut offered = vk::PhysicalDeviceFeatures2::default();
-    // SAFETY: the device is this instance's.
-    let extensions = unsafe { instance.raw.enumerate_device_extension_properties(physical) };
-    let extensions = extensions.during("list a device's extensions")?;
-    if has_extension(&extensions, ext::custom_border_color::NAME) {
-        offered = offered.push_next(&mut borders);
-    }
-    if has_extension(&extensions, ext::border_color_swizzle::NAME) {
-        offered = offered.push_next(&mut swizzles);
-    }
-    if has_extension(&extensions, ext::robustness2::NAME) {
-        offered = offered.push_next(&mut robustness);
-    }
-    // SAFETY: as above, and the device knows each structure.
-    unsafe { instance.raw.get_physical_device_features2(physical, &mut offered) };
-    let mut needs = requirements().with_optional(&offered.features);
-    let has_borders = borders.custom_border_colors & borders.custom_border_color_without_format == vk::TRUE;
-    let has_swizzles = has_borders && swizzles.border_color_swizzle == vk::TRUE;
-    let has_bounds = robustness.robust_buffer_access2 == vk::TRUE;
-    let has_nulls = robustness.null_descriptor == vk::TRUE;
+    // SAFETY: the device is this instance's, and has Vulkan 1.3.
+    let (mut needs, mut chosen) = unsafe {
+        let extensions = instance.raw.enumerate_device_extension_properties(physical);
+        let extensions = extensions.during("list a device's extensions")?;
+        let mut offered = vk::PhysicalDeviceFeatures2::default();
+        instance.raw.get_physical_device_features2(physical, &mut offered);
+        let mut needs = requirements().with_optional(&offered.features);
+        needs.features.tessellation_shader = offered.features.tessellation_shader;
+        (needs, Chosen::new(&instance.raw, physical, &extensions, settings.native_abilities))
+    };
+    needs.features_12.buffer_device_address = chosen.has_addresses.into();
+    needs.features_12.draw_indirect_count = chosen.has_indirect_count.into();
 
     let family_of = |place: QueuePlace| {
         let priorities = &[1.0; 2][..=place.index as usize];
@@ -86,31 +76,17 @@ pub(crate) fn start(
     };
     let mut families: Vec<_> = compute.into_iter().chain([main]).map(family_of).collect();
     families.dedup_by_key(|family| family.queue_family_index);
-    let mut extensions: Vec<_> = needs.extensions.iter().chain(more_extensions).map(|name| name.as_ptr()).collect();
-    let mut info = vk::DeviceCreateInfo::default()
+    let extensions = needs.extensions.iter().chain(more_extensions).chain(&chosen.extensions);
+    let extensions: Vec<_> = extensions.map(|name| name.as_ptr()).collect();
+    let info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&families)
+        .enabled_extension_names(&extensions)
         .enabled_features(&needs.features)
         .push_next(&mut needs.features_12)
         .push_next(&mut needs.features_13);
-    if has_borders {
-        extensions.push(ext::custom_border_color::NAME.as_ptr());
-        info = info.push_next(&mut borders);
-    }
-    let mut swizzle = vk::PhysicalDeviceBorderColorSwizzleFeaturesEXT::default().border_color_swizzle(true);
-    if has_swizzles {
-        extensions.push(ext::border_color_swizzle::NAME.as_ptr());
-        info = info.push_next(&mut swizzle);
-    }
-    // Only `robustBufferAccess2` makes it defined for an indirect draw to read past its indices.
-    let mut bounds = vk::PhysicalDeviceRobustness2FeaturesEXT::default()
-        .robust_buffer_access2(has_bounds)
-        .null_descriptor(has_nulls);
-    if has_bounds || has_nulls {
-        extensions.push(ext::robustness2::NAME.as_ptr());
-        info = info.push_next(&mut bounds);
-    }
+    let info = chosen.chain(info);
     // SAFETY: the device offers these queues, features and extensions.
-    let device = unsafe { instance.raw.create_device(physical, &info.enabled_extension_names(&extensions), None) };
+    let device = unsafe { instance.raw.create_device(physical, &info, None) };
     let device = device.during("start the device")?;
 
     let queue_at = |place: QueuePlace| {
@@ -125,14 +101,14 @@ pub(crate) fn start(
     let queues = compute.into_iter().chain([main]).map(|queue| queue.raw).collect();
     let own = OwnDevice { raw: device, queues, timeout, instance };
 
-    let mut host = HostDevice::new(&own.instance.raw, physical, &own.raw, main)
-        .features(needs.features)
+    // SAFETY: the device has just accepted the description.
+    let mut host = unsafe { HostDevice::new(&own.instance.raw, physical, &own.raw, main).created_with(&info) }
         .debug_utils(settings.labels && own.instance.has_debug_utils)
-        .custom_border_colors(has_borders)
-        .border_color_swizzle(has_swizzles)
-        .null_descriptors(has_nulls)
         .frames_in_flight(settings.frames_in_flight)
         .timeout(timeout.duration());
+    if let Some(saved) = &settings.saved_pipelines {
+        host = host.saved_pipelines(saved);
+    }
     if let Some(queue) = compute.or(settings.split_queue.then_some(main)) {
         host = host.compute_queue(queue);
     }

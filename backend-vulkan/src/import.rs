@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 
 use ash::vk;
 use framewright::backend::{FrameId, Imported, ResourceDesc, ResourceId};
-use framewright::{Access, Convention, Layout, Result, State, TextureDesc, Usage};
+use framewright::{Abilities, Access, Convention, Layout, Result, State, TextureDesc, Usage};
 use rustc_hash::FxHashMap;
 
 use crate::allocator::Location;
@@ -55,6 +55,7 @@ impl TextureImport {
     /// - In each frame that imports it, all of the image is in the state `entry`, no other import (clones aside)
     ///   names the same memory, and the image stays alive until that frame has finished.
     /// - An `Rgba8Srgb` image with storage usage has the flags `MUTABLE_FORMAT` and `EXTENDED_USAGE`.
+    ///   So has any image with `Usage::VIEWS`. A volume with attachment usage is `2D_ARRAY_COMPATIBLE`.
     /// - The layouts suit the usage.
     pub unsafe fn new(image: vk::Image, desc: TextureDesc, usage: Usage, entry: State, exit: State) -> Self {
         Self {
@@ -161,6 +162,7 @@ impl BufferImport {
     pub(crate) fn allocate(gpu: &Arc<Gpu>, bytes: u64, usage: Usage) -> Result<Self> {
         let stored = create_buffer(gpu, "imported buffer", bytes, usage, Place::Own(Location::Device))?;
         let raw = stored.handle.raw;
+        let usage = if gpu.abilities.contains(Abilities::ADDRESSES) { usage | Usage::ADDRESS } else { usage };
         let owner = Owner { gpu: gpu.clone(), _keep: Arc::new(stored) };
         let identity = Arc::new(Identity { owner: Some(owner), ..Identity::default() });
         Ok(Self { identity, raw, bytes, usage, entry: State::ANY, exit: State::ANY })

@@ -60,8 +60,13 @@ impl Instance {
         }
         let offered = offered.during("list its extensions")?;
         let has_debug_utils = settings.validate || (settings.labels && has_extension(&offered, ext::debug_utils::NAME));
+        let has_window = !extensions.is_empty();
         let mut extensions = extensions.to_vec();
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
+
+        // Only a window needs extensions, and only this one tells of its other colour spaces.
+        let color_spaces = ext::swapchain_colorspace::NAME;
+        extensions.extend((has_window && has_extension(&offered, color_spaces)).then_some(color_spaces.as_ptr()));
 
         let messages = Arc::default();
         let mut listener = messenger_info(&messages);

@@ -17,6 +17,7 @@
 // A variant that is added to one of the graph's enums must not pass for another.
 #![warn(clippy::wildcard_enum_match_arm)]
 
+mod abilities;
 mod allocator;
 mod backend;
 mod barrier;
@@ -40,11 +41,14 @@ mod instance;
 mod memo;
 mod native;
 mod pipeline;
+mod pipeline_cache;
+mod release;
 mod rendering;
 mod requirements;
 mod resources;
 mod ring;
 mod sampler;
+mod scope;
 mod settings;
 mod state;
 mod storage;
@@ -58,7 +62,7 @@ pub use allocator::{Allocator, Block, BlockRequest, Location};
 pub use ash;
 pub use backend::Vulkan;
 pub use batch::Batch;
-pub use format::{format_from_vk, format_to_vk};
+pub use format::{format_from_vk, format_to_vk, native_buffer_usage, native_image_usage};
 pub use frame::Target;
 pub use gpu::DeviceQueue;
 pub use gpu_allocator;
@@ -67,8 +71,9 @@ pub use import::{BufferImport, TextureImport};
 pub use native::Context;
 #[cfg(feature = "window")]
 pub use raw_window_handle;
+pub use release::Released;
 pub use requirements::{Requirements, requirements};
 pub use settings::Settings;
 pub use texture::RawTexture;
 #[cfg(feature = "window")]
-pub use window::Swapchain;
+pub use window::{Output, PresentMode, Swapchain};

@@ -109,6 +109,7 @@ fn begin_secondary(gpu: &Arc<Gpu>, pools: &mut CommandPools, setup: NativeSetup)
         colors = formats.colors().iter().copied().map(format_to_vk).collect();
         let [depth, stencil] = depth_stencil_formats(formats.depth());
         rendering = vk::CommandBufferInheritanceRenderingInfo::default()
+            .view_mask(formats.view_mask())
             .color_attachment_formats(&colors)
             .depth_attachment_format(depth)
             .stencil_attachment_format(stencil)

@@ -81,7 +81,7 @@ fn build(gpu: &Arc<Gpu>, spec: &Spec, layout: vk::PipelineLayout) -> Result<Owne
     let made = if program.is_compute() {
         let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(layout);
         // SAFETY: the layout was made from the interface of this code, whose limits core has checked.
-        unsafe { gpu.device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
+        unsafe { gpu.device.create_compute_pipelines(gpu.pipeline_cache.raw, &[info], None) }
     } else {
         create_raster(gpu, spec, &stages, layout)?
     };
@@ -114,7 +114,7 @@ fn create_raster(
         .rasterization_samples(sample_count(spec.target.samples()))
         .alpha_to_coverage_enable(spec.state.alpha_to_coverage && is_written(0));
     let outputs = (0..).zip(spec.target.colors()).map(|(location, format)| match is_written(location) {
-        true => state::color_output(&spec.state, !format.is_integer()),
+        true => state::color_output(spec.state.output_at(location as usize), !format.is_integer()),
         false => vk::PipelineColorBlendAttachmentState::default(),
     });
     let outputs: Vec<_> = outputs.collect();
@@ -123,6 +123,7 @@ fn create_raster(
     let colors: Vec<_> = spec.target.colors().iter().copied().map(format_to_vk).collect();
     let [depth, stencil] = depth_stencil_formats(spec.target.depth());
     let mut target = vk::PipelineRenderingCreateInfo::default()
+        .view_mask(spec.target.view_mask())
         .color_attachment_formats(&colors)
         .depth_attachment_format(depth)
         .stencil_attachment_format(stencil);
@@ -139,7 +140,7 @@ fn create_raster(
         .layout(layout)
         .push_next(&mut target);
     // SAFETY: the layout was made from the interface of this code, and core has checked the state against the target.
-    Ok(unsafe { gpu.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) })
+    Ok(unsafe { gpu.device.create_graphics_pipelines(gpu.pipeline_cache.raw, &[info], None) })
 }
 
 fn check_fragment_outputs(limits: &vk::PhysicalDeviceLimits, program: &Program) -> Result<()> {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use ash::vk;
-use framewright::backend::{Launch, Load, Rendering, Slice, View};
-use framewright::{IndexFormat, Layout, Rect, Result, TargetFormats};
+use framewright::backend::{CountedDraws, Launch, Load, Rendering, Slice, View};
+use framewright::{IndexFormat, Rect, Result, Shape, Subresources, TargetFormats};
 use smallvec::SmallVec;
 
-use crate::format::{clear_color, clear_depth, flags_where, rect};
+use crate::format::{clear_color, clear_depth, flags_where, rect, resolve_mode};
 use crate::gpu::Gpu;
 use crate::resources::Resources;
 use crate::texture::ViewShape;
@@ -21,7 +21,12 @@ pub(crate) fn begin(
 ) -> Result<()> {
     let mut attach = |view: View| -> Result<_> {
         let texture = &mut resources.textures[view.texture];
-        let raw = texture.view(gpu, view.range, ViewShape::ATTACHMENT)?;
+        let range = match texture.desc.shape == Shape::Volume {
+            true => Subresources { layer: pass.first_slice, layers: pass.layers, ..view.range },
+            false => view.range,
+        };
+        let kind = if range.layers > 1 { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
+        let raw = texture.view(gpu, range, ViewShape { kind, format: view.format, ..ViewShape::ATTACHMENT })?;
         Ok(vk::RenderingAttachmentInfo::default().image_view(raw).image_layout(texture.layout(view.layout)))
     };
 
@@ -44,25 +49,41 @@ pub(crate) fn begin(
     let mut info = vk::RenderingInfo::default()
         .flags(flags_where([(pass.replays, vk::RenderingFlags::CONTENTS_SECONDARY_COMMAND_BUFFERS)]))
         .render_area(rect(pass.area))
-        .layer_count(1)
+        .layer_count(pass.layers.into())
+        .view_mask(pass.formats.view_mask())
         .color_attachments(&colors);
     let (depth_info, stencil_info);
-    if let Some(depth) = pass.depth {
-        // Any other store counts as a write, which would race with sampling.
-        let store = if depth.view.layout == Layout::ReadOnly {
-            vk::AttachmentStoreOp::NONE
-        } else {
-            store_op(gpu, depth.store)
-        };
+    if let (Some(depth), Some(format)) = (pass.depth, pass.formats.depth()) {
         let depth_stencil = clear_depth(clear_value(depth.depth), clear_value(depth.stencil));
-        let both = attach(depth.view)?.store_op(store).clear_value(vk::ClearValue { depth_stencil });
-        let load = |op| if depth.view.layout == Layout::ReadOnly { vk::AttachmentLoadOp::LOAD } else { op };
-        (depth_info, stencil_info) =
-            (both.load_op(load(load_op(depth.depth))), both.load_op(load(load_op(depth.stencil))));
-        info = info.depth_attachment(&depth_info);
-        if pass.formats.depth().is_some_and(|format| format.has_stencil()) {
+        let mut both = attach(depth.view)?.clear_value(vk::ClearValue { depth_stencil });
+        let mut modes = [vk::ResolveModeFlags::NONE; 2];
+        if let Some(resolve) = depth.resolve {
+            let target = attach(resolve.view)?;
+            both = both.resolve_image_view(target.image_view).resolve_image_layout(target.image_layout);
+            modes = [resolve.depth, resolve.stencil].map(resolve_mode);
+        }
+        let half = |is_written: bool, load, mode| match is_written {
+            true => both.load_op(load).store_op(store_op(gpu, depth.store)).resolve_mode(mode),
+            // Any other store counts as a write, which would race with sampling.
+            false => both.load_op(vk::AttachmentLoadOp::LOAD).store_op(vk::AttachmentStoreOp::NONE).resolve_mode(mode),
+        };
+        depth_info = half(depth.view.layout.writes_depth(), load_op(depth.depth), modes[0]);
+        stencil_info = half(depth.view.layout.writes_stencil(), load_op(depth.stencil), modes[1]);
+        if format.has_depth() {
+            info = info.depth_attachment(&depth_info);
+        }
+        if format.has_stencil() {
             info = info.stencil_attachment(&stencil_info);
         }
+    }
+    let mut rates_info;
+    if let Some(rates) = pass.shading_rate {
+        let image = attach(rates.view)?;
+        rates_info = vk::RenderingFragmentShadingRateAttachmentInfoKHR::default()
+            .image_view(image.image_view)
+            .image_layout(image.image_layout)
+            .shading_rate_attachment_texel_size(vk::Extent2D { width: rates.tile[0], height: rates.tile[1] });
+        info = info.push_next(&mut rates_info);
     }
     // SAFETY: the command buffer is recording outside a render pass, and core has checked the attachments.
     unsafe { gpu.device.cmd_begin_rendering(commands, &info) };
@@ -147,6 +168,28 @@ pub(crate) fn launch(gpu: &Gpu, resources: &Resources, commands: vk::CommandBuff
             &Launch::Dispatch([x, y, z]) => device.cmd_dispatch(commands, x, y, z),
             Launch::DispatchIndirect(slice) => device.cmd_dispatch_indirect(commands, raw(slice), slice.offset),
         }
+    }
+}
+
+pub(crate) fn draw_counted(gpu: &Gpu, resources: &Resources, commands: vk::CommandBuffer, draws: &CountedDraws) {
+    let [arguments, count] = [draws.arguments, draws.count].map(|slice| resources.buffers[slice.buffer].raw);
+    let draw = if draws.is_indexed {
+        ash::Device::cmd_draw_indexed_indirect_count
+    } else {
+        ash::Device::cmd_draw_indirect_count
+    };
+    // SAFETY: as in `launch`, and core has checked that the feature is on.
+    unsafe {
+        draw(
+            &gpu.device,
+            commands,
+            arguments,
+            draws.arguments.offset,
+            count,
+            draws.count.offset,
+            draws.most(),
+            draws.stride(),
+        )
     }
 }
 

@@ -69,6 +69,12 @@ macro_rules! optional_features {
 
 optional_features!(
     fill_mode_non_solid,
+    image_cube_array,
+    texture_compression_bc,
+    texture_compression_etc2,
+    texture_compression_astc_ldr,
+    shader_sampled_image_array_dynamic_indexing,
+    shader_storage_image_array_dynamic_indexing,
     sampler_anisotropy,
     multi_draw_indirect,
     draw_indirect_first_instance,

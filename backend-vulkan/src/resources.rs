@@ -13,7 +13,7 @@ use slotmap::SlotMap;
 use crate::allocator::{BlockRequest, Location};
 use crate::error::ensure;
 use crate::gpu::{Allocation, Gpu};
-use crate::storage::{Place, Stored, buffer_info, create_buffer, create_image, image_info};
+use crate::storage::{Place, Stored, address_alignment, buffer_info, create_buffer, create_image, image_info};
 use crate::texture::Texture;
 
 pub(crate) struct Buffer {
@@ -64,7 +64,11 @@ pub(crate) fn memory_need(gpu: &Gpu, spec: &ResourceSpec) -> Result<MemoryNeed> 
     let vk::MemoryRequirements { size, alignment, memory_type_bits } = answer.memory_requirements;
     // The query has no result code, so this is how a driver refuses.
     ensure!(size > 0, Limit, "it is larger than the device allows");
-    Ok(MemoryNeed::new(size, alignment, MemoryClass(kind | u128::from(memory_type_bits))))
+    Ok(MemoryNeed::new(
+        size,
+        alignment.max(address_alignment(spec.usage)),
+        MemoryClass(kind | u128::from(memory_type_bits)),
+    ))
 }
 
 impl Resources {
@@ -75,6 +79,7 @@ impl Resources {
             requirements: vk::MemoryRequirements { size: bytes, alignment, memory_type_bits: class.0 as u32 },
             location: Location::Device,
             linear: class.0 & BUFFER_CLASS != 0,
+            flags: gpu.flags_for(class.0 & BUFFER_CLASS != 0),
             exact: bytes >= MIN_EXACT_HEAP && self.heaps.len() < MAX_EXACT_HEAPS,
         })?))
     }

@@ -11,13 +11,24 @@ pub struct Settings {
     pub(crate) device: Option<DeviceChoice>,
     pub(crate) labels: bool,
     pub(crate) split_queue: bool,
+    pub(crate) native_abilities: bool,
+    pub(crate) saved_pipelines: Option<Vec<u8>>,
     pub(crate) frames_in_flight: usize,
     pub(crate) timeout: Option<Duration>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { validate: false, device: None, labels: true, split_queue: false, frames_in_flight: 2, timeout: None }
+        Self {
+            validate: false,
+            device: None,
+            labels: true,
+            split_queue: false,
+            native_abilities: false,
+            saved_pipelines: None,
+            frames_in_flight: 2,
+            timeout: None,
+        }
     }
 }
 
@@ -49,6 +60,20 @@ impl Settings {
     #[must_use]
     pub fn split_queue(self, split_queue: bool) -> Self {
         Self { split_queue, ..self }
+    }
+
+    /// Also turns on what only native passes can use, as far as the device has it: addresses, mesh shaders, ray tracing,
+    /// conditional rendering and shading-rate images.
+    #[must_use]
+    pub fn native_abilities(self, native_abilities: bool) -> Self {
+        Self { native_abilities, ..self }
+    }
+
+    /// Keeps a pipeline cache, which starts with what [`Vulkan::save_pipelines`](crate::Vulkan::save_pipelines) gave.
+    /// Bytes that are damaged or of another driver, like no bytes at all, start an empty one.
+    #[must_use]
+    pub fn saved_pipelines(self, saved: &[u8]) -> Self {
+        Self { saved_pipelines: Some(saved.into()), ..self }
     }
 
     /// How many frames may be unfinished, counting the one being recorded. The default is 2, and the least is 1.

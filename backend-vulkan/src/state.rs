@@ -3,7 +3,8 @@
 use ash::vk;
 use framewright::program::Stages;
 use framewright::{
-    BlendFactor, BlendOp, Compare, Cull, Fill, RasterState, StencilFace, StencilOp, Topology, VertexFormat, Winding,
+    BlendFactor, BlendOp, ColorOutput, Compare, Cull, Fill, RasterState, StencilFace, StencilOp, Topology,
+    VertexFormat, Winding,
 };
 
 use crate::format::flags_where;
@@ -107,7 +108,7 @@ fn stencil_op(op: StencilOp) -> vk::StencilOp {
     }
 }
 
-pub(crate) fn color_output(state: &RasterState, can_blend: bool) -> vk::PipelineColorBlendAttachmentState {
+pub(crate) fn color_output(state: ColorOutput, can_blend: bool) -> vk::PipelineColorBlendAttachmentState {
     use vk::ColorComponentFlags as Channel;
     let mask = flags_where(state.write_mask.into_iter().zip([Channel::R, Channel::G, Channel::B, Channel::A]));
     let output = vk::PipelineColorBlendAttachmentState::default().color_write_mask(mask);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use framewright::{Queue, Result, Shape, TextureDesc, Usage};
+use framewright::{Abilities, Queue, Result, Shape, TextureDesc, Usage};
 
 use crate::allocator::{BlockRequest, Location};
 use crate::error::{During, ensure};
@@ -50,6 +50,7 @@ pub(crate) fn image_info(gpu: &Gpu, desc: &TextureDesc, usage: Usage) -> Result<
     let is_shaped = match shape {
         Shape::Flat => depth == 1 && layers == 1,
         Shape::Cube => depth == 1 && layers == 6 && width == height && samples == 1,
+        Shape::CubeArray => depth == 1 && layers.is_multiple_of(6) && width == height && samples == 1,
         Shape::Volume => layers == 1 && samples == 1,
         Shape::Array => depth == 1,
     };
@@ -57,10 +58,18 @@ pub(crate) fn image_info(gpu: &Gpu, desc: &TextureDesc, usage: Usage) -> Result<
     let has_levels = mips <= desc.all_mips().mips && samples.is_power_of_two() && (samples == 1 || mips == 1);
     ensure!(is_shaped && has_texels && has_levels, Invalid, "no image can be {desc:?}");
 
-    let usage = if usage.intersects(Usage::TEXTURE) { usage } else { Usage::COPY_DESTINATION };
+    let usage = if image_usage(usage, format).is_empty() { usage | Usage::COPY_DESTINATION } else { usage };
+    let has_any_views = usage.contains(Usage::VIEWS);
     let has_raw_views = usage.contains(Usage::STORAGE) && format.stored_as() != format;
     let mut info = vk::ImageCreateInfo::default()
-        .flags(flags_where([(shape == Shape::Cube, vk::ImageCreateFlags::CUBE_COMPATIBLE), (has_raw_views, RAW_VIEWS)]))
+        .flags(flags_where([
+            (matches!(shape, Shape::Cube | Shape::CubeArray), vk::ImageCreateFlags::CUBE_COMPATIBLE),
+            (
+                shape == Shape::Volume && usage.contains(Usage::ATTACHMENT),
+                vk::ImageCreateFlags::TYPE_2D_ARRAY_COMPATIBLE,
+            ),
+            (has_raw_views || has_any_views, RAW_VIEWS),
+        ]))
         .image_type(if shape == Shape::Volume { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D })
         .format(format_to_vk(format))
         .extent(extent([width, height, depth]))
@@ -68,7 +77,7 @@ pub(crate) fn image_info(gpu: &Gpu, desc: &TextureDesc, usage: Usage) -> Result<
         .array_layers(layers)
         .samples(sample_count(samples))
         .usage(image_usage(usage, format));
-    if has_raw_views {
+    if has_raw_views && !has_any_views {
         info.p_next = std::ptr::from_ref(SRGB_VIEW_FORMATS).cast();
     }
     let limits = image_limits(gpu, &info).during(&format!("make a {shape:?} {format:?} image for {usage:?}"))?;
@@ -94,8 +103,20 @@ pub(crate) fn image_info(gpu: &Gpu, desc: &TextureDesc, usage: Usage) -> Result<
 pub(crate) fn buffer_info(gpu: &Gpu, bytes: u64, usage: Usage) -> Result<vk::BufferCreateInfo<'static>> {
     let most = gpu.properties.buffer_bytes;
     ensure!(bytes <= most, Limit, "a buffer of {bytes} bytes is larger than the device's limit of {most}");
-    let usage = if usage.intersects(Usage::BUFFER) { usage } else { Usage::COPY_DESTINATION };
+    let lacking = Abilities::for_usage(usage) - gpu.abilities;
+    ensure!(lacking.is_empty(), Unsupported, "the device lacks {lacking:?}");
+    let mut usage = if buffer_usage(usage).is_empty() { Usage::COPY_DESTINATION } else { usage };
+    usage.set(Usage::ADDRESS, gpu.abilities.contains(Abilities::ADDRESSES));
     Ok(vk::BufferCreateInfo::default().size(bytes.max(1)).usage(buffer_usage(usage)))
+}
+
+/// A buffer's requirements leave out what its address must be a multiple of. This serves on every device.
+pub(crate) fn address_alignment(usage: Usage) -> u64 {
+    if usage.intersects(Usage::STRUCTURE | Usage::BUILD_INPUT | Usage::BUILD_SCRATCH | Usage::BINDING_TABLE) {
+        256
+    } else {
+        1
+    }
 }
 
 pub(crate) fn create_image(
@@ -132,7 +153,8 @@ pub(crate) fn create_buffer(
     // SAFETY: `buffer_info` has checked the description, and the memory meets the buffer's requirements.
     unsafe {
         let handle = gpu.own(gpu.device.create_buffer(&info, None), "make a buffer")?.named(name);
-        let requirements = gpu.device.get_buffer_memory_requirements(handle.raw);
+        let mut requirements = gpu.device.get_buffer_memory_requirements(handle.raw);
+        requirements.alignment = requirements.alignment.max(address_alignment(usage));
         let (raw, offset, memory) = find_memory(gpu, name, requirements, true, place)?;
         gpu.device.bind_buffer_memory(handle.raw, raw, offset).during("give a buffer its memory")?;
         Ok(Stored { handle, memory })
@@ -148,7 +170,14 @@ fn find_memory(
 ) -> Result<(vk::DeviceMemory, u64, Option<Allocation>)> {
     match place {
         Place::Own(location) => {
-            let own = gpu.allocate(&BlockRequest { name, requirements, location, linear, exact: false })?;
+            let own = gpu.allocate(&BlockRequest {
+                name,
+                requirements,
+                location,
+                linear,
+                exact: false,
+                flags: gpu.flags_for(linear),
+            })?;
             Ok((own.block.memory, own.block.offset, Some(own)))
         }
         Place::Heap(heap, offset) => {

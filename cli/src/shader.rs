@@ -24,7 +24,7 @@ pub fn run(arguments: &Shader) -> Result<()> {
     let names = names.collect::<Result<Vec<_>, _>>()?.concat();
     for stage in names.iter().flat_map(|name| name.split('+')).collect::<BTreeSet<_>>() {
         // A list compiles nothing, but it names only files that exist. Loading says which one does not.
-        if !Stages::all().iter().any(|kind| composer.source_for(kind, stage).is_ok()) {
+        if !Stages::PROGRAM.iter().any(|kind| composer.source_for(kind, stage).is_ok()) {
             composer.load(stage)?;
         }
     }

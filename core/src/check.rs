@@ -1,11 +1,13 @@
 //! Rules that hold both for declarative passes and for an encoder's commands.
 
 use crate::Result;
-use crate::backend::{DeviceFacts, ResourceDesc};
+use crate::backend::{Abilities, DeviceFacts, ResourceDesc};
 use crate::error::ensure;
 use crate::pipeline::Pipeline;
 use crate::program::{Binding, BindingKind, Dimension, Scalar};
-use crate::resource::{Access, Buffer, Filter, Sampler, Shape, Subresources, Texture, TextureDesc};
+use crate::resource::{
+    Access, Buffer, Encoding, Filter, Format, Layout, Sampler, Shape, Subresources, Texture, TextureDesc,
+};
 
 /// The greatest offset alignment that any device asks of a bound buffer.
 const BINDING_ALIGNMENT: u64 = 256;
@@ -26,11 +28,15 @@ pub(crate) fn binding_access(binding: &Binding) -> Access {
 
 #[inline]
 fn check_dimension(name: &str, dimension: Dimension, desc: &TextureDesc, range: Subresources) -> Result<()> {
+    let is_cubes = matches!(desc.shape, Shape::Cube | Shape::CubeArray)
+        && range.layer.is_multiple_of(6)
+        && range.layers.is_multiple_of(6);
     let fits = (desc.samples > 1) == (dimension == Dimension::Multisampled)
         && (desc.shape == Shape::Volume) == (dimension == Dimension::Volume)
         && match dimension {
             Dimension::Array => true,
-            Dimension::Cube => desc.shape == Shape::Cube && range.layers == 6,
+            Dimension::Cube => is_cubes && range.layers == 6,
+            Dimension::CubeArray => is_cubes,
             Dimension::Flat | Dimension::Volume | Dimension::Multisampled => range.layers == 1,
         };
     let (shape, layers, samples) = (desc.shape, range.layers, desc.samples);
@@ -64,7 +70,7 @@ pub(crate) fn check_texture_binding(
                 "\"{name}\" needs a sampler with a comparison if it is a shadow sampler, and only then"
             );
             ensure!(
-                !compares || format.is_depth(),
+                !compares || format.has_depth(),
                 Binding,
                 "\"{name}\" is a shadow sampler, and {format:?} is no depth format"
             );
@@ -116,16 +122,23 @@ pub(crate) fn check_buffer_binding(binding: &Binding, buffer: Buffer, facts: &De
     Ok(())
 }
 
-/// A pass whose depth attachment is only tested may be sampling it too.
-pub(crate) fn check_depth_is_kept(pipeline: &Pipeline, format: Option<crate::Format>) -> Result<()> {
+/// A pass may be sampling the depth or the stencil that it only tests. `layout` says which those are.
+pub(crate) fn check_depth_is_kept(pipeline: &Pipeline, format: Option<Format>, layout: Layout) -> Result<()> {
     let (state, name) = (pipeline.state(), pipeline.program().name());
-    let writes_stencil =
-        format.is_some_and(crate::Format::has_stencil) && state.stencil.is_some_and(|test| test.writes());
+    let writes_depth = format.is_some_and(Format::has_depth) && state.depth_write;
+    let writes_stencil = format.is_some_and(Format::has_stencil) && state.stencil.is_some_and(|test| test.writes());
     ensure!(
-        !state.depth_write && !writes_stencil,
+        (layout.writes_depth() || !writes_depth) && (layout.writes_stencil() || !writes_stencil),
         Conflict,
         "\"{name}\" writes depth or stencil, which the pass only tests"
     );
+    Ok(())
+}
+
+#[inline]
+pub(crate) fn check_clear(format: Format) -> Result<()> {
+    let is_clearable = format.is_writable_color() || format.is_depth();
+    ensure!(is_clearable, UnsupportedFormat, "{format:?} cannot be cleared; upload its texels");
     Ok(())
 }
 
@@ -202,13 +215,17 @@ pub(crate) fn check_buffer_copy(from: Buffer, to: Buffer) -> Result<()> {
 pub(crate) fn texel_bytes(texture: Texture) -> Result<u64> {
     let format = texture.whole.format;
     ensure!(texture.whole.samples == 1, Invalid, "a multisampled texture has no plain bytes; resolve it");
-    ensure!(!format.has_stencil(), UnsupportedFormat, "{format:?} has no plain bytes; sample it in a shader");
+    ensure!(
+        format.encoding() != Encoding::DepthStencil,
+        UnsupportedFormat,
+        "{format:?} has no plain bytes; sample it in a shader"
+    );
     Ok(texture.whole.packed_bytes(texture.reference.range))
 }
 
 /// Vulkan forbids other depths, and OpenGL would clamp them.
-pub(crate) fn check_texels(format: crate::Format, texels: &[u8]) -> Result<()> {
-    if format == crate::Format::Depth32Float {
+pub(crate) fn check_texels(format: Format, texels: &[u8]) -> Result<()> {
+    if format == Format::Depth32Float {
         for depth in texels.as_chunks().0.iter().copied().map(f32::from_ne_bytes) {
             ensure!((0.0..=1.0).contains(&depth), Invalid, "depth runs from 0 to 1, so a texel cannot be {depth}");
         }
@@ -265,8 +282,12 @@ pub(crate) fn check_desc(desc: &ResourceDesc, facts: &DeviceFacts) -> Result<()>
         Shape::Flat => layers == 1 && depth == 1,
         Shape::Array => layers >= 1 && depth == 1,
         Shape::Cube => layers == 6 && depth == 1 && width == height,
-        Shape::Volume => layers == 1 && depth >= 1 && !format.is_depth(),
+        Shape::CubeArray => layers >= 6 && layers.is_multiple_of(6) && depth == 1 && width == height,
+        Shape::Volume => layers == 1 && depth >= 1 && !format.is_depth() && !format.is_compressed(),
     };
+    if shape == Shape::CubeArray {
+        facts.require(Abilities::CUBE_ARRAYS)?;
+    }
     ensure!(is_well_formed, Invalid, "{} of {format:?} is no valid {shape:?} texture", Size(desc));
     ensure!(
         mips >= 1 && (mips <= desc.max_mips() || desc.is_empty()),
@@ -284,7 +305,8 @@ pub(crate) fn check_desc(desc: &ResourceDesc, facts: &DeviceFacts) -> Result<()>
     let max_layers = limits.layers.min(u16::MAX.into());
     ensure!(layers <= max_layers, Limit, "the device allows {max_layers} layers, not {layers}");
     if samples != 1 {
-        ensure!(shape == Shape::Flat && mips == 1, Invalid, "a multisampled texture must be flat, with one mip level");
+        let is_plain = matches!(shape, Shape::Flat | Shape::Array) && mips == 1;
+        ensure!(is_plain, Invalid, "a multisampled texture must be flat or an array, with one mip level");
         let is_offered = samples.is_power_of_two() && facts.format(format).samples & samples != 0;
         ensure!(is_offered, UnsupportedFormat, "the device has no {format:?} with {samples} samples");
     }

@@ -136,7 +136,7 @@ impl<'f, B: Backend, H> Frame<'f, B, H> {
             heaps.pending |= opening.after;
             let opening = Some(opening).filter(|barrier| !barrier.before.is_empty() && !barrier.after.is_empty());
             let closures = Closures { encoders: &mut encoders, hosted: &mut bodies, uploads: &uploads, arena, host };
-            Walk { id, plan, declared, closures, backend, recorder, raws, replayed: 0 }.run(
+            Walk { id, facts, plan, declared, closures, backend, recorder, raws, replayed: 0 }.run(
                 tag,
                 ids,
                 opening,

@@ -44,17 +44,17 @@ mod resource;
 mod rewriter_slot;
 mod store;
 
-pub use backend::{Backend, FrameId, Load};
+pub use backend::{Abilities, Backend, FrameId, Load, ResolveMode};
 pub use chain::{Attachments, Chain, Clock, Effect, EffectId, OfferedTexture, Parameter, Scene, SceneRequest, Stage};
 pub use declare::{Graph, HistoryTextures, Pass, Tap, kind};
 pub use diagnostic::{Diagnostic, Position, Severity};
 pub use error::{Error, ErrorKind, Result};
-pub use execute::{Encoder, HostBodies, Native, Outcome, Timings};
+pub use execute::{Encoder, HostBodies, Native, Outcome, PassTiming, Timings};
 pub use frame::Frame;
 pub use options::{Debugging, Optimize, Options, Promotion, Timing};
 pub use pipeline::{
-    Blend, BlendEquation, BlendFactor, BlendOp, Cull, Fill, IndexFormat, Pipeline, RasterState, Stencil, StencilFace,
-    StencilOp, TargetFormats, Topology, UniformValue, Uniforms, VertexFormat, VertexLayout, Winding,
+    Blend, BlendEquation, BlendFactor, BlendOp, ColorOutput, Cull, Fill, IndexFormat, Pipeline, RasterState, Stencil,
+    StencilFace, StencilOp, TargetFormats, Topology, UniformValue, Uniforms, VertexFormat, VertexLayout, Winding,
 };
 pub use present::Presenter;
 pub use program::{Program, Stages};

@@ -1,6 +1,7 @@
 //! A swapchain, for those who have none.
 
 mod images;
+mod output;
 mod surface;
 
 use std::sync::Arc;
@@ -11,9 +12,11 @@ use framewright::{Error, ErrorKind, Format, Presenter, Renderer, Result, Texture
 use raw_window_handle::{HandleError, HasDisplayHandle, HasWindowHandle};
 
 use self::images::Images;
+pub use self::output::{Output, PresentMode};
 use self::surface::{Chain, Surface};
 use crate::backend::Vulkan;
 use crate::error::{During, ensure};
+use crate::facts::own_usage;
 use crate::format::{flags_where, format_to_vk, image_usage};
 use crate::gpu::Gpu;
 use crate::headless;
@@ -58,16 +61,13 @@ impl Vulkan {
         let gpu = renderer.backend().gpu.clone();
         // SAFETY: the device can present to the surface.
         let formats = unsafe { surface.api.get_physical_device_surface_formats(gpu.physical, surface.raw) };
-        let formats = formats.during("list the window's formats")?;
-        let is_offered = |&format: &Format| {
-            let color_space = vk::ColorSpaceKHR::SRGB_NONLINEAR;
-            formats.contains(&vk::SurfaceFormatKHR { format: format_to_vk(format), color_space })
-        };
-        let preferred =
-            [Format::Bgra8Srgb, Format::Rgba8Srgb, Format::Bgra8Unorm, Format::Rgba8Unorm, Format::Rgb10A2Unorm];
-        let formats: Vec<_> = preferred.into_iter().filter(is_offered).collect();
-        ensure!(!formats.is_empty(), UnsupportedFormat, "the window offers no format that Framewright knows");
-        let wanted = Wanted { size, format: formats[0], vsync: true };
+        let outputs = Output::among(&formats.during("list the window's formats")?);
+        ensure!(!outputs.is_empty(), UnsupportedFormat, "the window offers no format that Framewright knows");
+        // SAFETY: as above.
+        let modes = unsafe { surface.api.get_physical_device_surface_present_modes(gpu.physical, surface.raw) };
+        let modes = PresentMode::among(&modes.during("list the window's present modes")?);
+        let (output, format) = outputs[0];
+        let wanted = Wanted { size, output, format, mode: PresentMode::Fifo };
         Ok((
             renderer,
             Swapchain {
@@ -77,7 +77,8 @@ impl Vulkan {
                 is_stale: false,
                 made_for: None,
                 wanted,
-                formats,
+                outputs,
+                modes,
                 surface,
                 gpu,
             },
@@ -88,8 +89,9 @@ impl Vulkan {
 #[derive(Clone, Copy, PartialEq)]
 struct Wanted {
     size: [u32; 2],
+    output: Output,
     format: Format,
-    vsync: bool,
+    mode: PresentMode,
 }
 
 /// A window's images. Acquire one, import it into a frame, submit the frame, and present.
@@ -104,7 +106,8 @@ pub struct Swapchain {
     made_for: Option<(Wanted, vk::Extent2D)>,
     wanted: Wanted,
     /// Those that the window offers, sRGB first.
-    formats: Vec<Format>,
+    outputs: Vec<(Output, Format)>,
+    modes: Vec<PresentMode>,
     surface: Arc<Surface>,
     gpu: Arc<Gpu>,
 }
@@ -117,12 +120,15 @@ impl Presenter for Swapchain {
     }
 
     fn set_vsync(&mut self, vsync: bool) {
-        self.wanted.vsync = vsync;
+        let mut unpaced = [PresentMode::Mailbox, PresentMode::Immediate].into_iter();
+        self.wanted.mode = unpaced.find(|mode| !vsync && self.modes.contains(mode)).unwrap_or(PresentMode::Fifo);
     }
 
     fn set_srgb(&mut self, srgb: bool) {
-        let suits = |format: &&Format| matches!(format, Format::Bgra8Srgb | Format::Rgba8Srgb) == srgb;
-        self.wanted.format = self.formats.iter().find(suits).copied().unwrap_or(self.wanted.format);
+        let suitable: &[Output] = if srgb { &[Output::Srgb] } else { &[Output::Unorm, Output::TenBit] };
+        if let Some(&offered) = self.outputs.iter().find(|(output, _)| suitable.contains(output)) {
+            (self.wanted.output, self.wanted.format) = offered;
+        }
     }
 
     fn format(&self) -> Format {
@@ -146,6 +152,32 @@ impl Presenter for Swapchain {
 }
 
 impl Swapchain {
+    /// What the window's images can hold.
+    pub fn outputs(&self) -> Vec<Output> {
+        self.outputs.iter().map(|&(output, _)| output).collect()
+    }
+
+    /// Chooses what the images hold, from the next that is acquired.
+    pub fn set_output(&mut self, output: Output) -> Result<()> {
+        let offered = self.outputs.iter().find(|offered| offered.0 == output);
+        let refusal =
+            || Error::new(ErrorKind::Unsupported, format!("the window offers {:?}, not {output:?}", self.outputs()));
+        (self.wanted.output, self.wanted.format) = *offered.ok_or_else(refusal)?;
+        Ok(())
+    }
+
+    /// The ways in which the window can show its images.
+    pub fn present_modes(&self) -> &[PresentMode] {
+        &self.modes
+    }
+
+    /// Chooses among them, from the next image that is acquired.
+    pub fn set_present_mode(&mut self, mode: PresentMode) -> Result<()> {
+        ensure!(self.modes.contains(&mode), Unsupported, "the window offers {:?}, not {mode:?}", self.modes);
+        self.wanted.mode = mode;
+        Ok(())
+    }
+
     fn next_image(&mut self) -> Result<Option<TextureImport>> {
         // A window that is being dragged can outdate a swapchain as soon as it is made.
         const ATTEMPTS: usize = 3;
@@ -193,9 +225,6 @@ impl Swapchain {
 
     fn rebuild(&mut self, offers: &vk::SurfaceCapabilitiesKHR) -> Result<()> {
         let (gpu, surface) = (&self.gpu, &self.surface);
-        // SAFETY: the device can present to the surface.
-        let modes = unsafe { surface.api.get_physical_device_surface_present_modes(gpu.physical, surface.raw) };
-        let modes = modes.during("list the window's present modes")?;
         let (least, most, [width, height]) = (offers.min_image_extent, offers.max_image_extent, self.wanted.size);
         let extent = match offers.current_extent {
             vk::Extent2D { width: u32::MAX, .. } => vk::Extent2D {
@@ -215,9 +244,8 @@ impl Swapchain {
             return Ok(());
         }
         let is_offered = |usage| offers.supported_usage_flags.contains(image_usage(usage, desc.format));
-        let usage = flags_where((Usage::TEXTURE - Usage::STORAGE).iter().map(|usage| (is_offered(usage), usage)));
-        let unpaced = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
-        let mode = unpaced.into_iter().find(|mode| !self.wanted.vsync && modes.contains(mode));
+        let usage =
+            flags_where(Usage::TEXTURE.iter().map(|usage| (is_offered(usage), usage))) & own_usage(gpu, desc.format);
         let max_images = if offers.max_image_count == 0 { u32::MAX } else { offers.max_image_count };
         // The lowest bit is the most opaque.
         let alpha = 1 << offers.supported_composite_alpha.as_raw().trailing_zeros();
@@ -228,7 +256,7 @@ impl Swapchain {
             .surface(surface.raw)
             .min_image_count(offers.min_image_count.max(3).min(max_images))
             .image_format(format_to_vk(desc.format))
-            .image_color_space(vk::ColorSpaceKHR::SRGB_NONLINEAR)
+            .image_color_space(self.wanted.output.color_space())
             .image_extent(extent)
             .image_array_layers(1)
             .image_usage(image_usage(usage, desc.format))
@@ -238,7 +266,7 @@ impl Swapchain {
                 offers.current_transform
             })
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
-            .present_mode(mode.unwrap_or(vk::PresentModeKHR::FIFO))
+            .present_mode(self.wanted.mode.raw())
             .old_swapchain(replaced.as_ref().map_or(vk::SwapchainKHR::null(), |chain| chain.raw));
         let api = khr::swapchain::Device::new(&gpu.instance, &gpu.device);
         // SAFETY: the surface offers each of these values.

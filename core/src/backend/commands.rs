@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{BufferId, ResourceId, TextureId};
+use super::{BufferId, ResolveMode, ResourceId, TextureId};
 use crate::pipeline::TargetFormats;
-use crate::resource::{Access, ClearColor, Convention, Filter, Layout, Queue, Rect, Sampler, Subresources};
+use crate::resource::{Access, ClearColor, Convention, Filter, Format, Layout, Queue, Rect, Sampler, Subresources};
 
 /// Part of a texture, and the layout that it is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,6 +16,11 @@ pub struct View {
     pub range: Subresources,
     /// The layout.
     pub layout: Layout,
+    /// The format that it is seen in, unless that is the texture's own. Only [`Abilities::FORMAT_VIEWS`] brings one, and
+    /// never in a transfer.
+    ///
+    /// [`Abilities::FORMAT_VIEWS`]: super::Abilities::FORMAT_VIEWS
+    pub format: Option<Format>,
 }
 
 impl View {
@@ -99,7 +104,7 @@ pub enum Load<T> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ColorAttachment {
-    /// One layer of one mip level.
+    /// One mip level.
     pub view: View,
     /// What the area holds at the start.
     pub load: Load<ClearColor>,
@@ -109,11 +114,11 @@ pub struct ColorAttachment {
     pub resolve: Option<View>,
 }
 
-/// A depth and stencil attachment. If its layout is [`Layout::ReadOnly`] nothing writes it, and it may be sampled.
+/// A depth and stencil attachment. Its layout says which of the two are written. The others may be sampled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DepthAttachment {
-    /// One layer of one mip level.
+    /// One mip level.
     pub view: View,
     /// The area's depth at the start.
     pub depth: Load<f32>,
@@ -121,6 +126,30 @@ pub struct DepthAttachment {
     pub stencil: Load<u8>,
     /// Whether the result is needed afterwards.
     pub store: bool,
+    /// What becomes of the area's samples at the end.
+    pub resolve: Option<DepthResolve>,
+}
+
+/// A resolve of depth and stencil. Only the modes of those that the format has count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DepthResolve {
+    /// Where to. It has the attachment's size and format.
+    pub view: View,
+    /// For depth.
+    pub depth: ResolveMode,
+    /// For stencil.
+    pub stencil: ResolveMode,
+}
+
+/// The shading-rate image of a render pass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ShadingRate {
+    /// One mip level, with one layer or as many as the attachments.
+    pub view: View,
+    /// The width and height of the tile that each texel stands for.
+    pub tile: [u32; 2],
 }
 
 /// A render pass. The viewport and the scissor start as `area`.
@@ -135,6 +164,12 @@ pub struct Rendering<'a> {
     pub formats: TargetFormats,
     /// Their width and height.
     pub size: [u32; 2],
+    /// How many layers or slices each has. In a multiview pass, `formats` gives the same number as its views.
+    pub layers: u16,
+    /// The first slice of each attachment that is a volume.
+    pub first_slice: u16,
+    /// The shading-rate image.
+    pub shading_rate: Option<ShadingRate>,
     /// The texels that may change, with `y` counted from row 0.
     pub area: Rect,
     /// Whether it holds nothing but [`Backend::replay`](super::Backend::replay) calls.
@@ -196,8 +231,32 @@ impl Launch {
     }
 }
 
+/// Indirect draws, of which the GPU reads how many to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CountedDraws {
+    /// Those of the most draws, as in [`Launch::DrawIndirect`] or [`Launch::DrawIndexedIndirect`].
+    pub arguments: Slice,
+    /// One word.
+    pub count: Slice,
+    /// Whether the draws are indexed.
+    pub is_indexed: bool,
+}
+
+impl CountedDraws {
+    /// The size of one draw's arguments.
+    pub fn stride(&self) -> u32 {
+        if self.is_indexed { 20 } else { 16 }
+    }
+
+    /// The most draws. A greater count is taken as this.
+    pub fn most(&self) -> u32 {
+        (self.arguments.bytes / u64::from(self.stride())) as u32
+    }
+}
+
 /// A transfer. A view in it is one mip level, of any number of layers. Texels in bytes and buffers are tightly
-/// packed, from row 0, and never of a format with stencil. Only `ClearTexture` takes a multisampled view.
+/// packed, from row 0, and never of depth with stencil. Only `ClearTexture` takes a multisampled view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Transfer<'a> {
     /// Copies between views of one size and format.

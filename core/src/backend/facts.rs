@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::{Abilities, DepthResolves};
 use crate::error::ensure;
 use crate::resource::{Format, Usage};
 use crate::{Result, TextureDesc};
@@ -56,6 +57,14 @@ pub struct Limits {
     pub group_count: [u32; 3],
     /// The largest allocation.
     pub heap_bytes: u64,
+    /// The most layers or slices that a pass draws to at once.
+    pub attachment_layers: u32,
+    /// The most views of a multiview pass.
+    pub views: u32,
+    /// The least and the greatest width and height of the tile that a texel of a shading-rate image stands for.
+    pub shading_rate_tiles: [[u32; 2]; 2],
+    /// The most bytes of push constants.
+    pub push_constant_bytes: u32,
 }
 
 impl Default for Limits {
@@ -76,6 +85,10 @@ impl Default for Limits {
             group_size: [128, 128, 64],
             group_count: [65535; 3],
             heap_bytes: 1 << 30,
+            attachment_layers: 256,
+            views: 6,
+            shading_rate_tiles: [[16; 2]; 2],
+            push_constant_bytes: 128,
         }
     }
 }
@@ -108,6 +121,10 @@ pub struct DeviceFacts {
     pub wireframe: bool,
     /// Whether it has timestamps.
     pub timestamps: bool,
+    /// What else it can do.
+    pub abilities: Abilities,
+    /// How it can resolve depth and stencil.
+    pub depth_resolves: DepthResolves,
     /// How resources can share memory.
     pub sharing: Sharing,
     /// Its limits.
@@ -116,7 +133,7 @@ pub struct DeviceFacts {
 }
 
 impl DeviceFacts {
-    /// A device with every optional feature and the default limits. Set the fields that differ.
+    /// A device with the default limits, each of the flags above, and no abilities. Set the fields that differ.
     pub fn new(name: impl Into<String>, sharing: Sharing, support: impl FnMut(Format) -> FormatSupport) -> Self {
         Self {
             name: name.into(),
@@ -126,6 +143,8 @@ impl DeviceFacts {
             indirect: true,
             wireframe: true,
             timestamps: true,
+            abilities: Abilities::empty(),
+            depth_resolves: DepthResolves::default(),
             sharing,
             limits: Limits::default(),
             formats: Format::ALL.iter().copied().map(support).collect(),
@@ -139,6 +158,14 @@ impl DeviceFacts {
 }
 
 impl DeviceFacts {
+    /// Refuses what the device lacks, by name.
+    #[inline]
+    pub fn require(&self, abilities: Abilities) -> Result<()> {
+        let lacking = abilities - self.abilities;
+        ensure!(lacking.is_empty(), Unsupported, "the device lacks {lacking:?}");
+        Ok(())
+    }
+
     /// Refuses a picture that is too large for the device, so that a caller need not load it. `what` names it.
     pub fn check_fits(&self, what: impl Display, desc: TextureDesc) -> Result<()> {
         let TextureDesc { width, height, .. } = desc;

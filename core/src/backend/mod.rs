@@ -6,6 +6,7 @@
 //! The methods trust their arguments, so a back end must keep `&mut Self` from its users. Its constructors return
 //! a [`Renderer`](crate::Renderer), which lends the back end out only by shared reference.
 
+mod abilities;
 mod choice;
 mod commands;
 mod exclusive;
@@ -17,10 +18,11 @@ mod timeout;
 
 use std::time::Duration;
 
+pub use abilities::{Abilities, DepthResolves, ResolveMode};
 pub use choice::DeviceChoice;
 pub use commands::{
-    Barrier, Bound, ColorAttachment, DepthAttachment, Handover, Launch, Load, MemoryBarrier, NativeSetup, Rendering,
-    Signal, Slice, Transfer, View,
+    Barrier, Bound, ColorAttachment, CountedDraws, DepthAttachment, DepthResolve, Handover, Launch, Load,
+    MemoryBarrier, NativeSetup, Rendering, ShadingRate, Signal, Slice, Transfer, View,
 };
 pub use exclusive::with_drivers_locked;
 pub use facts::{DeviceFacts, FormatSupport, Limits, Sharing};
@@ -106,6 +108,8 @@ pub trait Device {
     fn bind_geometry(&mut self, vertices: &[Slice], indices: Option<(Slice, IndexFormat)>);
     /// Draws or dispatches.
     fn launch(&mut self, launch: &Launch);
+    /// Draws as many times as a buffer says. It is called only with [`Abilities::INDIRECT_COUNT`].
+    fn draw_counted(&mut self, _draws: &CountedDraws) {}
     /// Copies, outside any render pass.
     fn transfer(&mut self, transfer: &Transfer<'_>) -> Result<()>;
 
@@ -186,6 +190,10 @@ pub trait Backend: Device + Sized + 'static {
     fn raw_texture(&mut self, view: View) -> Result<Self::RawTexture>;
     /// A buffer, for a native pass.
     fn raw_buffer(&mut self, buffer: BufferId) -> Self::RawBuffer;
+    /// Where a buffer starts in the device's address space. It is called only with [`Abilities::ADDRESSES`].
+    fn address(_context: &Self::Context, _buffer: Self::RawBuffer) -> u64 {
+        0
+    }
     /// Runs a native pass, which may leave any state bound.
     fn native(&mut self, setup: NativeSetup, body: impl FnOnce(&Self::Context));
 

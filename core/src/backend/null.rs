@@ -3,9 +3,10 @@
 use slotmap::SlotMap;
 
 use super::{
-    Backend, Barrier, Bound, BufferId, Census, Device, DeviceFacts, FormatSupport, FrameId, FrameSetup, HeapId,
-    HeapSpec, Imported, Launch, Memory, MemoryBarrier, MemoryClass, MemoryNeed, NativeSetup, Object, PipelineId,
-    PipelineSpec, Rendering, ResourceDesc, ResourceId, ResourceSpec, Sharing, Signal, Slice, TextureId, Transfer, View,
+    Abilities, Backend, Barrier, Bound, BufferId, Census, CountedDraws, DepthResolves, Device, DeviceFacts,
+    FormatSupport, FrameId, FrameSetup, HeapId, HeapSpec, Imported, Launch, Memory, MemoryBarrier, MemoryClass,
+    MemoryNeed, NativeSetup, Object, PipelineId, PipelineSpec, Rendering, ResolveMode, ResourceDesc, ResourceId,
+    ResourceSpec, Sharing, Signal, Slice, TextureId, Transfer, View,
 };
 use crate::{IndexFormat, Rect, Renderer, Result, Usage};
 
@@ -69,6 +70,7 @@ pub enum Call<'a> {
     BindResources { resources: &'a [Bound], uniforms: &'a [u8] },
     BindGeometry { vertices: &'a [Slice], indices: Option<(Slice, IndexFormat)> },
     Launch(&'a Launch),
+    DrawCounted(&'a CountedDraws),
     Transfer(&'a Transfer<'a>),
     Native(&'a NativeSetup),
 }
@@ -79,12 +81,16 @@ impl Null {
         Self::observed(Self::capable_device(), ())
     }
 
-    /// The facts of a device that has a desktop GPU's limits, and can use every format in every way.
+    /// The facts of a device that has a desktop GPU's limits and every ability, and can use every format in every way.
     pub fn capable_device() -> DeviceFacts {
         let support =
-            FormatSupport { usage: Usage::TEXTURE, samples: 2 | 4 | 8, filters: true, blends: true, blits: true };
+            FormatSupport { usage: Usage::BY_FORMAT, samples: 2 | 4 | 8, filters: true, blends: true, blits: true };
         let mut facts = DeviceFacts::new("null", Sharing::Placed, |_| support);
         facts.timestamps = false;
+        facts.abilities = Abilities::all();
+        let stencil = vec![ResolveMode::First, ResolveMode::Min, ResolveMode::Max];
+        let depth = [&stencil[..], &[ResolveMode::Average]].concat();
+        facts.depth_resolves = DepthResolves { depth, stencil, can_differ: true };
         facts.limits.texture_size = 16384;
         facts.limits.color_attachments = 8;
         facts.limits.group_invocations = 1024;
@@ -230,6 +236,10 @@ impl<O: Observer> Device for Null<O> {
     #[inline]
     fn begin_label(&mut self, name: &str) {
         self.observer.observe(Call::BeginLabel(name));
+    }
+
+    fn draw_counted(&mut self, draws: &CountedDraws) {
+        self.observer.observe(Call::DrawCounted(draws));
     }
 
     fn signal(&mut self) -> Result<()> {

@@ -58,13 +58,15 @@ fn radius_class(weights: &[f32]) -> Result<u16> {
 }
 
 fn check_pictures(source: Texture, target: Texture) -> Result<()> {
+    let is_viewed = source.reference.view.or(target.reference.view).is_some();
+    ensure!(!is_viewed, Invalid, "a filter takes textures in their own formats");
     let (source, target) = (source.desc(), target.desc());
     for desc in [source, target] {
         let is_picture = desc.layers == 1 && desc.mips == 1 && desc.samples == 1 && desc.shape != Shape::Volume;
         ensure!(is_picture, Invalid, "a filter works on one flat picture, not on {}", Size(desc));
         ensure!(!desc.format.is_integer(), UnsupportedFormat, "a filter cannot work on {:?}", desc.format);
     }
-    ensure!(!target.format.is_depth(), UnsupportedFormat, "a filter cannot write depth");
+    ensure!(target.format.is_writable_color(), UnsupportedFormat, "a filter cannot write {:?}", target.format);
     let is_skipped = source.is_empty() || target.is_empty();
     ensure!(
         is_skipped || source.extent(0) == target.extent(0),

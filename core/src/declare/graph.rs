@@ -5,7 +5,7 @@ use std::panic::Location;
 use bumpalo::Bump;
 
 use crate::backend::DeviceFacts;
-use crate::declared::{self, Body, Contents, Declared, PassFlags, PassIndex, PassKind, Role, Span, Use, Version};
+use crate::declared::{self, Body, Contents, Declared, PassIndex, PassKind, Role, Span, Use, Version};
 use crate::execute::{Bodies, Bytes, EncodeBody, Shelf};
 use crate::resource::{Access, FrameTag, Handle, foreign_handle};
 use crate::rewrite::Rewriter;
@@ -57,7 +57,7 @@ impl<'f> Graph<'f> {
         let Declared { structure, names, .. } = &mut *self.declared;
         let (first_use, origin) = (structure.uses.len(), PassIndex::new(structure.passes.len()));
         let uses = Span::new(first_use..first_use);
-        structure.passes.push(declared::Pass { kind, flags: PassFlags::empty(), uses, area: None, body, origin });
+        structure.passes.push(declared::Pass::new(kind, uses, body, origin));
         names.add_pass(name, Location::caller());
     }
 
@@ -93,8 +93,8 @@ impl<'f> Graph<'f> {
             return handle;
         }
         let contents = if contents == Contents::Replace && handle.is_partial() { Contents::Patch } else { contents };
-        let crate::resource::Reference { resource, version, range, .. } = reference;
-        self.declared.structure.uses.push(Use { resource, version, range, access, contents, role });
+        let crate::resource::Reference { resource, version, range, view, .. } = reference;
+        self.declared.structure.uses.push(Use { resource, version, range, view, access, contents, role });
         self.open_pass().uses.end += 1;
         if contents.writes() {
             handle.reference_mut().version = self.version();

@@ -191,7 +191,7 @@ impl Pass<'_, '_, kind::Fullscreen> {
             return self.color(target, Load::Overwrite);
         }
         // Validation knows whether there is anything to keep, and makes this a clear if there is not.
-        let zeros = payload.add_clear(ClearColor::from_floats(target.whole.format, [0.0; 4]));
+        let zeros = payload.add_clear(ClearColor::from_floats(target.format(), [0.0; 4]));
         let role = Role::Color { load: Load::Keep, value: zeros };
         self.graph.add_use(target, Access::COLOR_ATTACHMENT, Contents::Patch, role)
     }

@@ -1,5 +1,7 @@
 //! Declaring a frame. These calls only take notes; what needs the whole frame is checked once, by the planner.
 
+mod accesses;
+mod attachments;
 mod filter;
 mod graph;
 mod kernel;

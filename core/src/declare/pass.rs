@@ -3,13 +3,11 @@
 use std::marker::PhantomData;
 
 use super::{Graph, kind};
-use crate::backend::{Backend, Load};
-use crate::declared::{Body, Contents, PassFlags, Role};
+use crate::backend::Backend;
+use crate::declared::{Body, Contents, PassFlags, PassKind, Role};
 use crate::execute::{Encoder, HostBodies, Native, Outcome};
-use crate::pipeline::TargetFormats;
 use crate::program::Stages;
-use crate::resource::{Access, Buffer, ClearColor, Convention, Handle, Rect, Texture};
-use crate::{Error, ErrorKind};
+use crate::resource::{Access, Buffer, Convention, Handle, Texture};
 
 impl<'f> Graph<'f> {
     /// Starts a pass that draws.
@@ -58,13 +56,13 @@ impl<'p, 'f, K: kind::Kind, X> Pass<'p, 'f, K, X> {
         self.flag(PassFlags::BOTTOM_UP, convention == Convention::BottomUp)
     }
 
-    fn flag(&mut self, flag: PassFlags, is_set: bool) -> &mut Self {
+    pub(super) fn flag(&mut self, flag: PassFlags, is_set: bool) -> &mut Self {
         self.graph.open_pass().flags.set(flag, is_set);
         self
     }
 
     #[inline]
-    fn read(&mut self, handle: impl Handle, access: Access) -> &mut Self {
+    pub(super) fn read(&mut self, handle: impl Handle, access: Access) -> &mut Self {
         self.graph.add_use(handle, access, Contents::Read, Role::Plain);
         self
     }
@@ -77,118 +75,7 @@ impl<K: kind::Dispatches, X> Pass<'_, '_, K, X> {
     }
 }
 
-fn split<T: Default>(load: Load<T>) -> (Load<()>, T) {
-    match load {
-        Load::Clear(value) => (Load::Clear(()), value),
-        Load::Keep => (Load::Keep, T::default()),
-        Load::Overwrite => (Load::Overwrite, T::default()),
-    }
-}
-
-fn contents_after(keeps: bool) -> Contents {
-    if keeps { Contents::Modify } else { Contents::Replace }
-}
-
-impl<K: kind::Draws, X> Pass<'_, '_, K, X> {
-    /// Adds the next colour attachment: one layer of one mip level.
-    #[must_use = "later passes need the new handle"]
-    #[inline]
-    pub fn color(&mut self, texture: Texture, load: Load<[f32; 4]>) -> Texture {
-        let (load, color) = split(load);
-        let is_cleared = load == Load::Clear(());
-        self.add_color(texture, load, is_cleared.then(|| ClearColor::from_floats(texture.whole.format, color)))
-    }
-
-    /// Adds the next colour attachment, of an integer format, cleared to exactly these numbers. A `Load::Clear` takes
-    /// `f32`s, which have every whole number only up to 2²⁴.
-    #[must_use = "later passes need the new handle"]
-    pub fn integer_color(&mut self, texture: Texture, clear: [impl Into<i64>; 4]) -> Texture {
-        let color = ClearColor::from_integers(texture.whole.format, clear.map(Into::into));
-        let Some(color) = self.graph.require(texture, color) else { return texture };
-        self.add_color(texture, Load::Clear(()), Some(color))
-    }
-
-    #[inline]
-    fn add_color(&mut self, texture: Texture, load: Load<()>, clear: Option<ClearColor>) -> Texture {
-        let value = clear.map_or(0, |color| self.graph.declared.payload.add_clear(color));
-        let role = Role::Color { load, value };
-        self.graph.add_use(texture, Access::COLOR_ATTACHMENT, contents_after(load == Load::Keep), role)
-    }
-
-    /// Sets the depth attachment. Any stencil is treated alike, and cleared to 0.
-    #[must_use = "later passes need the new handle"]
-    pub fn depth(&mut self, texture: Texture, load: Load<f32>) -> Texture {
-        let stencil = match load {
-            Load::Clear(_) => Load::Clear(0),
-            Load::Keep => Load::Keep,
-            Load::Overwrite => Load::Overwrite,
-        };
-        self.depth_stencil(texture, load, stencil)
-    }
-
-    /// Sets the depth attachment, with a choice of its own for the stencil.
-    #[must_use = "later passes need the new handle"]
-    pub fn depth_stencil(&mut self, texture: Texture, depth: Load<f32>, stencil: Load<u8>) -> Texture {
-        let ((depth, far), (stencil, reference)) = (split(depth), split(stencil));
-        self.graph.require(texture, check_depth_value(far));
-        let stencil = if texture.whole.format.has_stencil() { stencil } else { depth };
-        let value = self.graph.declared.payload.add_clear(ClearColor::Float([far, reference.into(), 0.0, 0.0]));
-        let contents = contents_after(depth == Load::Keep || stencil == Load::Keep);
-        self.graph.add_use(texture, Access::DEPTH_ATTACHMENT, contents, Role::Depth { depth, stencil, value })
-    }
-
-    /// Sets a depth attachment that is tested and never written. The pass may also sample it.
-    pub fn depth_test(&mut self, texture: Texture) -> &mut Self {
-        let value = self.graph.declared.payload.add_clear(ClearColor::Float([0.0; 4]));
-        let role = Role::Depth { depth: Load::Keep, stencil: Load::Keep, value };
-        self.graph.add_use(texture, Access::DEPTH_TEST, Contents::Read, role);
-        self
-    }
-
-    /// Averages the samples of `attachment`, one of this pass's colour attachments, into `target` at the end.
-    #[must_use = "later passes need the new handle"]
-    pub fn resolve(&mut self, attachment: Texture, target: Texture) -> Texture {
-        let pass = *self.graph.open_pass();
-        let uses = self.graph.declared.structure.uses_of(&pass);
-        let location = (uses.iter().filter(|usage| matches!(usage.role, Role::Color { .. })))
-            .position(|usage| {
-                usage.resource == attachment.reference.resource && attachment.reference.frame == self.graph.tag
-            })
-            .ok_or_else(|| Error::new(ErrorKind::Undeclared, "only a colour attachment of the pass can be resolved"));
-        let location = self.graph.require(attachment, location).unwrap_or(0) as u8;
-        self.graph.add_use(target, Access::COLOR_ATTACHMENT, Contents::Replace, Role::Resolve { location })
-    }
-
-    /// Confines the pass, with its clears and resolves, to a viewport within the attachments. The rest is kept.
-    pub fn viewport(&mut self, area: Rect) -> &mut Self {
-        self.graph.open_pass().area = Some(area);
-        self
-    }
-
-    /// The formats of the attachments declared so far, for building pipelines before the frame is recorded.
-    pub fn formats(&self) -> TargetFormats {
-        let structure = &self.graph.declared.structure;
-        structure.passes.last().map_or(TargetFormats::NONE, |pass| structure.target_of(pass).formats)
-    }
-}
-
-pub(super) fn check_depth_value(depth: f32) -> crate::Result<()> {
-    crate::error::ensure!(
-        (0.0..=1.0).contains(&depth),
-        Invalid,
-        "depth is cleared to a value from 0 to 1, not {depth}"
-    );
-    Ok(())
-}
-
 impl<X> Pass<'_, '_, kind::Raster, X> {
-    /// Says which stages make the shader accesses declared after this. By default the fragment shader uses
-    /// textures and writes storage, and both stages read buffers.
-    pub fn stages(&mut self, stages: Stages) -> &mut Self {
-        self.stages = Some(stages - Stages::COMPUTE).filter(|stages| !stages.is_empty());
-        self
-    }
-
     /// Reads vertex attributes.
     pub fn vertices(&mut self, buffer: Buffer) -> &mut Self {
         self.read(buffer, Access::VERTICES)
@@ -208,12 +95,22 @@ impl<X> Pass<'_, '_, kind::Raster, X> {
 
 impl<K: kind::RunsShaders, X> Pass<'_, '_, K, X> {
     #[inline]
-    fn stages_for(&self, reads_buffer: bool) -> Stages {
+    pub(super) fn stages_for(&self, reads_buffer: bool) -> Stages {
         match kind::of::<K>() {
-            crate::declared::PassKind::Compute => Stages::COMPUTE,
+            PassKind::Compute => self.stages.unwrap_or(Stages::COMPUTE),
             _ if reads_buffer => self.stages.unwrap_or(Stages::VERTEX | Stages::FRAGMENT),
             _ => self.stages.unwrap_or(Stages::FRAGMENT),
         }
+    }
+
+    /// Says which stages make the shader accesses declared after this. In a raster pass, by default the fragment shader
+    /// uses textures and writes storage, and both it and the vertex shader read buffers. A compute pass can name
+    /// `RAY_TRACING`. Stages that the pass's kind cannot run are left out.
+    pub fn stages(&mut self, stages: Stages) -> &mut Self {
+        let is_compute = kind::of::<K>() == PassKind::Compute;
+        let stages = if is_compute { stages & Stages::DISPATCHED } else { stages - Stages::DISPATCHED };
+        self.stages = Some(stages).filter(|stages| !stages.is_empty());
+        self
     }
 
     /// Samples a texture.
@@ -227,7 +124,7 @@ impl<K: kind::RunsShaders, X> Pass<'_, '_, K, X> {
         self.read(buffer, Access::uniform(self.stages_for(true)))
     }
 
-    /// Reads the arguments of indirect draws or dispatches.
+    /// Reads the arguments or the count of indirect draws or dispatches.
     pub fn indirect(&mut self, buffer: Buffer) -> &mut Self {
         self.flag(PassFlags::INDIRECT, true).read(buffer, Access::INDIRECT)
     }

@@ -1,12 +1,12 @@
 //! Bringing resources into a frame.
 
 use super::Graph;
-use crate::backend::{Imported, ResourceDesc, ResourceSpec};
+use crate::backend::{Abilities, Imported, ResourceDesc, ResourceSpec};
 use crate::declared::{External, ExternalSource, Resource, ResourceIndex, Revisit};
 use crate::execute::Bytes;
 use crate::resource::{
-    Buffer, ClearRequest, Convention, History, Identity, Layout, PersistentBuffer, PersistentTexture, Reference,
-    Subresources, Texture, TextureDesc, Usage, shared_history,
+    Buffer, ClearRequest, Convention, Handle, History, Identity, Layout, PersistentBuffer, PersistentTexture,
+    Reference, Subresources, Texture, TextureDesc, Usage, foreign_handle, shared_history,
 };
 use crate::{Error, ErrorKind};
 
@@ -34,6 +34,22 @@ impl Graph<'_> {
         self.buffer_handle(resource, bytes)
     }
 
+    /// Has a transient made for `usage` too, beyond what its passes declare: for an extension that [`Access`] does not
+    /// name, say.
+    ///
+    /// [`Access`]: crate::Access
+    pub fn add_usage(&mut self, transient: impl Handle, usage: Usage) {
+        let reference = transient.reference();
+        if reference.frame != self.tag {
+            return self.fail(foreign_handle());
+        }
+        if self.declared.structure[reference.resource].external.is_some() {
+            let error = Error::new(ErrorKind::Invalid, "it is no transient, so it has the usage that it was made with");
+            return self.fail(self.declared.names.blame_resource(error, reference.resource));
+        }
+        self.declared.structure.requests.push((reference.resource, usage));
+    }
+
     /// The latest version of a persistent texture. A pass that writes it is never culled.
     #[track_caller]
     pub fn persistent(&mut self, name: &str, texture: &PersistentTexture) -> Texture {
@@ -59,7 +75,7 @@ impl Graph<'_> {
     #[track_caller]
     pub fn persistent_buffer(&mut self, name: &str, buffer: &PersistentBuffer) -> Buffer {
         let source = ExternalSource::Persistent(buffer.identity.key());
-        let spec = ResourceSpec { desc: ResourceDesc::Buffer(buffer.bytes), usage: Usage::BUFFER };
+        let spec = ResourceSpec { desc: ResourceDesc::Buffer(buffer.bytes), usage: buffer.usage };
         let (resource, is_blank) = self.add_persistent(name, &buffer.identity, source, spec);
         let handle = self.buffer_handle(resource, buffer.bytes);
         match &buffer.contents {
@@ -117,11 +133,11 @@ impl Graph<'_> {
     }
 
     fn texture_spec(&self, desc: TextureDesc, usage: Usage) -> ResourceSpec {
-        let mut usage = usage & self.facts.format(desc.format).usage;
+        let mut usage = usage - (Usage::BY_FORMAT - self.facts.format(desc.format).usage);
         if desc.samples > 1 {
             usage -= Usage::STORAGE;
         }
-        if desc.shape == crate::Shape::Volume {
+        if desc.shape == crate::Shape::Volume && !self.facts.abilities.contains(Abilities::VOLUME_SLICES) {
             usage -= Usage::ATTACHMENT;
         }
         ResourceSpec { desc: ResourceDesc::Texture(desc), usage }
@@ -177,13 +193,20 @@ impl Graph<'_> {
     #[inline]
     pub(crate) fn texture_handle(&self, resource: ResourceIndex, whole: TextureDesc) -> Texture {
         Texture {
-            reference: Reference { frame: self.tag, resource, version: self.version(), range: whole.whole() },
+            reference: Reference {
+                frame: self.tag,
+                resource,
+                version: self.version(),
+                range: whole.whole(),
+                view: None,
+            },
             whole,
         }
     }
 
     pub(crate) fn buffer_handle(&self, resource: ResourceIndex, bytes: u64) -> Buffer {
-        let reference = Reference { frame: self.tag, resource, version: self.version(), range: Subresources::FIRST };
+        let reference =
+            Reference { frame: self.tag, resource, version: self.version(), range: Subresources::FIRST, view: None };
         Buffer { reference, offset: 0, bytes, whole_bytes: bytes }
     }
 }

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use super::Graph;
-use super::pass::check_depth_value;
+use super::attachments::check_depth_value;
 use crate::Result;
-use crate::check::{check_blit, check_buffer_copy, check_flat_blit, check_texels, check_texture_copy, texel_bytes};
+use crate::check::{
+    check_blit, check_buffer_copy, check_clear, check_flat_blit, check_texels, check_texture_copy, texel_bytes,
+};
 use crate::declared::{Body, Contents, Download, PassFlags, PassKind, Role};
 use crate::error::ensure;
 use crate::execute::Bytes;
@@ -68,6 +70,7 @@ impl<'f> Graph<'f> {
     pub fn clear(&mut self, name: &str, texture: Texture, value: [f32; 4]) -> Texture {
         let index = self.declared.payload.add_clear(ClearColor::from_floats(texture.whole.format, value));
         self.begin_pass(name, PassKind::Copy, Body::Clear(index));
+        self.require(texture, check_clear(texture.whole.format));
         if texture.whole.format.is_depth() {
             self.require(texture, check_depth_value(value[0]));
         }

@@ -6,7 +6,7 @@ mod structure;
 pub(crate) use payload::{Download, ExternalSource, KernelData, Names, Payload};
 pub(crate) use structure::{
     Body, Contents, External, Kernel, KernelBinding, KernelSource, Pass, PassFlags, PassIndex, PassKind, PlanSettings,
-    Promotes, Resource, Revisit, Role, Span, Structure, Target, Use,
+    Promotes, Resource, Revisit, Role, Slices, Span, Structure, Target, Use,
 };
 
 pub(crate) use crate::resource::{ResourceIndex, Version};

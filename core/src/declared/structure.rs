@@ -2,12 +2,12 @@
 
 use std::ops::{Index, IndexMut, Range};
 
-use crate::backend::{Load, ResourceDesc};
+use crate::backend::{Load, ResolveMode, ResourceDesc};
 use crate::options::{Debugging, Optimize};
 use crate::pipeline::TargetFormats;
 use crate::resource::{
-    Access, Convention, Filter, IdentityKey, Layout, Rect, ResourceIndex, Sampler, State, Subresources, TextureDesc,
-    Usage, Version,
+    Access, Convention, Filter, Format, IdentityKey, Layout, Rect, ResourceIndex, Sampler, State, Subresources,
+    TextureDesc, Usage, Version,
 };
 use crate::rewriter_slot::Provider;
 
@@ -139,14 +139,42 @@ impl Contents {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Plain,
-    Color { load: Load<()>, value: u32 },
-    Depth { depth: Load<()>, stencil: Load<()>, value: u32 },
-    Resolve { location: u8 },
+    Color {
+        load: Load<()>,
+        value: u32,
+    },
+    Depth {
+        depth: Load<()>,
+        stencil: Load<()>,
+        value: u32,
+    },
+    Resolve {
+        location: u8,
+    },
+    DepthResolve {
+        depth: ResolveMode,
+        stencil: ResolveMode,
+    },
+    ShadingRate {
+        tile: [u8; 2],
+    },
+    /// Set by the planner: it samples the half of the depth attachment that the pass does not write. That attachment's
+    /// use has its access too, and stands for both.
+    Shared,
 }
 
 impl Role {
     pub fn is_attachment(self) -> bool {
         matches!(self, Self::Color { .. } | Self::Depth { .. })
+    }
+
+    pub fn is_resolve(self) -> bool {
+        matches!(self, Self::Resolve { .. } | Self::DepthResolve { .. })
+    }
+
+    /// Whether the pass's viewport and slices confine it.
+    pub fn is_target(self) -> bool {
+        self.is_attachment() || self.is_resolve()
     }
 }
 
@@ -155,6 +183,8 @@ pub(crate) struct Use {
     pub resource: ResourceIndex,
     pub version: Version,
     pub range: Subresources,
+    /// The format that a texture is seen in, unless that is its own.
+    pub view: Option<Format>,
     pub access: Access,
     pub contents: Contents,
     pub role: Role,
@@ -164,7 +194,7 @@ impl Use {
     /// A use that the planner adds, after versions were checked.
     pub fn added(resource: ResourceIndex, range: Subresources, access: Access) -> Self {
         let contents = if access.writes() { Contents::Replace } else { Contents::Read };
-        Self { resource, version: Version::default(), range, access, contents, role: Role::Plain }
+        Self { resource, version: Version::default(), range, view: None, access, contents, role: Role::Plain }
     }
 }
 
@@ -177,7 +207,7 @@ pub(crate) enum PassKind {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(crate) struct PassFlags: u8 {
+    pub(crate) struct PassFlags: u16 {
         const SIDE_EFFECT = 1;
         const ASYNC = 1 << 1;
         const OWN_RENDERING = 1 << 2;
@@ -190,6 +220,8 @@ bitflags::bitflags! {
         const FUSED = 1 << 6;
         /// It reads the arguments of indirect commands.
         const INDIRECT = 1 << 7;
+        const LAYERED = 1 << 8;
+        const MULTIVIEW = 1 << 9;
     }
 }
 
@@ -232,12 +264,25 @@ pub(crate) struct Pass {
     pub flags: PassFlags,
     pub uses: Span,
     pub area: Option<Rect>,
+    pub slices: Slices,
     pub body: Body,
     /// The declared pass that this one is, or serves.
     pub origin: PassIndex,
 }
 
+/// The slices that a pass draws to, of its attachments that are volumes. By default there are none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Slices {
+    pub first: u16,
+    pub count: u16,
+}
+
 impl Pass {
+    #[inline]
+    pub fn new(kind: PassKind, uses: Span, body: Body, origin: PassIndex) -> Self {
+        Self { kind, flags: PassFlags::empty(), uses, area: None, slices: Slices::default(), body, origin }
+    }
+
     pub fn convention(&self) -> Convention {
         if self.flags.contains(PassFlags::BOTTOM_UP) { Convention::BottomUp } else { Convention::TopDown }
     }
@@ -252,6 +297,7 @@ impl Pass {
 pub(crate) struct Target {
     pub formats: TargetFormats,
     pub size: [u32; 2],
+    pub layers: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -328,12 +374,14 @@ pub(crate) struct Structure {
     pub kernels: Vec<Kernel>,
     pub bindings: Vec<Option<KernelBinding>>,
     pub revisits: Vec<Revisit>,
+    /// What the host wants transients made for, beyond what their passes need.
+    pub requests: Vec<(ResourceIndex, Usage)>,
 }
 
 impl Structure {
     /// A switched effect changes the counts, and a resize the first few resources, so those are compared first.
     pub fn is_same(&self, other: &Self) -> bool {
-        let Self { settings, passes, resources, uses, kernels, bindings, revisits } = self;
+        let Self { settings, passes, resources, uses, kernels, bindings, revisits, requests } = self;
         (passes.len(), uses.len(), settings) == (other.passes.len(), other.uses.len(), &other.settings)
             && *resources == other.resources
             // The rest of a declared kernel follows from the pipelines of those before it.
@@ -342,6 +390,7 @@ impl Structure {
             && *uses == other.uses
             && *bindings == other.bindings
             && *revisits == other.revisits
+            && *requests == other.requests
     }
 
     pub fn clear(&mut self) {
@@ -351,6 +400,7 @@ impl Structure {
         self.kernels.clear();
         self.bindings.clear();
         self.revisits.clear();
+        self.requests.clear();
     }
 
     #[inline]
@@ -358,9 +408,15 @@ impl Structure {
         &self.uses[pass.uses.range()]
     }
 
+    /// All of a texture, in the format that a use sees.
+    pub fn seen_by(&self, usage: &Use) -> Option<TextureDesc> {
+        let desc = self[usage.resource].texture()?;
+        Some(desc.format(usage.view.unwrap_or(desc.format)))
+    }
+
     /// The part of a texture that a use sees.
     pub fn view_of(&self, usage: &Use) -> Option<TextureDesc> {
-        let desc = *self[usage.resource].texture()?;
+        let desc = self.seen_by(usage)?;
         let [width, height, depth] = desc.extent(usage.range.mip);
         Some(TextureDesc { width, height, depth, layers: usage.range.layers.into(), mips: usage.range.mips, ..desc })
     }
@@ -377,17 +433,20 @@ impl Structure {
     }
 
     pub fn target_of(&self, pass: &Pass) -> Target {
-        let (mut formats, mut size) = (TargetFormats::NONE, [0; 2]);
+        let mut target = Target { formats: TargetFormats::NONE, size: [0; 2], layers: 1 };
         if pass.kind == PassKind::Raster {
             for usage in self.uses_of(pass).iter().filter(|usage| usage.role.is_attachment()) {
-                if let Some(desc) = self[usage.resource].texture() {
-                    let [width, height, _] = desc.extent(usage.range.mip);
-                    formats.add(desc.format, desc.samples);
-                    size = [width, height];
+                if let Some(desc) = self.view_of(usage) {
+                    target.formats.add(desc.format, desc.samples);
+                    target.size = [desc.width, desc.height];
+                    target.layers = usage.range.layers.max(pass.slices.count);
                 }
             }
         }
-        Target { formats, size }
+        if pass.flags.contains(PassFlags::MULTIVIEW) {
+            target.formats.views = target.layers.try_into().unwrap_or(u8::MAX);
+        }
+        target
     }
 
     /// Whether the back end records this pass apart from the others, and replays it.

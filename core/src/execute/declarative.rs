@@ -106,8 +106,8 @@ pub(super) fn run_transfer(
             let value = match desc.format.encoding() {
                 Encoding::Float => [f32::NAN, 0.0, 1.0, 1.0],
                 Encoding::Uint | Encoding::Sint => [255.0, 0.0, 255.0, 255.0],
-                Encoding::Depth | Encoding::DepthStencil => [0.5, 170.0, 0.0, 0.0],
-                Encoding::Unorm | Encoding::Srgb => [1.0, 0.0, 1.0, 1.0],
+                Encoding::Depth | Encoding::DepthStencil | Encoding::Stencil => [0.5, 170.0, 0.0, 0.0],
+                Encoding::Unorm | Encoding::Snorm | Encoding::Srgb => [1.0, 0.0, 1.0, 1.0],
             };
             let color = ClearColor::from_floats(desc.format, value);
             to().levels().try_for_each(|to| run(Transfer::ClearTexture(to, color)))

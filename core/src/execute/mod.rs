@@ -20,5 +20,5 @@ pub(crate) use native::Raw;
 pub(crate) use probe::Prober;
 pub(crate) use recorder::Recorder;
 pub(crate) use timing::Clock;
-pub use timing::Timings;
+pub use timing::{PassTiming, Timings};
 pub(crate) use walk::Walk;

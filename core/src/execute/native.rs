@@ -5,9 +5,10 @@ use std::ops::Deref;
 
 use super::site::Site;
 use crate::Result;
-use crate::backend::{Backend, ResourceId};
+use crate::backend::{Abilities, Backend, ResourceId};
+use crate::error::ensure;
 use crate::pipeline::TargetFormats;
-use crate::resource::{Access, Buffer, Rect, Reference, Texture};
+use crate::resource::{Access, Buffer, Rect, Reference, Texture, Usage};
 
 pub(crate) enum Raw<B: Backend> {
     Texture(B::RawTexture),
@@ -65,6 +66,22 @@ impl<'a, B: Backend> Native<'a, B> {
         Ok(*raw)
     }
 
+    /// The device address of the first byte that a declared handle names. It holds for this frame's commands, and a
+    /// persistent buffer's for as long as the buffer. Declare a buffer in each pass that reaches it by its address.
+    pub fn address(&self, buffer: Buffer) -> Result<u64> {
+        let raw = self.buffer(buffer)?;
+        let frame = self.site.frame;
+        let check = || {
+            frame.facts.require(Abilities::ADDRESSES)?;
+            let import = frame.graph[buffer.reference.resource].external.filter(|external| external.exit.is_some());
+            let has_address = import.is_none_or(|import| import.usage.contains(Usage::ADDRESS));
+            ensure!(has_address, MissingUsage, "it was made without {:?}", Usage::ADDRESS);
+            buffer.check_bounds()
+        };
+        check().map_err(|error| self.keep(self.site.blame(error, buffer.reference)))?;
+        Ok(B::address(self.context, raw) + buffer.offset)
+    }
+
     /// The formats of the pass's attachments.
     pub fn formats(&self) -> TargetFormats {
         self.site.target.formats
@@ -85,7 +102,11 @@ impl<'a, B: Backend> Native<'a, B> {
 
     #[cold]
     fn refuse(&self, handle: Reference) -> crate::Error {
-        let error = self.site.undeclared(handle, Access::empty());
+        self.keep(self.site.undeclared(handle, Access::empty()))
+    }
+
+    #[cold]
+    fn keep(&self, error: crate::Error) -> crate::Error {
         self.mistake.set(Some(error.clone()));
         error
     }

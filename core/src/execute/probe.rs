@@ -85,7 +85,7 @@ impl Prober {
         let draw = pipelines.get(&probe.draw, formats(), Convention::TopDown, device)?;
         let dispatch = pipelines.get(&probe.dispatch, TargetFormats::NONE, Convention::TopDown, device)?;
         let (range, size) = (Subresources::FIRST, [PICTURE.width, PICTURE.height]);
-        let view = |layout| View { texture: resource.texture(), range, layout };
+        let view = |layout| View { texture: resource.texture(), range, layout, format: None };
         let barrier = |before, after: Access| {
             [Barrier { resource, range, before, after, from: Layout::Undefined, to: after.layout(), handover: None }]
         };
@@ -97,7 +97,17 @@ impl Prober {
             let colors =
                 [ColorAttachment { view: view(Layout::Attachment), load: Load::Overwrite, store: true, resolve: None }];
             let (formats, area) = (formats(), Rect::new(0, 0, size[0], size[1]));
-            device.begin_rendering(&Rendering { colors: &colors, depth: None, formats, size, area, replays: false })?;
+            device.begin_rendering(&Rendering {
+                layers: 1,
+                first_slice: 0,
+                shading_rate: None,
+                colors: &colors,
+                depth: None,
+                formats,
+                size,
+                area,
+                replays: false,
+            })?;
             device.bind_pipeline(draw);
             let bound = device.bind_resources(&[], &[]);
             if bound.is_ok() {

@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use super::site::Site;
 use crate::Result;
-use crate::backend::{ClearColor, ColorAttachment, DepthAttachment, Device, Load, Rendering};
+use crate::backend::{
+    ClearColor, ColorAttachment, DepthAttachment, DepthResolve, Device, Load, Rendering, ShadingRate,
+};
 use crate::declared::{Pass, Role};
 use crate::pipeline::TargetFormats;
 
@@ -27,6 +29,7 @@ pub(super) fn begin(
 ) -> Result<()> {
     let mut colors = SmallVec::<[ColorAttachment; TargetFormats::MAX_COLORS]>::new();
     let mut depth_attachment = None;
+    let mut shading_rate = None;
     for usage in first.uses {
         match usage.role {
             Role::Color { load, value } => {
@@ -36,10 +39,18 @@ pub(super) fn begin(
             Role::Depth { depth, stencil, value } => {
                 let (far, reference) = clears[value as usize].depth_stencil();
                 let (depth, stencil) = (with_value(depth, || far), with_value(stencil, || reference));
-                depth_attachment =
-                    Some(DepthAttachment { view: first.view(usage, usage.range), depth, stencil, store: true });
+                depth_attachment = Some(DepthAttachment {
+                    view: first.view(usage, usage.range),
+                    depth,
+                    stencil,
+                    store: true,
+                    resolve: None,
+                });
             }
-            Role::Plain | Role::Resolve { .. } => {}
+            Role::ShadingRate { tile } => {
+                shading_rate = Some(ShadingRate { view: first.view(usage, usage.range), tile: tile.map(u32::from) });
+            }
+            Role::Plain | Role::Shared | Role::Resolve { .. } | Role::DepthResolve { .. } => {}
         }
     }
     let (graph, mut next_color) = (first.frame.graph, 0);
@@ -51,7 +62,11 @@ pub(super) fn begin(
             }
             Role::Depth { .. } => depth_attachment.iter_mut().for_each(|attachment| attachment.store = store),
             Role::Resolve { location } => colors[usize::from(location)].resolve = Some(first.view(usage, usage.range)),
-            Role::Plain => {}
+            Role::DepthResolve { depth, stencil } => {
+                let resolve = DepthResolve { view: first.view(usage, usage.range), depth, stencil };
+                depth_attachment.iter_mut().for_each(|attachment| attachment.resolve = Some(resolve));
+            }
+            Role::Plain | Role::Shared | Role::ShadingRate { .. } => {}
         }
     }
     let (area, replays) = (first.stored(first.area()), graph.replays(first.pass));
@@ -60,6 +75,9 @@ pub(super) fn begin(
         depth: depth_attachment,
         formats: first.target.formats,
         size: first.target.size,
+        layers: first.target.layers,
+        first_slice: first.pass.slices.first,
+        shading_rate,
         area,
         replays,
     })

@@ -1,6 +1,6 @@
 //! One pass, with its resources resolved.
 
-use crate::backend::{NativeSetup, ResourceId, Slice, View};
+use crate::backend::{DeviceFacts, NativeSetup, ResourceId, Slice, View};
 use crate::declared::{Names, Pass, PassFlags, PassIndex, PassKind, Structure, Target, Use};
 use crate::resource::{Access, Convention, FrameTag, Queue, Rect, Reference, Subresources, foreign_handle};
 use crate::{Error, ErrorKind};
@@ -9,6 +9,7 @@ use crate::{Error, ErrorKind};
 #[derive(Clone, Copy)]
 pub(crate) struct Resolved<'a> {
     pub tag: FrameTag,
+    pub facts: &'a DeviceFacts,
     pub graph: &'a Structure,
     pub targets: &'a [Target],
     pub names: &'a Names,
@@ -65,7 +66,8 @@ impl<'a> Site<'a> {
 
     #[inline]
     pub fn view(&self, usage: &Use, range: Subresources) -> View {
-        View { texture: self.frame.ids[usage.resource.get()].texture(), range, layout: usage.access.layout() }
+        let texture = self.frame.ids[usage.resource.get()].texture();
+        View { texture, range, layout: usage.access.layout(), format: usage.view }
     }
 
     pub fn slice(&self, usage: &Use, bytes: &std::ops::Range<u64>) -> Slice {
@@ -87,6 +89,7 @@ impl<'a> Site<'a> {
         let declares = |usage: &Use| {
             self.frame.graph[usage.resource].origin == handle.resource
                 && (usage.range == handle.range || covers(usage.range, handle.range))
+                && usage.view == handle.view
                 && usage.access.contains(access)
         };
         if handle.frame != self.frame.tag {

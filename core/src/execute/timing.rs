@@ -8,15 +8,30 @@ use crate::backend::{Device, FrameId};
 use crate::declared::{Pass, Span};
 use crate::options::Timing;
 use crate::plan::{Plan, Step};
+use crate::resource::Queue;
 
 /// How long the GPU took over one frame.
 #[derive(Clone, Debug, Default)]
 pub struct Timings {
     frame: FrameId,
     names: String,
-    passes: Vec<Span>,
+    passes: Vec<(Span, Queue)>,
     /// The frame's start and end, and then each pass's.
     stamps: Vec<Duration>,
+}
+
+/// When and where one pass ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PassTiming<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its queue. Passes of different queues may overlap.
+    pub queue: Queue,
+    /// From the frame's first command to its own.
+    pub start: Duration,
+    /// From its first command to its last.
+    pub length: Duration,
 }
 
 impl Timings {
@@ -32,7 +47,18 @@ impl Timings {
 
     /// With [`Timing::Passes`], each pass that ran, in order. Parallel passes that share a render pass count as one.
     pub fn passes(&self) -> impl Iterator<Item = (&str, Duration)> {
-        self.passes.iter().zip(1..).map(|(name, index)| (&self.names[name.range()], self.interval(index)))
+        self.timeline().map(|pass| (pass.name, pass.length))
+    }
+
+    /// The same passes with their starts and queues, for a profiler to draw.
+    pub fn timeline(&self) -> impl Iterator<Item = PassTiming<'_>> {
+        let origin = self.stamps.first().copied().unwrap_or_default();
+        self.passes.iter().zip(1..).map(move |(&(name, queue), index)| PassTiming {
+            name: &self.names[name.range()],
+            queue,
+            start: self.stamps.get(2 * index).map_or(Duration::ZERO, |start| start.saturating_sub(origin)),
+            length: self.interval(index),
+        })
     }
 
     fn interval(&self, index: usize) -> Duration {
@@ -81,11 +107,11 @@ impl Clock {
     }
 
     #[inline]
-    pub fn begin_pass(&mut self, name: &str, device: &mut impl Device) {
+    pub fn begin_pass(&mut self, name: &str, queue: Queue, device: &mut impl Device) {
         if self.times_passes() {
             let start = self.open.names.len();
             self.open.names.push_str(name);
-            self.open.passes.push(Span::new(start..self.open.names.len()));
+            self.open.passes.push((Span::new(start..self.open.names.len()), queue));
             device.write_timestamp(2 * self.open.passes.len() as u32);
         }
     }

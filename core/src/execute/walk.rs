@@ -3,13 +3,14 @@
 use super::site::{Resolved, Site};
 use super::{Closures, Encoder, Native, Raw, Recorder, declarative, parallel, rendering};
 use crate::Result;
-use crate::backend::{Backend, FrameId, MemoryBarrier, ResourceId};
+use crate::backend::{Backend, DeviceFacts, FrameId, MemoryBarrier, ResourceId};
 use crate::declared::{Body, Declared, PassIndex, Span};
 use crate::plan::Plan;
 use crate::resource::{FrameTag, Queue};
 
 pub(crate) struct Walk<'a, 'f, B: Backend, H> {
     pub id: FrameId,
+    pub facts: &'a DeviceFacts,
     pub plan: &'a Plan,
     pub declared: &'a Declared,
     pub closures: Closures<'a, 'f, B, H>,
@@ -29,7 +30,14 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
         threads: usize,
     ) -> Result<()> {
         let plan = self.plan;
-        let frame = Resolved { tag, graph: &plan.graph, targets: &plan.targets, names: &self.declared.names, ids };
+        let frame = Resolved {
+            tag,
+            facts: self.facts,
+            graph: &plan.graph,
+            targets: &plan.targets,
+            names: &self.declared.names,
+            ids,
+        };
         if plan.graph.settings.records_in_parallel {
             parallel::record(plan, &frame, &mut self.closures, threads, self.backend, self.raws)?;
         }
@@ -77,7 +85,7 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
         // A render pass of replays can hold neither labels nor timestamps.
         let is_one_region = passes.len() == 1 || frame.graph.replays(site.pass);
         if is_watched {
-            self.recorder.clock.begin_pass(site.name(), self.backend);
+            self.recorder.clock.begin_pass(site.name(), queue, self.backend);
             if is_one_region {
                 self.backend.begin_label(site.name());
             }
@@ -114,7 +122,7 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
             }
             if position > 0 {
                 self.recorder.clock.end_pass(self.backend);
-                self.recorder.clock.begin_pass(site.name(), self.backend);
+                self.recorder.clock.begin_pass(site.name(), Queue::Main, self.backend);
                 let area = site.stored(site.area());
                 self.backend.set_viewport(area, area);
             }

@@ -8,8 +8,8 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use state::{
-    Blend, BlendEquation, BlendFactor, BlendOp, Cull, Fill, RasterState, Stencil, StencilFace, StencilOp, Topology,
-    Winding,
+    Blend, BlendEquation, BlendFactor, BlendOp, ColorOutput, Cull, Fill, RasterState, Stencil, StencilFace, StencilOp,
+    Topology, Winding,
 };
 pub use uniforms::{UniformValue, Uniforms};
 pub(crate) use uniforms::{find_uniform, set_uniform};
@@ -106,6 +106,8 @@ pub struct TargetFormats {
     color_count: u8,
     depth: Option<Format>,
     samples: u8,
+    /// 0 unless the pass is multiview.
+    pub(crate) views: u8,
 }
 
 impl PartialEq for TargetFormats {
@@ -127,7 +129,7 @@ impl TargetFormats {
     pub const MAX_COLORS: usize = 8;
 
     pub(crate) const NONE: Self =
-        Self { colors: [Format::R8Unorm; Self::MAX_COLORS], color_count: 0, depth: None, samples: 1 };
+        Self { colors: [Format::R8Unorm; Self::MAX_COLORS], color_count: 0, depth: None, samples: 1, views: 0 };
 
     /// The colour attachments' formats, by location.
     pub fn colors(&self) -> &[Format] {
@@ -144,12 +146,17 @@ impl TargetFormats {
         self.samples
     }
 
+    /// One bit for each view of a multiview pass, as Vulkan's `viewMask`. It is 0 in any other pass.
+    pub fn view_mask(&self) -> u32 {
+        1_u32.unbounded_shl(self.views.into()).wrapping_sub(1)
+    }
+
     /// Quick to hash and compare, since each pass looks its pipeline up by them.
     #[inline]
     fn words(&self) -> (u64, u32) {
         let depth = self.depth.map_or(u8::MAX, |format| format as u8);
         let colors = u64::from_ne_bytes(self.colors.map(|format| format as u8));
-        (colors, u32::from_ne_bytes([self.color_count, depth, self.samples, 0]))
+        (colors, u32::from_ne_bytes([self.color_count, depth, self.samples, self.views]))
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Fixed-function state.
 
+use super::TargetFormats;
 use crate::resource::Compare;
 
 /// What a blend multiplies one of its sides by.
@@ -40,7 +41,7 @@ pub struct BlendEquation {
     pub op: BlendOp,
 }
 
-/// How fragments combine with what every colour attachment holds.
+/// How fragments combine with what a colour attachment holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Blend {
     /// For red, green and blue.
@@ -66,6 +67,31 @@ impl Blend {
     pub const fn new(source: BlendFactor, destination: BlendFactor) -> Self {
         let equation = BlendEquation { source, destination, op: BlendOp::Add };
         Self { color: equation, alpha: equation }
+    }
+}
+
+/// How fragments reach one colour attachment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ColorOutput {
+    /// Blending.
+    pub blend: Option<Blend>,
+    /// Whether red, green, blue and alpha are written.
+    pub write_mask: [bool; 4],
+}
+
+impl ColorOutput {
+    /// They replace all its channels.
+    pub const REPLACE: Self = Self { blend: None, write_mask: [true; 4] };
+
+    /// They blend into all its channels.
+    pub const fn blend(blend: Blend) -> Self {
+        Self { blend: Some(blend), ..Self::REPLACE }
+    }
+
+    /// The same for only these of red, green, blue and alpha.
+    #[must_use]
+    pub const fn write_mask(self, write_mask: [bool; 4]) -> Self {
+        Self { write_mask, ..self }
     }
 }
 
@@ -193,6 +219,8 @@ pub struct RasterState {
     pub blend: Option<Blend>,
     /// Whether red, green, blue and alpha are written.
     pub write_mask: [bool; 4],
+    /// By location, what takes the place of `blend` and `write_mask` for one attachment.
+    pub outputs: [Option<ColorOutput>; TargetFormats::MAX_COLORS],
     /// Whether alpha sets the coverage of a multisampled fragment.
     pub alpha_to_coverage: bool,
 }
@@ -211,6 +239,7 @@ impl Default for RasterState {
             stencil: None,
             blend: None,
             write_mask: [true; 4],
+            outputs: [None; _],
             alpha_to_coverage: false,
         }
     }
@@ -247,6 +276,21 @@ impl RasterState {
         Self { blend: Some(blend), ..self }
     }
 
+    /// With blending and a write mask of its own for one colour attachment. No pass has one past location 7.
+    #[must_use]
+    pub const fn output(mut self, location: usize, output: ColorOutput) -> Self {
+        if location < self.outputs.len() {
+            self.outputs[location] = Some(output);
+        }
+        self
+    }
+
+    /// How fragments reach the colour attachment at `location`.
+    pub fn output_at(&self, location: usize) -> ColorOutput {
+        let own = self.outputs.get(location).copied().flatten();
+        own.unwrap_or(ColorOutput { blend: self.blend, write_mask: self.write_mask })
+    }
+
     /// With culling.
     #[must_use]
     pub const fn cull(self, cull: Cull) -> Self {
@@ -269,7 +313,7 @@ impl RasterState {
     pub(super) fn replaces_texels(&self) -> bool {
         let fills = matches!(self.topology, Topology::Triangles | Topology::TriangleStrip) && self.fill == Fill::Solid;
         let passes = self.cull == Cull::None && self.depth_compare == Compare::Always && self.stencil.is_none();
-        let replaces = self.blend.is_none() && self.write_mask == [true; 4] && !self.alpha_to_coverage;
-        fills && passes && replaces
+        let replaces = (0..self.outputs.len()).all(|location| self.output_at(location) == ColorOutput::REPLACE);
+        fills && passes && replaces && !self.alpha_to_coverage
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Blame;
 use crate::Result;
-use crate::declared::{Pass, ResourceIndex, Role, Structure, Use, Version};
+use crate::declared::{Pass, ResourceIndex, Structure, Use, Version};
 use crate::resource::{Rect, Subresources, shared_history};
 
 struct Write {
@@ -21,7 +21,7 @@ struct Write {
 
 impl Write {
     fn new(pass: &Pass, usage: &Use, version: Version) -> Self {
-        Self { version, range: usage.range, area: pass.area.filter(|_| usage.role != Role::Plain) }
+        Self { version, range: usage.range, area: pass.area.filter(|_| usage.role.is_target()) }
     }
 
     fn overlaps(&self, other: &Self) -> bool {

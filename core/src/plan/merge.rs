@@ -108,7 +108,12 @@ fn separation(
     conflicts: impl Fn(&Use) -> bool,
 ) -> Option<Separation> {
     let (first, last) = (&graph[group[0]], &graph[group[group.len() - 1]]);
-    let identity = |usage: &Use| (usage.resource, usage.range);
+    let identity = |usage: &Use| (usage.resource, usage.range, usage.view);
+    let layering = |pass: &Pass| (pass.slices, pass.flags & PassFlags::MULTIVIEW);
+    let rates = |pass| {
+        let image = graph.uses_of(pass).iter().find(|usage| matches!(usage.role, Role::ShadingRate { .. }));
+        image.map(|usage| (identity(usage), usage.role))
+    };
     let clears = |usage: &Use| {
         matches!(
             usage.role,
@@ -117,11 +122,11 @@ fn separation(
                 | Role::Depth { stencil: Load::Clear(()), .. }
         )
     };
-    let resolves = |pass| graph.uses_of(pass).iter().any(|usage| matches!(usage.role, Role::Resolve { .. }));
+    let resolves = |pass| graph.uses_of(pass).iter().any(|usage| usage.role.is_resolve());
     let starts_writing_depth = || {
         attachments(graph, first)
             .zip(attachments(graph, pass))
-            .any(|(before, now)| now.access.writes() && !before.access.writes())
+            .any(|(before, now)| now.access.writes() && now.access.layout() != before.access.layout())
     };
     // A resolve covers the whole render area, so that must be the pass's own.
     let fits_area = pass.area == first.area
@@ -129,7 +134,10 @@ fn separation(
 
     Some(if graph.settings.optimize == Optimize::None || graph.settings.debugging.full_barriers {
         Separation::Disabled
-    } else if !attachments(graph, first).map(identity).eq(attachments(graph, pass).map(identity)) {
+    } else if !attachments(graph, first).map(identity).eq(attachments(graph, pass).map(identity))
+        || layering(first) != layering(pass)
+        || rates(first) != rates(pass)
+    {
         Separation::OtherAttachments
     } else if attachments(graph, pass).any(clears) {
         Separation::Clears
@@ -151,11 +159,12 @@ fn separation(
     })
 }
 
-/// A pass that only tests depth can go on in a render pass that writes it, in that one's layout.
+/// A pass that only tests depth can go on in a render pass that writes it, in that one's layout. The first pass's use
+/// stands for the whole render pass, so it takes on a resolve.
 fn adopt_depth_access(graph: &mut Structure, first: &Pass, pass: &Pass) {
-    if graph.uses_of(first).iter().any(|usage| usage.access == Access::DEPTH_ATTACHMENT) {
-        for usage in graph.uses[pass.uses.range()].iter_mut().filter(|usage| usage.access == Access::DEPTH_TEST) {
-            usage.access = Access::DEPTH_ATTACHMENT;
-        }
-    }
+    let depth_of = |pass: &Pass| pass.uses.range().find(|&index| matches!(graph.uses[index].role, Role::Depth { .. }));
+    let (Some(opening), Some(joining)) = (depth_of(first), depth_of(pass)) else { return };
+    let access = graph.uses[opening].access | (graph.uses[joining].access & Access::DEPTH_RESOLVE);
+    graph.uses[opening].access = access;
+    graph.uses[joining].access = access;
 }

@@ -1,5 +1,6 @@
 //! The planner. A plan is plain data, made from a frame's structure and the device's facts, with no GPU.
 
+mod attachments;
 mod cache;
 mod cells;
 mod cull;

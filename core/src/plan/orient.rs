@@ -7,7 +7,7 @@ use super::Blame;
 use super::cells::{Cells, singles};
 use crate::backend::DeviceFacts;
 use crate::check::check_blit;
-use crate::declared::{Body, Pass, PassFlags, PassIndex, PassKind, ResourceIndex, Structure, Use};
+use crate::declared::{Body, Pass, PassIndex, PassKind, ResourceIndex, Structure, Use};
 use crate::error::ensure;
 use crate::resource::{Access, Convention, Filter, Shape, Subresources};
 use crate::{Result, declared::Contents};
@@ -115,7 +115,7 @@ impl Flipper<'_> {
             let uses =
                 graph.add_uses([Use::added(from, range, Access::COPY_READ), Use::added(to, range, Access::COPY_WRITE)]);
             let body = Body::Blit { filter: Filter::Nearest, flip: true };
-            graph.passes.push(Pass { kind: PassKind::Copy, flags: PassFlags::empty(), uses, area: None, body, origin });
+            graph.passes.push(Pass::new(PassKind::Copy, uses, body, origin));
             self.outdated.fill(resource, range, None);
         }
         Ok(())

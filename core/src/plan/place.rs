@@ -30,7 +30,7 @@ use crate::backend::{DeviceFacts, HeapSpec, MemoryNeed, ResourceSpec, Sharing};
 use crate::declared::{ResourceIndex, Structure};
 use crate::error::ensure;
 use crate::options::Optimize;
-use crate::resource::Access;
+use crate::resource::{Access, Usage};
 
 /// No heap is taken to be larger, so that the addresses of many still fit in 64 bits.
 const MAX_HEAP_BYTES: u64 = 1 << 44;
@@ -90,11 +90,15 @@ pub(super) fn place(
     blame: Blame<'_>,
 ) -> Result<Placement> {
     let mut placement = Placement { slot_of: vec![None; graph.resources.len()], ..Placement::default() };
+    let further = further_usage(graph);
     let mut transients: Vec<Transient> = Vec::with_capacity(graph.resources.len());
     for (index, resource) in graph.resources.iter().enumerate() {
         let index = ResourceIndex::new(index);
         let Some(life) = lifetimes[index].filter(|_| resource.external.is_none()) else { continue };
-        let spec = ResourceSpec::new(resource.desc, life.access.usage());
+        // A filter's scratch is no stand-in for its origin, but a flipped twin is.
+        let is_like_origin = resource.desc == graph[resource.origin].desc;
+        let further = if is_like_origin { further[resource.origin.get()] } else { Usage::empty() };
+        let spec = ResourceSpec::new(resource.desc, life.access.usage() | further);
         let need = match transients.last() {
             // The pictures of a chain are alike, and asking the driver takes time.
             Some(last) if last.spec == spec => last.need,
@@ -114,6 +118,18 @@ pub(super) fn place(
         place_class(class, facts, &mut placement);
     }
     Ok(placement)
+}
+
+/// For each declared resource, the usage that does not follow from its accesses.
+fn further_usage(graph: &Structure) -> Vec<Usage> {
+    let mut further = vec![Usage::empty(); graph.resources.len()];
+    for &(resource, usage) in &graph.requests {
+        further[resource.get()] |= usage;
+    }
+    for usage in graph.uses.iter().filter(|usage| usage.view.is_some_and(|view| !view.is_depth())) {
+        further[graph[usage.resource].origin.get()] |= Usage::VIEWS;
+    }
+    further
 }
 
 fn check_size(need: MemoryNeed, facts: &DeviceFacts) -> Result<MemoryNeed> {

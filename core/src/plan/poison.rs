@@ -3,19 +3,22 @@
 use super::cells::Cells;
 use super::{Culling, Fate};
 use crate::backend::{DeviceFacts, Load};
-use crate::declared::{Body, Contents, Pass, PassFlags, PassKind, Role, Structure, Use};
-use crate::resource::{Access, Usage};
+use crate::check::check_clear;
+use crate::declared::{Body, Contents, Pass, PassFlags, PassKind, Resource, Role, Structure, Use};
+use crate::resource::{Access, Format, Usage};
 
 pub(super) fn poison(graph: &mut Structure, culling: &Culling, facts: &DeviceFacts) {
-    let can_fill = |resource: &crate::declared::Resource| {
-        resource.external.is_none()
-            && resource.texture().is_none_or(|desc| facts.format(desc.format).usage.contains(Usage::COPY_DESTINATION))
+    let can_clear =
+        |format: Format| check_clear(format).is_ok() && facts.format(format).usage.contains(Usage::COPY_DESTINATION);
+    let can_fill = |resource: &Resource| {
+        resource.external.is_none() && resource.texture().is_none_or(|desc| can_clear(desc.format))
     };
     let mut is_waiting: Vec<bool> = graph.resources.iter().map(can_fill).collect();
     let mut holds_poison = Cells::new(graph, can_fill);
     // All ones are a NaN. But as a count they keep a GPU drawing for years, and as an index they can fault it.
     let mut words = vec![u32::MAX; graph.resources.len()];
-    for usage in graph.uses.iter().filter(|usage| usage.access.intersects(Access::INDIRECT | Access::INDICES)) {
+    let steering = Access::INDIRECT | Access::INDICES | Access::BUILDS | Access::BINDING_TABLE;
+    for usage in graph.uses.iter().filter(|usage| usage.access.intersects(steering)) {
         words[usage.resource.get()] = 0;
     }
     for (pass, &fate) in std::mem::take(&mut graph.passes).into_iter().zip(&culling.fates) {
@@ -23,14 +26,7 @@ pub(super) fn poison(graph: &mut Structure, culling: &Culling, facts: &DeviceFac
             let Use { resource, range, .. } = graph.uses[index];
             if std::mem::take(&mut is_waiting[resource.get()]) {
                 let uses = graph.add_uses([Use::added(resource, graph[resource].whole(), Access::COPY_WRITE)]);
-                graph.passes.push(Pass {
-                    kind: PassKind::Copy,
-                    flags: PassFlags::empty(),
-                    uses,
-                    area: None,
-                    body: Body::Poison(words[resource.get()]),
-                    origin: pass.origin,
-                });
+                graph.passes.push(Pass::new(PassKind::Copy, uses, Body::Poison(words[resource.get()]), pass.origin));
             }
             if holds_poison.values(resource, range).any(|&holds| holds) {
                 holds_poison.fill(resource, range, false);

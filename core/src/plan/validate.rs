@@ -1,16 +1,15 @@
 //! Finds the mistakes in a frame. This runs once for each structure, so frames that repeat pay nothing.
 
+use super::attachments::{check_attachments, mark_partial_writes, share_depth};
 use super::cells::Cells;
 use super::{Blame, Lowered};
-use crate::backend::{DeviceFacts, Load};
-use crate::check::{Size, check_depth_is_kept, check_desc, check_texture_binding};
-use crate::declared::{
-    Body, Contents, Pass, PassFlags, PassIndex, PassKind, Payload, ResourceIndex, Role, Structure, Use, Version,
-};
+use crate::backend::{Abilities, DeviceFacts, Load};
+use crate::check::{check_depth_is_kept, check_desc, check_texture_binding};
+use crate::declared::{Body, Contents, Pass, PassFlags, PassIndex, PassKind, Payload, Role, Structure, Use, Version};
 use crate::error::ensure;
 use crate::limits::{MAX_PASSES, MAX_RESOURCES, MAX_SUBRESOURCE_USES, MAX_SUBRESOURCES};
-use crate::pipeline::{Pipeline, TargetFormats};
-use crate::resource::{Access, Layout, Queue, Rect, Shape, TextureDesc, Usage};
+use crate::pipeline::Pipeline;
+use crate::resource::{Access, Format, Layout, Queue, Rect, Stages, Usage};
 use crate::{Error, ErrorKind, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +42,7 @@ pub(super) fn check_declaration(graph: &mut Structure, facts: &DeviceFacts, blam
     for index in (0..graph.passes.len()).map(PassIndex::new) {
         let (pass, now) = (graph[index], Version(index.get() as u32 + 1));
         settle_loads(graph, &pass, &cells);
+        share_depth(graph, &pass);
         let mut is_skipped = pass.area.is_some_and(Rect::is_empty);
         let is_idle = is_skipped;
         for usage in graph.uses_of(&pass) {
@@ -59,7 +59,7 @@ pub(super) fn check_declaration(graph: &mut Structure, facts: &DeviceFacts, blam
                 let cell = &mut cells[cell];
                 // One camera with nothing to draw must not blank the target that it shares with others.
                 let keeps = usage.contents != Contents::Replace
-                    || (usage.role != Role::Plain && (is_idle || pass.area.is_some()));
+                    || (usage.role.is_target() && (is_idle || pass.area.is_some() || pass.slices.count > 0));
                 cell.written = now;
                 cell.holds =
                     if !is_skipped || (keeps && cell.holds == Holds::Data) { Holds::Data } else { Holds::Skipped };
@@ -101,7 +101,16 @@ fn check_resources(graph: &Structure, facts: &DeviceFacts, blame: Blame<'_>) -> 
                 return Err(blame.resource(Error::new(ErrorKind::Unsupported, message), graph, resource.origin));
             }
         }
+        if let Some(external) = resource.external {
+            let needed = Abilities::for_usage(external.usage - Usage::VIEWS);
+            let states = external.entry.access | external.exit.map_or(Access::empty(), |exit| exit.access);
+            let checked = facts.require(needed | Abilities::for_access(states));
+            checked.map_err(|error| blame.resource(error, graph, resource.origin))?;
+        }
         subresources += usize::from(resource.whole().mips) * usize::from(resource.whole().layers);
+    }
+    for &(resource, usage) in &graph.requests {
+        facts.require(Abilities::for_usage(usage)).map_err(|error| blame.resource(error, graph, resource))?;
     }
     ensure!(
         subresources <= MAX_SUBRESOURCES,
@@ -142,13 +151,16 @@ fn check_use(
     let mut is_skipped = resource.has_no_area();
     for cell in cells.of(usage.resource, range) {
         let cell = &mut cells[cell];
-        let agrees = cell.used != now || (cell.used_as == used_as && !usage.contents.writes());
+        let only_reads_again = cell.used_as == used_as && !usage.contents.writes();
+        let agrees = cell.used != now || only_reads_again || usage.role == Role::Shared;
         ensure!(
             agrees,
             Conflict,
             "the pass uses it twice, in ways that exclude each other; write to another resource, mip level or layer"
         );
-        (cell.used, cell.used_as) = (now, used_as);
+        if usage.role != Role::Shared {
+            (cell.used, cell.used_as) = (now, used_as);
+        }
         ensure!(
             usage.version >= cell.written,
             StaleHandle,
@@ -165,86 +177,6 @@ fn check_use(
         }
     }
     Ok(is_skipped)
-}
-
-fn view_desc(graph: &Structure, usage: &Use) -> TextureDesc {
-    graph.view_of(usage).expect("attachments are textures")
-}
-
-fn check_attachments(graph: &Structure, pass: &Pass, facts: &DeviceFacts, blame: Blame<'_>) -> Result<()> {
-    let attachments = || graph.uses_of(pass).iter().filter(|usage| usage.role != Role::Plain);
-    let Some(first) = attachments().next().map(|usage| view_desc(graph, usage)) else {
-        return Err(blame.pass(Error::new(ErrorKind::Invalid, "a raster pass needs an attachment"), pass));
-    };
-    let max_colors = TargetFormats::MAX_COLORS.min(facts.limits.color_attachments as usize);
-    let (mut colors, mut has_depth) = (smallvec::SmallVec::<[_; TargetFormats::MAX_COLORS]>::new(), false);
-    for usage in attachments() {
-        let desc = view_desc(graph, usage);
-        let mut check = || {
-            ensure!(
-                usage.range.is_single() && desc.shape != Shape::Volume,
-                Invalid,
-                "an attachment is one layer of one mip level, not {}; use .mip(n) and .layer(n)",
-                Size(desc)
-            );
-            let (is_resolve, is_depth) =
-                (matches!(usage.role, Role::Resolve { .. }), matches!(usage.role, Role::Depth { .. }));
-            let is_alike = (desc.width, desc.height) == (first.width, first.height)
-                && (is_resolve || desc.samples == first.samples);
-            ensure!(is_alike, SizeMismatch, "it is {}, but the pass's first attachment is {}", Size(desc), Size(first));
-            ensure!(
-                desc.format.is_depth() == is_depth,
-                Invalid,
-                "{:?} cannot be a {} attachment",
-                desc.format,
-                if is_depth { "depth" } else { "colour" }
-            );
-            match usage.role {
-                Role::Depth { .. } => {
-                    ensure!(!std::mem::replace(&mut has_depth, true), Invalid, "a pass has one depth attachment")
-                }
-                Role::Resolve { location } => {
-                    let source = colors.get_mut(usize::from(location)).and_then(Option::take);
-                    ensure!(
-                        first.samples > 1 && desc.samples == 1,
-                        Invalid,
-                        "a resolve turns several samples into one"
-                    );
-                    ensure!(
-                        source == Some(desc.format),
-                        Invalid,
-                        "an attachment is resolved once, into its own format"
-                    );
-                }
-                _ => colors.push(Some(desc.format)),
-            }
-            ensure!(colors.len() <= max_colors, Limit, "a pass has at most {max_colors} colour attachments");
-            let fits = pass.area.is_none_or(|area| Rect::new(0, 0, desc.width, desc.height).contains(area));
-            ensure!(
-                fits,
-                Invalid,
-                "the viewport {:?} does not lie within {}",
-                pass.area.unwrap_or_default(),
-                Size(desc)
-            );
-            Ok(())
-        };
-        check().map_err(|error| blame.both(error, graph, pass, usage.resource))?;
-    }
-    if pass.flags.contains(PassFlags::OWN_RENDERING) && !matches!(pass.body, Body::Native(_) | Body::Parallel(_)) {
-        return Err(blame.pass(Error::new(ErrorKind::Invalid, "only a native pass can open its own render pass"), pass));
-    }
-    Ok(())
-}
-
-fn mark_partial_writes(graph: &mut Structure, pass: &Pass) {
-    if pass.area.is_some_and(|area| [area.width, area.height] != graph.target_of(pass).size) {
-        for usage in &mut graph.uses[pass.uses.range()] {
-            if usage.role != Role::Plain && usage.contents == Contents::Replace {
-                usage.contents = Contents::Patch;
-            }
-        }
-    }
 }
 
 /// The rewriter reads the code of declarative passes by their interfaces, so the two must agree before it does.
@@ -272,8 +204,7 @@ pub(super) fn check_against_device(
             return Err(blame.pass(Error::new(ErrorKind::Unsupported, "the device has no compute shaders"), pass));
         }
         for usage in graph.uses_of(pass) {
-            check_usage(graph, usage.resource, usage.access, facts)
-                .map_err(|error| blame.both(error, graph, pass, usage.resource))?;
+            check_usage(graph, pass, usage, facts).map_err(|error| blame.both(error, graph, pass, usage.resource))?;
         }
         if let Body::Kernel(index) = pass.body {
             let kernel = &graph.kernels[index as usize];
@@ -284,15 +215,34 @@ pub(super) fn check_against_device(
 }
 
 #[inline]
-fn check_usage(graph: &Structure, resource: ResourceIndex, access: Access, facts: &DeviceFacts) -> Result<()> {
-    let (resource, needed) = (&graph[resource], access.usage());
+fn check_usage(graph: &Structure, pass: &Pass, usage: &Use, facts: &DeviceFacts) -> Result<()> {
+    let (resource, mut needed) = (&graph[usage.resource], usage.access.usage());
+    facts.require(Abilities::for_access(usage.access))?;
+    let needs_graphics = Access::of_stages(Stages::all() - Stages::DISPATCHED)
+        | Access::VERTICES
+        | Access::INDICES
+        | Access::SHADING_RATE;
+    ensure!(
+        !pass.flags.contains(PassFlags::ASYNC) || !usage.access.intersects(needs_graphics),
+        Invalid,
+        "the compute queue has no {:?}",
+        usage.access & needs_graphics
+    );
     ensure!(
         facts.compute || !needed.contains(Usage::STORAGE),
         Unsupported,
         "the device has no storage images or buffers"
     );
     ensure!(facts.indirect || !needed.contains(Usage::INDIRECT), Unsupported, "the device has no indirect draws");
+    let misplaced = match resource.texture() {
+        Some(_) => needed - Usage::BY_FORMAT,
+        None => needed & (Usage::BY_FORMAT - Usage::BUFFER),
+    };
+    let kind = if resource.texture().is_some() { "texture" } else { "buffer" };
+    ensure!(misplaced.is_empty(), Invalid, "a {kind} cannot be used for {misplaced:?}");
     if let Some(desc) = resource.texture() {
+        // Stencil beside a depth is sampled on the terms of their format.
+        let desc = desc.format(usage.view.filter(|view| !view.is_depth()).unwrap_or(desc.format));
         let lacking = needed - facts.format(desc.format).usage;
         ensure!(lacking.is_empty(), UnsupportedFormat, "the device cannot use {:?} for {lacking:?}", desc.format);
         ensure!(
@@ -301,9 +251,26 @@ fn check_usage(graph: &Structure, resource: ResourceIndex, access: Access, facts
             "a multisampled texture cannot be a storage image"
         );
     }
+    if let (Some(view), Some(desc)) = (usage.view, resource.texture())
+        && usage.role != Role::Shared
+    {
+        check_view(desc.format, view, needed, facts)?;
+        needed.set(Usage::VIEWS, !view.is_depth());
+    }
     let lacking = resource.external.map_or(Usage::empty(), |external| needed - external.usage);
     ensure!(lacking.is_empty(), MissingUsage, "it was made without {lacking:?}");
     Ok(())
+}
+
+fn check_view(format: Format, view: Format, needed: Usage, facts: &DeviceFacts) -> Result<()> {
+    ensure!(format.can_be_viewed_as(view), Invalid, "{format:?} cannot be seen as {view:?}");
+    ensure!(!needed.intersects(Usage::COPY), Invalid, "a transfer takes it in its own format, not as {view:?}");
+    ensure!(
+        !view.is_depth() || needed == Usage::SAMPLED,
+        Invalid,
+        "the stencil of {format:?} can only be sampled alone"
+    );
+    facts.require(Abilities::FORMAT_VIEWS)
 }
 
 fn check_kernel(
@@ -328,9 +295,9 @@ fn check_kernel(
             Binding,
             "\"{name}\" takes vertex buffers, which a full-screen pass has none of"
         );
-        match uses.iter().any(|usage| usage.access == Access::DEPTH_TEST) {
-            true => check_depth_is_kept(pipeline, graph.target_of(pass).formats.depth()),
-            false => Ok(()),
+        match uses.iter().find(|usage| matches!(usage.role, Role::Depth { .. })) {
+            Some(depth) => check_depth_is_kept(pipeline, graph.target_of(pass).formats.depth(), depth.access.layout()),
+            None => Ok(()),
         }
     };
     check_pipeline().map_err(|error| blame.pass(error, pass))?;
@@ -344,8 +311,8 @@ fn check_kernel(
             );
         };
         let usage = &uses[bound.use_offset as usize];
-        if let Some(desc) = graph[usage.resource].texture() {
-            check_texture_binding(binding, desc, usage.range, &bound.sampler, facts)
+        if let Some(desc) = graph.seen_by(usage) {
+            check_texture_binding(binding, &desc, usage.range, &bound.sampler, facts)
                 .map_err(|error| blame.both(error, graph, pass, usage.resource))?;
         }
     }

@@ -22,11 +22,14 @@ impl Scalar {
     /// The type that shaders use for a format's channels.
     pub const fn of(format: Format) -> Self {
         match format.encoding() {
-            Encoding::Uint => Self::Uint,
+            Encoding::Uint | Encoding::Stencil => Self::Uint,
             Encoding::Sint => Self::Int,
-            Encoding::Unorm | Encoding::Srgb | Encoding::Float | Encoding::Depth | Encoding::DepthStencil => {
-                Self::Float
-            }
+            Encoding::Unorm
+            | Encoding::Snorm
+            | Encoding::Srgb
+            | Encoding::Float
+            | Encoding::Depth
+            | Encoding::DepthStencil => Self::Float,
         }
     }
 }
@@ -80,6 +83,8 @@ pub enum Dimension {
     Volume,
     /// `sampler2DMS`
     Multisampled,
+    /// `samplerCubeArray`
+    CubeArray,
 }
 
 /// What must be bound to a [`Binding`].

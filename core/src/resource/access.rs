@@ -1,127 +1,193 @@
 //! The ways in which the GPU uses a resource.
 
-use super::Stages;
-
-bitflags::bitflags! {
-    /// What a resource must be created for. It is inferred for transient resources.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Usage: u16 {
-        /// Sampled by shaders.
-        const SAMPLED = 1;
-        /// A storage image or buffer.
-        const STORAGE = 1 << 1;
-        /// A colour or depth attachment.
-        const ATTACHMENT = 1 << 2;
-        /// Read by copies, blits and read-backs.
-        const COPY_SOURCE = 1 << 3;
-        /// Written by copies, blits and uploads.
-        const COPY_DESTINATION = 1 << 4;
-        /// A vertex buffer.
-        const VERTEX = 1 << 5;
-        /// An index buffer.
-        const INDEX = 1 << 6;
-        /// Holds the arguments of draws and dispatches.
-        const INDIRECT = 1 << 7;
-        /// A uniform buffer.
-        const UNIFORM = 1 << 8;
-    }
-}
-
-impl Usage {
-    /// All that a texture can have.
-    pub const TEXTURE: Self = Self::SAMPLED.union(Self::STORAGE).union(Self::ATTACHMENT).union(Self::COPY);
-    /// All that a buffer can have.
-    pub const BUFFER: Self = Self::all().difference(Self::SAMPLED).difference(Self::ATTACHMENT);
-    /// Both sides of a copy.
-    pub const COPY: Self = Self::COPY_SOURCE.union(Self::COPY_DESTINATION);
-}
+use super::{Layout, Stages, Usage};
 
 bitflags::bitflags! {
     /// A set of accesses, each a pipeline stage and what it does to memory.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Access: u32 {
+    pub struct Access: u64 {
         /// The vertex shader samples.
         const VERTEX_SAMPLE = 1;
         /// The fragment shader samples.
         const FRAGMENT_SAMPLE = 1 << 1;
         /// The compute shader samples.
         const COMPUTE_SAMPLE = 1 << 2;
+        /// A tessellation shader samples.
+        const TESSELLATION_SAMPLE = 1 << 3;
+        /// The geometry shader samples.
+        const GEOMETRY_SAMPLE = 1 << 4;
+        /// The task shader samples.
+        const TASK_SAMPLE = 1 << 5;
+        /// The mesh shader samples.
+        const MESH_SAMPLE = 1 << 6;
+        /// A ray tracing shader samples.
+        const RAY_TRACING_SAMPLE = 1 << 7;
         /// The vertex shader reads a uniform buffer.
-        const VERTEX_UNIFORM = 1 << 3;
+        const VERTEX_UNIFORM = 1 << 8;
         /// The fragment shader reads a uniform buffer.
-        const FRAGMENT_UNIFORM = 1 << 4;
+        const FRAGMENT_UNIFORM = 1 << 9;
         /// The compute shader reads a uniform buffer.
-        const COMPUTE_UNIFORM = 1 << 5;
+        const COMPUTE_UNIFORM = 1 << 10;
+        /// A tessellation shader reads a uniform buffer.
+        const TESSELLATION_UNIFORM = 1 << 11;
+        /// The geometry shader reads a uniform buffer.
+        const GEOMETRY_UNIFORM = 1 << 12;
+        /// The task shader reads a uniform buffer.
+        const TASK_UNIFORM = 1 << 13;
+        /// The mesh shader reads a uniform buffer.
+        const MESH_UNIFORM = 1 << 14;
+        /// A ray tracing shader reads a uniform buffer.
+        const RAY_TRACING_UNIFORM = 1 << 15;
         /// The vertex shader reads storage.
-        const VERTEX_READ = 1 << 6;
+        const VERTEX_READ = 1 << 16;
         /// The fragment shader reads storage.
-        const FRAGMENT_READ = 1 << 7;
+        const FRAGMENT_READ = 1 << 17;
         /// The compute shader reads storage.
-        const COMPUTE_READ = 1 << 8;
+        const COMPUTE_READ = 1 << 18;
+        /// A tessellation shader reads storage.
+        const TESSELLATION_READ = 1 << 19;
+        /// The geometry shader reads storage.
+        const GEOMETRY_READ = 1 << 20;
+        /// The task shader reads storage.
+        const TASK_READ = 1 << 21;
+        /// The mesh shader reads storage.
+        const MESH_READ = 1 << 22;
+        /// A ray tracing shader reads storage.
+        const RAY_TRACING_READ = 1 << 23;
         /// The vertex shader writes storage.
-        const VERTEX_WRITE = 1 << 9;
+        const VERTEX_WRITE = 1 << 24;
         /// The fragment shader writes storage.
-        const FRAGMENT_WRITE = 1 << 10;
+        const FRAGMENT_WRITE = 1 << 25;
         /// The compute shader writes storage.
-        const COMPUTE_WRITE = 1 << 11;
+        const COMPUTE_WRITE = 1 << 26;
+        /// A tessellation shader writes storage.
+        const TESSELLATION_WRITE = 1 << 27;
+        /// The geometry shader writes storage.
+        const GEOMETRY_WRITE = 1 << 28;
+        /// The task shader writes storage.
+        const TASK_WRITE = 1 << 29;
+        /// The mesh shader writes storage.
+        const MESH_WRITE = 1 << 30;
+        /// A ray tracing shader writes storage.
+        const RAY_TRACING_WRITE = 1 << 31;
+        /// The vertex shader traces rays through an acceleration structure.
+        const VERTEX_TRACE = 1 << 32;
+        /// The fragment shader traces rays through an acceleration structure.
+        const FRAGMENT_TRACE = 1 << 33;
+        /// The compute shader traces rays through an acceleration structure.
+        const COMPUTE_TRACE = 1 << 34;
+        /// A tessellation shader traces rays through an acceleration structure.
+        const TESSELLATION_TRACE = 1 << 35;
+        /// The geometry shader traces rays through an acceleration structure.
+        const GEOMETRY_TRACE = 1 << 36;
+        /// The task shader traces rays through an acceleration structure.
+        const TASK_TRACE = 1 << 37;
+        /// The mesh shader traces rays through an acceleration structure.
+        const MESH_TRACE = 1 << 38;
+        /// A ray tracing shader traces rays through an acceleration structure.
+        const RAY_TRACING_TRACE = 1 << 39;
         /// Vertex attributes are fetched.
-        const VERTICES = 1 << 12;
+        const VERTICES = 1 << 40;
         /// Indices are fetched.
-        const INDICES = 1 << 13;
+        const INDICES = 1 << 41;
         /// The arguments of a draw or dispatch are fetched.
-        const INDIRECT = 1 << 14;
-        /// A colour attachment is loaded, blended, stored or resolved into.
-        const COLOR_ATTACHMENT = 1 << 15;
+        const INDIRECT = 1 << 42;
+        /// A colour attachment is loaded, blended or stored, or any attachment is resolved into.
+        const COLOR_ATTACHMENT = 1 << 43;
         /// Depth and stencil are tested and written.
-        const DEPTH_ATTACHMENT = 1 << 16;
+        const DEPTH_ATTACHMENT = 1 << 44;
         /// Depth and stencil are only tested.
-        const DEPTH_TEST = 1 << 17;
+        const DEPTH_TEST = 1 << 45;
+        /// Depth and stencil are tested, and only stencil is written.
+        const STENCIL_ONLY = 1 << 46;
+        /// Depth and stencil are tested, and only depth is written.
+        const DEPTH_ONLY = 1 << 47;
+        /// A resolve reads the samples of depth and stencil.
+        const DEPTH_RESOLVE = 1 << 48;
         /// A copy or blit reads.
-        const COPY_READ = 1 << 18;
+        const COPY_READ = 1 << 49;
         /// A copy, blit or clear writes.
-        const COPY_WRITE = 1 << 19;
+        const COPY_WRITE = 1 << 50;
         /// The CPU reads.
-        const HOST_READ = 1 << 20;
+        const HOST_READ = 1 << 51;
         /// Any command reads.
-        const ANY_READ = 1 << 21;
+        const ANY_READ = 1 << 52;
         /// Any command reads or writes.
-        const ANY_WRITE = 1 << 22;
+        const ANY_WRITE = 1 << 53;
+        /// The build of an acceleration structure reads geometry or instances.
+        const BUILD_INPUT = 1 << 54;
+        /// A build, update, copy or query reads an acceleration structure.
+        const BUILD_READ = 1 << 55;
+        /// A build, update or copy writes an acceleration structure.
+        const BUILD_WRITE = 1 << 56;
+        /// A build reads and writes its scratch space.
+        const BUILD_SCRATCH = 1 << 57;
+        /// Ray tracing reads a shader binding table.
+        const BINDING_TABLE = 1 << 58;
+        /// Conditional rendering reads its condition.
+        const CONDITION = 1 << 59;
+        /// The rasteriser reads a shading-rate image.
+        const SHADING_RATE = 1 << 60;
     }
 }
 
 impl Access {
+    /// Sampling, by any stage.
+    pub const SAMPLES: Self = Self::sample(Stages::all());
+    /// Reads and writes of storage, by any stage.
+    pub const STORAGE: Self = Self::storage_read(Stages::all()).union(Self::STORAGE_WRITES);
     /// Writes to storage, by any stage.
     pub const STORAGE_WRITES: Self = Self::storage_write(Stages::all());
+    /// Every access to an attachment.
+    pub const ATTACHMENTS: Self = Self::ATTACHMENT_WRITES.union(Self::DEPTH_TEST).union(Self::DEPTH_RESOLVE);
     /// Every access that changes memory.
     pub const WRITES: Self = Self::STORAGE_WRITES
-        .union(Self::COLOR_ATTACHMENT)
-        .union(Self::DEPTH_ATTACHMENT)
+        .union(Self::ATTACHMENT_WRITES)
         .union(Self::COPY_WRITE)
+        .union(Self::BUILD_WRITE)
+        .union(Self::BUILD_SCRATCH)
         .union(Self::ANY_WRITE);
+    /// Every access of an acceleration structure's build.
+    pub const BUILDS: Self =
+        Self::BUILD_INPUT.union(Self::BUILD_READ).union(Self::BUILD_WRITE).union(Self::BUILD_SCRATCH);
 
-    pub(crate) const SAMPLES: Self = Self::sample(Stages::all());
-    pub(crate) const STORAGE: Self = Self::storage_read(Stages::all()).union(Self::STORAGE_WRITES);
-    pub(crate) const ATTACHMENTS: Self = Self::COLOR_ATTACHMENT.union(Self::DEPTH_ATTACHMENT).union(Self::DEPTH_TEST);
+    const ATTACHMENT_WRITES: Self =
+        Self::COLOR_ATTACHMENT.union(Self::DEPTH_ATTACHMENT).union(Self::STENCIL_ONLY).union(Self::DEPTH_ONLY);
 
-    // Each kind of shader access has three bits, in the order of `Stages`.
+    // Each kind of shader access has eight bits, in the order of `Stages`.
     const fn by(self, stages: Stages) -> Self {
-        Self::from_bits_retain(self.bits() * stages.intersection(Stages::all()).bits() as u32)
+        Self::from_bits_retain(self.bits() * stages.bits() as u64)
     }
 
-    pub(crate) const fn sample(stages: Stages) -> Self {
+    /// These stages sample.
+    pub const fn sample(stages: Stages) -> Self {
         Self::VERTEX_SAMPLE.by(stages)
     }
 
-    pub(crate) const fn uniform(stages: Stages) -> Self {
+    /// These stages read a uniform buffer.
+    pub const fn uniform(stages: Stages) -> Self {
         Self::VERTEX_UNIFORM.by(stages)
     }
 
-    pub(crate) const fn storage_read(stages: Stages) -> Self {
+    /// These stages read storage.
+    pub const fn storage_read(stages: Stages) -> Self {
         Self::VERTEX_READ.by(stages)
     }
 
-    pub(crate) const fn storage_write(stages: Stages) -> Self {
+    /// These stages write storage.
+    pub const fn storage_write(stages: Stages) -> Self {
         Self::VERTEX_WRITE.by(stages)
+    }
+
+    /// These stages trace rays through an acceleration structure.
+    pub const fn trace(stages: Stages) -> Self {
+        Self::VERTEX_TRACE.by(stages)
+    }
+
+    /// All that these stages can do.
+    pub const fn of_stages(stages: Stages) -> Self {
+        let reads = Self::sample(stages).union(Self::uniform(stages)).union(Self::storage_read(stages));
+        reads.union(Self::storage_write(stages)).union(Self::trace(stages))
     }
 
     /// Whether any of them changes memory.
@@ -131,7 +197,7 @@ impl Access {
 
     #[inline]
     pub(crate) fn usage(self) -> Usage {
-        const NEEDS: [(Access, Usage); 9] = [
+        const NEEDS: [(Access, Usage); 15] = [
             (Access::SAMPLES, Usage::SAMPLED),
             (Access::STORAGE, Usage::STORAGE),
             (Access::ATTACHMENTS, Usage::ATTACHMENT),
@@ -141,6 +207,12 @@ impl Access {
             (Access::INDICES, Usage::INDEX),
             (Access::INDIRECT, Usage::INDIRECT),
             (Access::uniform(Stages::all()), Usage::UNIFORM),
+            (Access::trace(Stages::all()).union(Access::BUILD_READ).union(Access::BUILD_WRITE), Usage::STRUCTURE),
+            (Access::BUILD_INPUT, Usage::BUILD_INPUT),
+            (Access::BUILD_SCRATCH, Usage::BUILD_SCRATCH),
+            (Access::BINDING_TABLE, Usage::BINDING_TABLE),
+            (Access::CONDITION, Usage::CONDITION),
+            (Access::SHADING_RATE, Usage::SHADING_RATE),
         ];
         NEEDS
             .iter()
@@ -150,94 +222,35 @@ impl Access {
     /// The layout that a texture needs for one declared use.
     #[inline]
     pub(crate) fn layout(self) -> Layout {
-        if self.intersects(Self::STORAGE) {
+        if Self::SAMPLES.contains(self) {
+            Layout::ReadOnly
+        } else if self == Self::COLOR_ATTACHMENT {
+            Layout::Attachment
+        } else {
+            self.rarer_layout()
+        }
+    }
+
+    #[inline]
+    fn rarer_layout(self) -> Layout {
+        if self.intersects(Self::STORAGE.union(Self::ANY_READ).union(Self::ANY_WRITE)) {
             Layout::General
         } else if self.intersects(Self::COLOR_ATTACHMENT.union(Self::DEPTH_ATTACHMENT)) {
             Layout::Attachment
-        } else if self.contains(Self::COPY_READ) {
+        } else if self == Self::COPY_READ {
             Layout::CopySource
-        } else if self.contains(Self::COPY_WRITE) {
+        } else if self == Self::COPY_WRITE {
             Layout::CopyDestination
-        } else {
+        } else if self == Self::SHADING_RATE {
+            Layout::ShadingRate
+        } else if self.contains(Self::STENCIL_ONLY) {
+            Layout::DepthReadOnly
+        } else if self.contains(Self::DEPTH_ONLY) {
+            Layout::StencilReadOnly
+        } else if Self::SAMPLES.union(Self::ATTACHMENTS).contains(self) {
             Layout::ReadOnly
+        } else {
+            Layout::General
         }
-    }
-}
-
-/// How a texture's memory is arranged for an access. Back ends without layouts ignore it, and buffers have none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Layout {
-    /// The contents are not kept.
-    #[default]
-    Undefined,
-    /// For storage images, and anything else.
-    General,
-    /// For a colour attachment, or a depth attachment that is written.
-    Attachment,
-    /// For sampling, and for depth that is only tested.
-    ReadOnly,
-    /// For copying from.
-    CopySource,
-    /// For copying to.
-    CopyDestination,
-    /// For showing in a window.
-    Present,
-}
-
-/// One of the device's queues.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Queue {
-    /// The queue that does everything.
-    #[default]
-    Main,
-    /// The second queue, for async compute.
-    Compute,
-}
-
-impl Queue {
-    /// The other queue.
-    #[must_use]
-    pub const fn other(self) -> Self {
-        match self {
-            Self::Main => Self::Compute,
-            Self::Compute => Self::Main,
-        }
-    }
-}
-
-/// An imported resource's state at the edge of a frame.
-///
-/// On entry, `access` is what the host did last, or the stage at which it waits for a semaphore.
-/// On exit, it is what the host does next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct State {
-    /// The accesses on the host's side.
-    pub access: Access,
-    /// A texture's layout. `Undefined` says, on entry, that it holds nothing; on exit, that any layout will do.
-    pub layout: Layout,
-    /// The queue that owns the resource.
-    pub queue: Queue,
-}
-
-impl State {
-    /// A swapchain image whose acquire semaphore is awaited at the colour attachment stage.
-    pub const ACQUIRED: Self = Self::new(Access::COLOR_ATTACHMENT, Layout::Undefined);
-    /// A swapchain image that is presented next.
-    pub const PRESENT: Self = Self::new(Access::empty(), Layout::Present);
-    /// A texture that fragment shaders sample.
-    pub const SAMPLED: Self = Self::new(Access::FRAGMENT_SAMPLE, Layout::ReadOnly);
-    /// A resource that the host may use in any way.
-    pub const ANY: Self = Self::new(Access::ANY_WRITE, Layout::General);
-
-    /// A state on the main queue.
-    pub const fn new(access: Access, layout: Layout) -> Self {
-        Self { access, layout, queue: Queue::Main }
-    }
-
-    /// The same on another queue.
-    #[must_use]
-    pub const fn on(self, queue: Queue) -> Self {
-        Self { queue, ..self }
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{Encoding, Format};
+use crate::Result;
 use crate::error::ensure;
-use crate::{Error, ErrorKind, Result};
 
 /// What a back end clears a texture to. The variant suits the texture's format, which can hold each number.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,25 +21,26 @@ impl ClearColor {
     /// An integer format takes the whole part of each number, or the nearest that it can hold.
     #[inline]
     pub(crate) fn from_floats(format: Format, value: [f32; 4]) -> Self {
-        match integer_range(format) {
-            None => Self::Float(value),
-            Some(range) => Self::saturated(format, value.map(|part| part as i64), range),
+        match format.encoding() {
+            Encoding::Uint | Encoding::Sint => Self::saturated(format, value.map(|part| part as i64)),
+            _ => Self::Float(value),
         }
     }
 
     pub(crate) fn from_integers(format: Format, value: [i64; 4]) -> Result<Self> {
-        let Some(range) = integer_range(format) else {
-            return Err(Error::new(ErrorKind::Invalid, format!("{format:?} holds no integers; clear it to a colour")));
-        };
-        for part in &value[..format.channels() as usize] {
+        let holds_integers = format.is_integer() && !format.is_depth();
+        ensure!(holds_integers, Invalid, "{format:?} holds no integers; clear it to a colour");
+        for (part, range) in value.iter().zip(integer_ranges(format)).take(format.channels() as usize) {
             ensure!(range.contains(part), Invalid, "{format:?} holds {} to {}, not {part}", range.start(), range.end());
         }
-        Ok(Self::saturated(format, value, range))
+        Ok(Self::saturated(format, value))
     }
 
     /// Both APIs leave an integer that is too large undefined.
-    fn saturated(format: Format, value: [i64; 4], range: RangeInclusive<i64>) -> Self {
-        let value = value.map(|part| part.clamp(*range.start(), *range.end()));
+    fn saturated(format: Format, mut value: [i64; 4]) -> Self {
+        for (part, range) in value.iter_mut().zip(integer_ranges(format)) {
+            *part = (*part).clamp(*range.start(), *range.end());
+        }
         match format.encoding() {
             Encoding::Sint => Self::Sint(value.map(|part| part as i32)),
             _ => Self::Uint(value.map(|part| part as u32)),
@@ -66,13 +67,11 @@ impl ClearColor {
     }
 }
 
-/// What each channel can hold, if the format is one of integers.
-#[inline]
-fn integer_range(format: Format) -> Option<RangeInclusive<i64>> {
-    let bits = || 8 * format.texel_bytes() / format.channels();
-    match format.encoding() {
-        Encoding::Uint => Some(0..=(1 << bits()) - 1),
-        Encoding::Sint => Some(-(1 << (bits() - 1))..=(1 << (bits() - 1)) - 1),
-        Encoding::Unorm | Encoding::Srgb | Encoding::Float | Encoding::Depth | Encoding::DepthStencil => None,
-    }
+/// What each channel of a format of integers can hold.
+fn integer_ranges(format: Format) -> [RangeInclusive<i64>; 4] {
+    format.channel_bits().map(|bits| {
+        let count = 1 << bits;
+        let least = if format.encoding() == Encoding::Sint { -(count / 2) } else { 0 };
+        least..=least + count - 1
+    })
 }

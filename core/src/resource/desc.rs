@@ -13,6 +13,8 @@ pub enum Shape {
     Cube,
     /// A 3D texture. Its slices are one layer.
     Volume,
+    /// Cubes, each in six layers.
+    CubeArray,
 }
 
 /// A texture's size and format. Each method returns a changed copy.
@@ -25,7 +27,7 @@ pub struct TextureDesc {
     pub height: u32,
     /// A volume's slices; otherwise 1.
     pub depth: u32,
-    /// An array's layers, 6 for a cube; otherwise 1.
+    /// An array's layers, 6 for each cube; otherwise 1.
     pub layers: u32,
     /// Mip levels.
     pub mips: u8,
@@ -92,6 +94,12 @@ impl TextureDesc {
         Self { shape: Shape::Cube, layers: 6, depth: 1, ..self }
     }
 
+    /// As an array of cube maps.
+    #[must_use]
+    pub const fn cube_array(self, cubes: u32) -> Self {
+        Self { shape: Shape::CubeArray, layers: cubes.saturating_mul(6), depth: 1, ..self }
+    }
+
     /// As a 3D texture.
     #[must_use]
     pub const fn volume(self, depth: u32) -> Self {
@@ -115,11 +123,16 @@ impl TextureDesc {
         Subresources { mip: 0, mips: self.mips, layer: 0, layers: self.layers.try_into().unwrap_or(u16::MAX) }
     }
 
-    /// The size of one sample of every texel of `range`, tightly packed.
+    /// The size of one sample of every texel of `range`, tightly packed. Compressed rows and columns are whole blocks.
     pub fn packed_bytes(&self, range: Subresources) -> u64 {
-        let product = |factors: [u32; 3]| factors.into_iter().fold(1, |all: u64, one| all.saturating_mul(one.into()));
-        let texels = range.mip_levels().fold(0, |sum: u64, mip| sum.saturating_add(product(self.extent(mip))));
-        texels.saturating_mul(u64::from(range.layers) * u64::from(self.format.texel_bytes()))
+        let [block_width, block_height] = self.format.block_size();
+        let blocks_in = |mip| {
+            let [width, height, depth] = self.extent(mip);
+            let area = u64::from(width.div_ceil(block_width)) * u64::from(height.div_ceil(block_height));
+            area.saturating_mul(depth.into())
+        };
+        let blocks = range.mip_levels().map(blocks_in).fold(0, u64::saturating_add);
+        blocks.saturating_mul(u64::from(range.layers) * u64::from(self.format.texel_bytes()))
     }
 
     pub(crate) fn max_mips(&self) -> u8 {

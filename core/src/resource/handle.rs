@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::{Shape, Subresources, TextureDesc};
+use super::{Format, Shape, Subresources, TextureDesc};
 use crate::{Error, ErrorKind};
 
 /// A resource's place in its frame.
@@ -47,6 +47,8 @@ pub struct Reference {
     pub(crate) resource: ResourceIndex,
     pub(crate) version: Version,
     pub(crate) range: Subresources,
+    /// The format that a texture is seen in, unless that is its own.
+    pub(crate) view: Option<Format>,
 }
 
 /// A [`Texture`] or a [`Buffer`].
@@ -82,7 +84,27 @@ impl Texture {
             _ if range.layers == 1 => Shape::Flat,
             _ => Shape::Array,
         };
-        TextureDesc { width, height, depth, layers: range.layers.into(), mips: range.mips, shape, ..self.whole }
+        TextureDesc { width, height, depth, layers: range.layers.into(), mips: range.mips, shape, ..self.seen() }
+    }
+
+    /// All of the texture, in the format that this handle sees.
+    #[inline]
+    pub(crate) fn seen(&self) -> TextureDesc {
+        self.whole.format(self.format())
+    }
+
+    /// The format that this handle sees.
+    #[inline]
+    pub fn format(&self) -> Format {
+        self.reference.view.unwrap_or(self.whole.format)
+    }
+
+    /// The same bits in [another format](Format::can_be_viewed_as), for shaders and attachments. Transfers take only
+    /// the texture's own. A persistent or imported colour texture needs [`Usage::VIEWS`](crate::Usage) for it.
+    #[must_use]
+    pub fn view_as(mut self, format: Format) -> Self {
+        self.reference.view = (format != self.whole.format).then_some(format);
+        self
     }
 
     /// The width and height of its first mip level.

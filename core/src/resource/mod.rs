@@ -8,8 +8,10 @@ mod handle;
 mod persistent;
 mod sampler;
 mod stages;
+mod state;
+mod usage;
 
-pub use access::{Access, Layout, Queue, State, Usage};
+pub use access::Access;
 pub use clear::ClearColor;
 pub use desc::{Convention, Rect, Shape, Subresources, TextureDesc};
 pub use format::{Encoding, Format};
@@ -19,3 +21,5 @@ pub(crate) use persistent::{ClearRequest, Identity, IdentityKey, Watch, shared_h
 pub use persistent::{History, PersistentBuffer, PersistentTexture};
 pub use sampler::{Address, Channels, Compare, Filter, Sampler};
 pub use stages::Stages;
+pub use state::{Layout, Queue, State};
+pub use usage::Usage;

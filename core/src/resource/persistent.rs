@@ -83,10 +83,15 @@ impl PersistentTexture {
         Self { texels: Some(texels.into()), ..Self::new(desc) }
     }
 
-    /// A texture like this one with only these usages, and copying. By default it has all that its format allows.
+    /// A texture like this one with only these usages, and copying. By default it has all of [`Usage::TEXTURE`] that its
+    /// format allows.
     #[must_use]
     pub fn usage(self, usage: Usage) -> Self {
-        Self { identity: Identity::default(), usage: usage & Usage::TEXTURE | Usage::COPY, ..self }
+        Self {
+            identity: Identity::default(),
+            usage: (usage - Usage::BUFFER) | (usage & Usage::TEXTURE) | Usage::COPY,
+            ..self
+        }
     }
 
     /// Its size and format.
@@ -101,19 +106,26 @@ impl PersistentTexture {
 pub struct PersistentBuffer {
     pub(crate) identity: Identity,
     pub(crate) bytes: u64,
+    pub(crate) usage: Usage,
     pub(crate) contents: Option<Arc<[u8]>>,
 }
 
 impl PersistentBuffer {
     /// A buffer that holds nothing until a pass writes it.
     pub fn new(bytes: u64) -> Self {
-        Self { identity: Identity::default(), bytes, contents: None }
+        Self { identity: Identity::default(), bytes, usage: Usage::BUFFER, contents: None }
     }
 
     /// A buffer that starts with `contents`.
     pub fn with_contents<T: bytemuck::NoUninit>(contents: &[T]) -> Self {
         let contents: &[u8] = bytemuck::cast_slice(contents);
         Self { contents: Some(contents.into()), ..Self::new(contents.len() as u64) }
+    }
+
+    /// A buffer like this one that has these usages beyond [`Usage::BUFFER`].
+    #[must_use]
+    pub fn usage(self, usage: Usage) -> Self {
+        Self { identity: Identity::default(), usage: Usage::BUFFER | usage, ..self }
     }
 
     /// Its size.

@@ -12,7 +12,24 @@ bitflags::bitflags! {
         const FRAGMENT = 2;
         /// The compute shader.
         const COMPUTE = 4;
+        /// Both tessellation shaders. This and the stages below are for native passes.
+        const TESSELLATION = 8;
+        /// The geometry shader.
+        const GEOMETRY = 16;
+        /// The task shader.
+        const TASK = 32;
+        /// The mesh shader.
+        const MESH = 64;
+        /// All the shaders of a ray tracing pipeline.
+        const RAY_TRACING = 128;
     }
+}
+
+impl Stages {
+    /// Those that a [`Program`](crate::Program) can have.
+    pub const PROGRAM: Self = Self::VERTEX.union(Self::FRAGMENT).union(Self::COMPUTE);
+    /// Those that run outside a render pass.
+    pub(crate) const DISPATCHED: Self = Self::COMPUTE.union(Self::RAY_TRACING);
 }
 
 impl Serialize for Stages {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Graveyard;
-use crate::backend::{Device, DeviceFacts, Object, PipelineId, PipelineSpec, VertexAttribute, VertexSlot};
+use crate::backend::{Abilities, Device, DeviceFacts, Object, PipelineId, PipelineSpec, VertexAttribute, VertexSlot};
 use crate::error::ensure;
 use crate::pipeline::{Fill, Pipeline, RasterState, TargetFormats, Winding};
 use crate::program::{BindingKind, Port, Program, Scalar, Stages};
@@ -163,7 +163,7 @@ fn state_for(mut state: RasterState, target: &TargetFormats, convention: Convent
     if convention == Convention::BottomUp {
         state.front = if state.front == Winding::Clockwise { Winding::CounterClockwise } else { Winding::Clockwise };
     }
-    if target.depth().is_none() {
+    if !target.depth().is_some_and(Format::has_depth) {
         (state.depth_compare, state.depth_write) = (Compare::Always, false);
     }
     state.stencil = state.stencil.filter(|_| target.depth().is_some_and(Format::has_stencil));
@@ -211,12 +211,16 @@ fn check_target(pipeline: &Pipeline, target: &TargetFormats, facts: &DeviceFacts
             );
         }
     }
-    for &format in target.colors() {
+    for (location, &format) in target.colors().iter().enumerate() {
+        let blend = state.output_at(location).blend;
         ensure!(
-            state.blend.is_none() || facts.format(format).blends,
+            blend.is_none() || facts.format(format).blends,
             UnsupportedFormat,
             "the device cannot blend into {format:?}"
         );
+        if blend != state.output_at(0).blend {
+            facts.require(Abilities::INDEPENDENT_BLEND)?;
+        }
     }
     Ok(())
 }
@@ -240,6 +244,7 @@ fn check_limits(program: &Program, facts: &DeviceFacts) -> Result<()> {
         interface.bindings.iter().filter(|binding| !binding.stages.is_empty() && is_kind(&binding.kind)).count() as u64
     };
     // A program that was put together by hand may leave these out of its interface.
+    facts.require(program.check()?.iter().map(|needs| needs.abilities()).collect())?;
     let compute = program.check()?.iter().find(|needs| needs.stage == Stages::COMPUTE);
     let group = compute.map_or(interface.group_size, |needs| needs.group_size);
     let group = if program.is_compute() { group.map(u64::from) } else { [0; 3] };

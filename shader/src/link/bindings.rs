@@ -88,7 +88,7 @@ fn reflect(stage: &Stage, variable: &Variable) -> Result<BindingKind> {
     let image = if is_combined { module.global(word(ty, 0)) } else { Some(ty) };
     let image = image.and_then(ImageType::of).filter(|image| image.is_storage != is_combined).ok_or_else(unknown)?;
     let bad_shape = || {
-        let shapes = "textures are 2D, 2D arrays, cubes, 3D or multisampled, and sampler1D is taken as 2D";
+        let shapes = "textures are 2D, 2D arrays, cubes, cube arrays, 3D or multisampled, and sampler1D is taken as 2D";
         refuse("has a shape that is not supported").note(shapes)
     };
     let dimension = image.dimension().ok_or_else(bad_shape)?;
@@ -111,7 +111,8 @@ impl ImageType {
             }
             Dim::Dim2D if self.is_arrayed => Some(Dimension::Array),
             Dim::Dim2D => Some(Dimension::Flat),
-            Dim::DimCube if !self.is_arrayed => Some(Dimension::Cube),
+            Dim::DimCube if self.is_arrayed => Some(Dimension::CubeArray),
+            Dim::DimCube => Some(Dimension::Cube),
             Dim::Dim3D => Some(Dimension::Volume),
             _ => None,
         }

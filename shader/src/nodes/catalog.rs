@@ -109,7 +109,7 @@ impl Catalog {
     /// The combination as a source, for each of the `stages` that has a skeleton of its name.
     pub fn sources(&self, combination: &Combination, stages: Stages) -> Result<Vec<(Stages, Source)>> {
         let name = combination.skeleton.as_str();
-        let (stem, stated) = classify(name).filter(|found| found.1 != NODE).unwrap_or((name, Stages::all()));
+        let (stem, stated) = classify(name).filter(|found| found.1 != NODE).unwrap_or((name, Stages::PROGRAM));
         let skeletons = self.files(stem, |stage| stage.intersects(stages & stated));
         if skeletons.is_empty() {
             return Err(self.no_skeleton(name, stem, stages));

@@ -134,7 +134,7 @@ impl Composer {
         let combination = combination::parse_stage(name)?;
         self.stages.get_or_build(name, &combination.to_string(), || {
             let _span = tracing::debug_span!("compose", name).entered();
-            let (stage, source) = self.choose(&combination, Stages::all())?;
+            let (stage, source) = self.choose(&combination, Stages::PROGRAM)?;
             self.compiler.check(stage, &source)?;
             let (name, mut reads) = (combination.to_string(), DiskReads::default());
             let glsl = print(&name, &compose(&source, self.compiler.search(), &mut reads)?);

@@ -57,9 +57,10 @@ impl<'a> Kernels<'a> {
         let same_values = match format {
             Format::Bgra8Unorm => Format::Rgba8Unorm,
             Format::Bgra8Srgb => Format::Rgba8Srgb,
+            Format::Bgr10A2Unorm => Format::Rgb10A2Unorm,
             format => format,
         };
-        let finer = (format.texel_bytes() == format.channels()).then_some(Format::Rgba16Float);
+        let finer = (format.channel_bits()[0] <= 8).then_some(Format::Rgba16Float);
         let mut formats = [Some(same_values), finer, Some(Format::Rgba32Float)].into_iter().flatten();
         let fits = |format: &Format| {
             format.stored_as().image_qualifier().is_some() && holds(*format, Usage::STORAGE, self.facts)

@@ -8,6 +8,8 @@ use framewright::{Encoding, Format};
 pub(super) enum Range {
     /// From 0 to 1.
     Unit,
+    /// From -1 to 1.
+    Signed,
     Half,
     /// That of `Rg11B10Float`.
     PackedFloat,
@@ -19,8 +21,9 @@ impl Range {
     pub fn of(format: Format) -> Self {
         match format.encoding() {
             Encoding::Unorm | Encoding::Srgb => Self::Unit,
+            Encoding::Snorm => Self::Signed,
             Encoding::Float if format == Format::Rg11B10Float => Self::PackedFloat,
-            Encoding::Float if format.texel_bytes() == 2 * format.channels() => Self::Half,
+            Encoding::Float if format.channel_bits()[0] == 16 => Self::Half,
             _ => Self::Full,
         }
     }
@@ -29,6 +32,7 @@ impl Range {
     pub fn function(self) -> &'static str {
         match self {
             Self::Unit => "unit_range",
+            Self::Signed => "signed_range",
             Self::Half => "half_range",
             Self::PackedFloat => "packed_float_range",
             Self::Full => "full_range",

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use framewright::program::Stages;
+use rspirv::dr::Operand;
+use rspirv::spirv::Capability;
 use spirv_cross2::SpirvCrossError;
 use spirv_cross2::compile::glsl::{CompilerOptions, GlslVersion};
 use spirv_cross2::targets::Glsl;
@@ -16,7 +18,12 @@ use crate::names::FUNCTIONS_AFTER_330;
 const WORDS_AFTER_330: &str = "buffer precise sample double dvec2 dvec3 dvec4 gl_SampleID gl_SamplePosition \
     gl_SampleMask gl_SampleMaskIn gl_HelperInvocation gl_CullDistance gl_Layer gl_ViewportIndex early_fragment_tests";
 
+/// Empty for a multiview shader, which only Vulkan runs.
 pub(super) fn to_glsl_450(stage: &Stage) -> Result<String> {
+    let multiview = Operand::Capability(Capability::MultiView);
+    if stage.module.ir.capabilities.iter().any(|line| line.operands.contains(&multiview)) {
+        return Ok(String::new());
+    }
     translate(&stage.module, GlslVersion::Glsl450, stage.kind).map_err(|error| {
         let message = format!("OpenGL cannot run this shader: {error}");
         ShaderError::new(ErrorKind::Unsupported, message, Some(stage.source_map.start()))
@@ -40,8 +47,8 @@ fn translate(module: &Module, version: GlslVersion, stage: Stages) -> Result<Str
     let mut options = CompilerOptions::default();
     options.version = version;
     options.enable_420pack_extension = false;
-    // Portable draws start at instance 0, where gl_InstanceID and gl_InstanceIndex agree.
-    options.support_nonzero_base_instance = false;
+    // Only an indirect draw can start past instance 0, where gl_InstanceID and gl_InstanceIndex differ.
+    options.support_nonzero_base_instance = version == GlslVersion::Glsl450;
     options.common.fixup_clipspace = version == GlslVersion::Glsl330 && stage == Stages::VERTEX;
     // The access of an image must stay as the interface reports it.
     options.common.enable_storage_image_qualifier_deduction = false;

@@ -6,13 +6,13 @@ use std::ops::Range;
 
 use super::Recorder;
 use super::site::Site;
-use crate::backend::{Bound, Device, Launch, Slice, View};
+use crate::backend::{Abilities, Bound, CountedDraws, Device, Launch, Slice, View};
 use crate::check;
 use crate::declared::{Contents, PassKind, Role, Use};
 use crate::error::ensure;
 use crate::pipeline::{IndexFormat, Pipeline, UniformValue, Uniforms, set_uniform};
 use crate::program::BindingKind;
-use crate::resource::{Access, Buffer, Rect, Reference, Sampler, Subresources, Texture};
+use crate::resource::{Access, Buffer, Layout, Rect, Reference, Sampler, Subresources, Texture};
 use crate::{Error, ErrorKind, Result};
 
 const MAX_INDIRECT_DRAWS: u64 = 65535;
@@ -75,13 +75,12 @@ impl<'e> Encoder<'e> {
                 program.name(),
                 site.pass.kind
             );
-            if kind == PassKind::Raster
-                && site
-                    .uses
-                    .iter()
-                    .any(|usage| matches!(usage.role, Role::Depth { .. }) && usage.contents == Contents::Read)
-            {
-                check::check_depth_is_kept(pipeline, site.target.formats.depth())?;
+            if let Some(depth) = site.uses.iter().find(|usage| matches!(usage.role, Role::Depth { .. })) {
+                // A pass that only tests may have joined a render pass that writes.
+                let layout = if depth.contents == Contents::Read { Layout::ReadOnly } else { depth.access.layout() };
+                if layout != Layout::Attachment {
+                    check::check_depth_is_kept(pipeline, site.target.formats.depth(), layout)?;
+                }
             }
             let id = this.recorder.pipelines.get(pipeline, site.target.formats, site.pass.convention(), this.device)?;
             this.device.bind_pipeline(id);
@@ -204,24 +203,31 @@ impl<'e> Encoder<'e> {
         })
     }
 
-    /// Draws once for each four words of `arguments`, if there are any: vertices, instances, first vertex, 0.
+    /// Draws once for each four words of `arguments`, if there are any: vertices, instances, first vertex, first
+    /// instance. The last is 0 unless the device has [`Abilities::DRAW_PARAMETERS`].
     ///
     /// Only the GPU reads the arguments of indirect commands, so nothing checks them.
     pub fn draw_indirect(&mut self, arguments: Buffer) -> &mut Self {
         self.launch(|this| Ok(Launch::DrawIndirect(this.arguments(arguments, 16, MAX_INDIRECT_DRAWS)?)))
     }
 
-    /// Draws once for each five words of `arguments`: indices, instances, first index, base vertex, 0.
+    /// Draws once for each five words of `arguments`: indices, instances, first index, base vertex, first instance.
     /// The index buffer must be bound from its start, and hold all the indices that the arguments name.
     pub fn draw_indexed_indirect(&mut self, arguments: Buffer) -> &mut Self {
         self.launch(|this| {
-            ensure!(
-                this.indices.is_some_and(|(indices, _)| indices.offset == 0),
-                Binding,
-                "an indirect draw needs an index buffer bound from its start"
-            );
+            this.check_indices_are_whole()?;
             Ok(Launch::DrawIndexedIndirect(this.arguments(arguments, 20, MAX_INDIRECT_DRAWS)?))
         })
+    }
+
+    /// Like [`draw_indirect`](Self::draw_indirect), for only as many draws as the first word of `count` says.
+    pub fn draw_indirect_count(&mut self, arguments: Buffer, count: Buffer) -> &mut Self {
+        self.attempt(|this| this.draw_counted(arguments, count, false))
+    }
+
+    /// Like [`draw_indexed_indirect`](Self::draw_indexed_indirect), for only as many draws as `count` says.
+    pub fn draw_indexed_indirect_count(&mut self, arguments: Buffer, count: Buffer) -> &mut Self {
+        self.attempt(|this| this.check_indices_are_whole().and_then(|()| this.draw_counted(arguments, count, true)))
     }
 
     /// Runs work groups.
@@ -295,7 +301,7 @@ impl<'e> Encoder<'e> {
             let (slot, binding) = chosen(&this.pipeline)?.binding(name)?;
             check::check_texture_binding(
                 binding,
-                &texture.whole,
+                &texture.seen(),
                 texture.reference.range,
                 &sampler.unwrap_or(Sampler::NEAREST),
                 this.device.facts(),
@@ -344,42 +350,69 @@ impl<'e> Encoder<'e> {
         Ok(())
     }
 
+    fn check_indices_are_whole(&self) -> Result<()> {
+        let is_whole = self.indices.is_some_and(|(indices, _)| indices.offset == 0);
+        ensure!(is_whole, Binding, "an indirect draw needs an index buffer bound from its start");
+        Ok(())
+    }
+
+    fn draw_counted(&mut self, arguments: Buffer, count: Buffer, is_indexed: bool) -> Result<()> {
+        self.device
+            .facts()
+            .require(Abilities::INDIRECT_COUNT)
+            .map_err(|error| self.site.blame(error, count.reference))?;
+        let arguments = self.arguments(arguments, if is_indexed { 20 } else { 16 }, MAX_INDIRECT_DRAWS)?;
+        let word = count.slice(count.offset..count.offset.saturating_add(count.bytes.clamp(1, 4)));
+        let count = self.arguments(word, 4, 1)?;
+        self.bind_for_launch(true)?;
+        if arguments.bytes > 0 {
+            self.device.draw_counted(&CountedDraws { arguments, count, is_indexed });
+        }
+        Ok(())
+    }
+
     fn launch(&mut self, make: impl FnOnce(&mut Self) -> Result<Launch>) -> &mut Self {
         self.attempt(|this| {
             let launch = make(this)?;
-            let (pipeline, scratch) = (chosen(&this.pipeline)?, &this.recorder.scratch);
-            let draws = !matches!(launch, Launch::Dispatch(_) | Launch::DispatchIndirect(_));
-            ensure!(
-                draws == (this.site.pass.kind == PassKind::Raster),
-                Invalid,
-                "a raster pass draws, and a compute pass dispatches"
-            );
-            if std::mem::take(&mut this.has_new_resources) {
-                for (binding, bound) in pipeline.program().interface().bindings.iter().zip(&scratch.bound) {
-                    ensure!(
-                        binding.stages.is_empty() || !matches!(bound, Bound::Nothing),
-                        Binding,
-                        "nothing is bound to \"{}\"",
-                        binding.name
-                    );
-                }
-                this.device.bind_resources(&scratch.bound, &scratch.uniforms)?;
-            }
-            if draws && std::mem::take(&mut this.has_new_geometry) {
-                let (wanted, bound) = (pipeline.vertices().len(), scratch.vertices.len());
-                ensure!(
-                    wanted <= bound,
-                    Binding,
-                    "\"{}\" takes {wanted} vertex buffer(s), and {bound} are bound",
-                    pipeline.program().name()
-                );
-                this.device.bind_geometry(&scratch.vertices[..wanted], this.indices);
-            }
+            this.bind_for_launch(!matches!(launch, Launch::Dispatch(_) | Launch::DispatchIndirect(_)))?;
             if !launch.has_no_arguments() {
                 this.device.launch(&launch);
             }
             Ok(())
         })
+    }
+
+    /// Hands the back end whatever has changed since the last launch.
+    #[inline(always)]
+    fn bind_for_launch(&mut self, draws: bool) -> Result<()> {
+        let (pipeline, scratch) = (chosen(&self.pipeline)?, &self.recorder.scratch);
+        ensure!(
+            draws == (self.site.pass.kind == PassKind::Raster),
+            Invalid,
+            "a raster pass draws, and a compute pass dispatches"
+        );
+        if std::mem::take(&mut self.has_new_resources) {
+            for (binding, bound) in pipeline.program().interface().bindings.iter().zip(&scratch.bound) {
+                ensure!(
+                    binding.stages.is_empty() || !matches!(bound, Bound::Nothing),
+                    Binding,
+                    "nothing is bound to \"{}\"",
+                    binding.name
+                );
+            }
+            self.device.bind_resources(&scratch.bound, &scratch.uniforms)?;
+        }
+        if draws && std::mem::take(&mut self.has_new_geometry) {
+            let (wanted, bound) = (pipeline.vertices().len(), scratch.vertices.len());
+            ensure!(
+                wanted <= bound,
+                Binding,
+                "\"{}\" takes {wanted} vertex buffer(s), and {bound} are bound",
+                pipeline.program().name()
+            );
+            self.device.bind_geometry(&scratch.vertices[..wanted], self.indices);
+        }
+        Ok(())
     }
 }
 

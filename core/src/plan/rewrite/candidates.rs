@@ -3,7 +3,7 @@
 use super::super::Fate;
 use super::Reason;
 use crate::backend::{DeviceFacts, Load};
-use crate::declared::{Body, KernelSource, Pass, PassIndex, PassKind, Payload, Role, Structure, Use};
+use crate::declared::{Body, KernelSource, Pass, PassFlags, PassIndex, PassKind, Payload, Role, Structure, Use};
 use crate::program::BindingKind;
 use crate::resource::{Channels, Convention, Filter, Rect, Sampler, Shape, TextureDesc, Usage};
 use crate::rewrite::{Input, Member, Rewriter, Study, Task};
@@ -117,7 +117,7 @@ fn require(condition: bool, otherwise: &'static str) -> Result<(), Reason> {
 /// What the use sees, if that is one level of one layer of colours.
 fn picture(graph: &Structure, usage: &Use) -> Option<TextureDesc> {
     let view = graph.view_of(usage).filter(|view| view.samples == 1 && view.shape != Shape::Volume)?;
-    let is_colour = !view.format.is_depth() && !view.format.is_integer();
+    let is_colour = view.format.is_writable_color() && !view.format.is_integer();
     (usage.range.is_single() && is_colour).then(|| TextureDesc::new(view.width, view.height, view.format))
 }
 
@@ -164,6 +164,8 @@ fn describe(graph: &Structure, payload: &Payload, pass: &Pass, facts: &DeviceFac
     };
 
     require(!uses.iter().any(|usage| matches!(usage.role, Role::Depth { .. })), "has a depth attachment")?;
+    require(uses.iter().all(|usage| usage.view.is_none()), "sees a texture in another format")?;
+    require(!pass.flags.contains(PassFlags::MULTIVIEW), "draws views")?;
     let mut writes = pass.uses.range().filter(|&usage| graph.uses[usage].contents.writes());
     let (Some(write), None) = (writes.next(), writes.next()) else { return Err("has several targets".into()) };
     let target = picture(graph, &graph.uses[write]).ok_or("writes something other than one picture of colours")?;

@@ -59,6 +59,8 @@ fn check(graph: &Structure, flow: &Flow, copy: PassIndex, source: &Use, target: 
         let clashes = |other: &Use| other.resource == source.resource && other.access.layout() != usage.access.layout();
         if usage.contents != Contents::Read || usage.role != Role::Plain {
             return Err("a later pass draws over the copy");
+        } else if usage.view.is_some() {
+            return Err("a reader sees the copy in another format");
         } else if !is_declarative {
             return Err("a closure reads the copy");
         } else if pass.convention() != Convention::TopDown {

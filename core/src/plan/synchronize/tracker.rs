@@ -6,7 +6,7 @@ use super::aliasing::Aliasing;
 use super::ranges::alike_blocks;
 use super::{Exit, union};
 use crate::backend::{Barrier, Handover, MemoryBarrier};
-use crate::declared::{Contents, External, PassIndex, Resource, ResourceIndex, Span, Structure};
+use crate::declared::{Contents, External, PassIndex, Resource, ResourceIndex, Role, Span, Structure};
 use crate::resource::{Access, Layout, Queue, State, Subresources};
 
 /// What the next access to a subresource has to wait for.
@@ -110,7 +110,7 @@ impl<'a> Tracker<'a> {
             for usage in self.graph.uses_of(&self.graph[pass]) {
                 self.exits[usage.resource.get()].is_written |= usage.contents.writes();
                 // Within a render pass, the API orders the accesses to its attachments.
-                if position > 0 && usage.role.is_attachment() {
+                if (position > 0 && usage.role.is_attachment()) || usage.role == Role::Shared {
                     continue;
                 }
                 let request = Request {

@@ -11,11 +11,11 @@ mod ports;
 mod types;
 
 use module::Module;
-use numbers::class;
+use numbers::{capability, class};
 use ports::Ports;
 
 use super::{Interface, Program, StageCode, Stages};
-use crate::{Error, ErrorKind, Result};
+use crate::{Abilities, Error, ErrorKind, Result};
 
 /// What one stage's SPIR-V asks of a device.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +33,23 @@ pub struct SpirvNeeds {
     pub group_size: [u32; 3],
     /// Its shared memory takes at least this many bytes.
     pub shared_bytes: u64,
+}
+
+impl SpirvNeeds {
+    /// The ability that a capability stands for, if any does.
+    pub fn ability_for(capability: u32) -> Option<Abilities> {
+        match capability {
+            capability::IMAGE_CUBE_ARRAY | capability::SAMPLED_CUBE_ARRAY => Some(Abilities::CUBE_ARRAYS),
+            capability::DRAW_PARAMETERS => Some(Abilities::DRAW_PARAMETERS),
+            capability::MULTIVIEW => Some(Abilities::MULTIVIEW),
+            capability::VIEWPORT_INDEX_LAYER => Some(Abilities::LAYER_OUTPUT),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn abilities(&self) -> Abilities {
+        self.capabilities.iter().copied().filter_map(Self::ability_for).collect()
+    }
 }
 
 /// A fault is the end of a sentence that starts with the stage, as in "uses push constants".

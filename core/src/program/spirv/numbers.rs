@@ -77,6 +77,14 @@ pub(super) mod class {
     pub const STORAGE_BUFFER: u32 = 12;
 }
 
+pub(super) mod capability {
+    pub const IMAGE_CUBE_ARRAY: u32 = 34;
+    pub const SAMPLED_CUBE_ARRAY: u32 = 45;
+    pub const DRAW_PARAMETERS: u32 = 4427;
+    pub const MULTIVIEW: u32 = 4439;
+    pub const VIEWPORT_INDEX_LAYER: u32 = 5254;
+}
+
 pub(super) mod model {
     pub const VERTEX: u32 = 0;
     pub const FRAGMENT: u32 = 4;

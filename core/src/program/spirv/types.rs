@@ -140,6 +140,7 @@ impl Types {
             (dim::FLAT, true, false) => Some(Dimension::Array),
             (dim::FLAT, false, true) => Some(Dimension::Multisampled),
             (dim::CUBE, false, false) => Some(Dimension::Cube),
+            (dim::CUBE, true, false) => Some(Dimension::CubeArray),
             (dim::VOLUME, false, false) => Some(Dimension::Volume),
             _ => None,
         };

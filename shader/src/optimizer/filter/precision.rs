@@ -43,5 +43,5 @@ pub(super) fn allows_pairs(filter: &Shape, input: Format, facts: &DeviceFacts) -
 }
 
 fn has_byte_channels(format: Format) -> bool {
-    format.texel_bytes() == format.channels() && format != Format::Rgb10A2Unorm
+    format.channel_bits()[0] == 8
 }

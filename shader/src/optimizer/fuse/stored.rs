@@ -15,11 +15,12 @@ pub(super) fn through(format: Format, color: &str, has_alpha: bool, rounds: bool
         Range::Unit if format.encoding() == Encoding::Srgb => {
             format!("from_srgb(as_unorm(to_srgb({held}), vec4(255.0)))")
         }
-        Range::Unit if format == Format::Rgb10A2Unorm => format!("as_unorm({held}, vec4(1023.0, 1023.0, 1023.0, 3.0))"),
         Range::Unit => {
-            let bits = 8 * format.texel_bytes() / format.channels();
-            format!("as_unorm({held}, vec4({}.0))", (1_u32 << bits) - 1)
+            // Where blue is stored first, it has as many bits as red.
+            let [red, green, blue, alpha] = format.channel_bits().map(|bits| (1_u32 << bits.max(1)) - 1);
+            format!("as_unorm({held}, vec4({red}.0, {green}.0, {blue}.0, {alpha}.0))")
         }
+        Range::Signed => format!("as_snorm({held}, {}.0)", (1_u32 << (format.channel_bits()[0] - 1)) - 1),
         Range::PackedFloat => format!("as_short_float({held}, vec4(64.0, 64.0, 32.0, 32.0))"),
         Range::Half if has_half_packing => format!("through_half({color}, {has_alpha})"),
         Range::Half => format!("as_short_float({held}, vec4(1024.0))"),

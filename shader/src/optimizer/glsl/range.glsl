@@ -27,6 +27,14 @@ vec4 unit_range(vec4 color) {
 #endif
 }
 
+// NaN becomes 0.
+vec4 signed_range(vec4 color) {
+    uvec4 bits = floatBitsToUint(color);
+    uvec4 magnitude = bits & ~SIGN;
+    vec4 held = uintBitsToFloat(min(magnitude, floatBitsToUint(1.0)) | (bits & SIGN));
+    return mix(held, vec4(0.0), greaterThan(magnitude, uvec4(INFINITE)));
+}
+
 // A finite value stops at `largest`. Infinity and NaN stay.
 vec4 finite_up_to(vec4 color, vec4 largest) {
     uvec4 bits = floatBitsToUint(color);

@@ -28,6 +28,10 @@ vec4 as_unorm(vec4 color, vec4 steps) {
 #endif
 }
 
+vec4 as_snorm(vec4 color, float steps) {
+    return opaque(roundEven(color * steps) * (1.0 / steps));
+}
+
 vec4 as_half(vec4 color) {
     // Without the zero, NVIDIA's compiler drops the round trip.
     uvec2 halves = uvec2(packHalf2x16(color.rg), packHalf2x16(color.ba)) ^ UNFORESEEN_ZERO;

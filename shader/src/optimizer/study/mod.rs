@@ -111,9 +111,10 @@ fn size(desc: TextureDesc) -> [u32; 2] {
 }
 
 fn check_state(state: &RasterState) -> Result<(), &'static str> {
-    if state.blend.is_some() {
+    let output = state.output_at(0);
+    if output.blend.is_some() {
         Err("blends")
-    } else if state.write_mask != [true; 4] {
+    } else if output.write_mask != [true; 4] {
         Err("leaves some channels unwritten")
     } else if state.fill != Fill::Solid {
         Err("draws lines or points")
