@@ -11,7 +11,7 @@ use crate::baseline::Dialect;
 use crate::device::Gl;
 use crate::format::Target;
 use crate::image::{ImageKey, Origin, Plane};
-use crate::pipeline::{LOOSE_UNIFORMS, Place};
+use crate::pipeline::{LOOSE_UNIFORMS, Pair, Place};
 use crate::sampler::SamplerKey;
 use crate::shadow::BufferRange;
 use crate::sys;
@@ -72,6 +72,13 @@ impl Gl {
                 _ => {}
             }
         }
+        for index in 0..self.pipelines[self.pipeline].pairs.len() {
+            let Pair { texture, sampler, unit, target, .. } = self.pipelines[self.pipeline].pairs[index];
+            let Bound::Sampled(view, plain) = resources[texture] else { continue };
+            let sampler =
+                if let Some(Bound::Sampler(own)) = sampler.map(|index| resources[index]) { own } else { plain };
+            self.bind_sampled(unit, target, view, sampler, resources)?;
+        }
         Ok(())
     }
 
@@ -114,7 +121,7 @@ impl Gl {
         let is_stored_to = |bound: &Bound| matches!(bound, Bound::Image(other) if other.texture == view.texture);
         let first = all.iter().find_map(|bound| match bound {
             Bound::Sampled(other, sampler) if other.texture == view.texture => Some((other.range, sampler.channels)),
-            Bound::Nothing | Bound::Sampled(..) | Bound::Image(_) | Bound::Buffer(_) => None,
+            Bound::Nothing | Bound::Sampled(..) | Bound::Sampler(_) | Bound::Image(_) | Bound::Buffer(_) => None,
         });
         first != Some((view.range, channels)) || all.iter().any(is_stored_to)
     }

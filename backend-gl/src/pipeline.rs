@@ -1,5 +1,6 @@
 //! Programs, and the state that goes with them.
 
+use std::collections::BTreeSet;
 use std::ffi::CString;
 
 use framewright::backend::{PipelineId, PipelineSpec, VertexAttribute, VertexSlot};
@@ -27,11 +28,24 @@ pub(crate) enum Place {
     StorageBuffer(u32),
 }
 
+/// GL has no separate samplers, so a separate texture takes a unit for each sampler that it meets.
+#[derive(Clone)]
+pub(crate) struct Pair {
+    /// The indices of the two bindings.
+    pub texture: usize,
+    pub sampler: Option<usize>,
+    pub unit: u32,
+    pub target: Target,
+    /// Its name in GLSL.
+    name: String,
+}
+
 pub(crate) struct Pipeline {
     /// Kept so that the address of its interface stays its own.
     source: Program,
     pub program: Name,
     pub places: Box<[Place]>,
+    pub pairs: Box<[Pair]>,
     pub slots: Slots,
     pub writes_storage: bool,
     /// `None` for compute.
@@ -76,7 +90,7 @@ impl Pipelines {
     /// Whether the program has linked.
     pub fn finish(&mut self, gl: &Api, id: PipelineId, waits: bool) -> Result<bool> {
         const COMPLETION_STATUS: GLenum = 0x91B1;
-        let Pipeline { source, program, places, .. } = &self.pipelines[id];
+        let pipeline @ Pipeline { source, program, .. } = &self.pipelines[id];
         let linked = self.linked.get_mut(&std::ptr::from_ref(source.interface())).expect("each pipeline has a program");
         let status = |name| {
             let mut status = 0;
@@ -90,7 +104,7 @@ impl Pipelines {
                 let get_log = |room, length, text| unsafe { gl.GetProgramInfoLog(*program, room, length, text) };
                 return Err(refusal(source.name(), get_log));
             }
-            connect(gl, *program, places);
+            connect(gl, pipeline);
             linked.is_finished = true;
         }
         Ok(linked.is_finished)
@@ -100,7 +114,9 @@ impl Pipelines {
     pub fn begin(&mut self, gl: &Api, labels: Labels, spec: &PipelineSpec<'_>, waits: bool) -> Result<PipelineId> {
         let source = spec.program;
         let interface = source.interface();
-        let (places, slots) = assign_places(gl, source)?;
+        let (places, mut slots) = assign_places(source);
+        let pairs = assign_pairs(source, &mut slots);
+        check_room(gl, source, slots)?;
         let program = match self.linked.get(&std::ptr::from_ref(interface)) {
             Some(linked) => linked.program,
             None => {
@@ -121,7 +137,15 @@ impl Pipelines {
             topology: topology(spec.state.topology),
             attributes: spec.attributes.iter().map(|&input| (input, spec.slots[input.slot as usize])).collect(),
         });
-        Ok(self.pipelines.insert(Pipeline { source: source.clone(), program, places, slots, writes_storage, draw }))
+        Ok(self.pipelines.insert(Pipeline {
+            source: source.clone(),
+            program,
+            places,
+            pairs,
+            slots,
+            writes_storage,
+            draw,
+        }))
     }
 
     pub fn destroy(&mut self, gl: &Api, id: PipelineId) {
@@ -155,7 +179,7 @@ fn topology(topology: Topology) -> GLenum {
 }
 
 /// Numbers the bindings of each kind from 0, so that as few as can be are touched.
-fn assign_places(gl: &Api, program: &Program) -> Result<(Box<[Place]>, Slots)> {
+fn assign_places(program: &Program) -> (Box<[Place]>, Slots) {
     let mut used = Slots { uniform_buffers: LOOSE_UNIFORMS + 1, ..Slots::default() };
     let next = |count: &mut u32| std::mem::replace(count, *count + 1);
     let places = program.interface().bindings.iter().map(|binding| match binding.kind {
@@ -171,16 +195,46 @@ fn assign_places(gl: &Api, program: &Program) -> Result<(Box<[Place]>, Slots)> {
             };
             Place::Image { unit: next(&mut used.images), target: Target::seen_as(dimension), access }
         }
+        BindingKind::Texture { .. } | BindingKind::Sampler => Place::Unused,
         BindingKind::UniformBuffer { .. } => Place::UniformBuffer(next(&mut used.uniform_buffers)),
         BindingKind::StorageBuffer { .. } => Place::StorageBuffer(next(&mut used.storage_buffers)),
     });
-    let places = places.collect();
+    (places.collect(), used)
+}
+
+/// Finds the pairs by the names that the GLSL gives them.
+fn assign_pairs(program: &Program, used: &mut Slots) -> Box<[Pair]> {
+    let bindings = &program.interface().bindings;
+    let texts = program.stages().iter().map(|code| &code.glsl_450);
+    let words = texts.flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
+    let names: BTreeSet<_> = words.filter_map(|word| word.strip_prefix("fw_binding_")?.split_once("_with_")).collect();
+    let mut pairs = Vec::new();
+    for (first, with) in names {
+        let Ok(start) = first.parse::<usize>() else { continue };
+        let sampler = with.parse().ok().filter(|&index: &usize| index < bindings.len());
+        let run = bindings.iter().enumerate().skip(start).take_while(|(index, it)| *index == start || it.element > 0);
+        for (texture, binding) in run {
+            let BindingKind::Texture { dimension, .. } = binding.kind else { continue };
+            let name = element_name(&format!("fw_binding_{first}_with_{with}"), binding.element);
+            pairs.push(Pair { texture, sampler, unit: used.textures, target: Target::seen_as(dimension), name });
+            used.textures += 1;
+        }
+    }
+    pairs.into()
+}
+
+/// The first element goes by the array's own name, as a variable that is no array does.
+fn element_name(array: &str, element: u32) -> String {
+    if element == 0 { array.to_owned() } else { format!("{array}[{element}]") }
+}
+
+fn check_room(gl: &Api, program: &Program, used: Slots) -> Result<()> {
     let counts = |slots: Slots| [slots.textures, slots.images, slots.uniform_buffers, slots.storage_buffers];
     if counts(used).into_iter().zip(counts(gl.slots)).any(|(used, most)| used > most) {
         let message = format!("\"{}\" binds more textures or buffers than this context has room for", program.name());
         return Err(Error::new(if gl.features.full { ErrorKind::Limit } else { ErrorKind::Unsupported }, message));
     }
-    Ok((places, used))
+    Ok(())
 }
 
 pub(crate) fn link(gl: &Api, source: &Program, waits: bool) -> Result<Name> {
@@ -237,15 +291,21 @@ fn refusal(name: &str, get_log: impl FnOnce(GLsizei, *mut GLsizei, *mut GLchar))
 }
 
 /// Tells the program where its bindings are. The driver may have dropped any of them.
-fn connect(gl: &Api, program: Name, places: &[Place]) {
-    let earlier = gl.count(sys::CURRENT_PROGRAM);
-    let names = (0..).map(|index| CString::new(format!("fw_binding_{index}")).unwrap_or_default());
-    let loose = (c"fw_uniforms".to_owned(), &Place::UniformBuffer(LOOSE_UNIFORMS));
+fn connect(gl: &Api, pipeline: &Pipeline) {
+    let (program, earlier) = (pipeline.program, gl.count(sys::CURRENT_PROGRAM));
+    let bindings = (0_u32..).zip(&pipeline.source.interface().bindings);
+    let names = bindings
+        .map(|(index, it)| element_name(&format!("fw_binding_{}", index.saturating_sub(it.element)), it.element));
+    let pairs =
+        pipeline.pairs.iter().map(|pair| (pair.name.clone(), Place::Texture { unit: pair.unit, target: pair.target }));
+    let loose = ("fw_uniforms".to_owned(), Place::UniformBuffer(LOOSE_UNIFORMS));
+    let all = names.zip(pipeline.places.iter().copied()).chain(pairs).chain([loose]);
     let exists = |block: &u32| *block != sys::INVALID_INDEX;
     // SAFETY: the context is current, and each name ends in a zero.
     unsafe {
         gl.UseProgram(program);
-        for (name, &place) in names.zip(places).chain([loose]) {
+        for (name, place) in all {
+            let name = CString::new(name).unwrap_or_default();
             let name = name.as_ptr();
             match place {
                 Place::Unused => {}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 use framewright::backend::Bound;
 use framewright::program::{Binding, BindingKind, Dimension, Program, Stages};
-use framewright::{Channels, Error, ErrorKind, Result};
+use framewright::{Channels, Error, ErrorKind, Format, Result};
 
 use crate::error::ensure;
 use crate::gpu::{Gpu, Owned};
@@ -20,6 +20,8 @@ use crate::texture::ViewShape;
 struct Slot {
     /// Its place among the program's bindings, or `None` for the block of loose uniforms.
     index: Option<usize>,
+    /// Its index in an array.
+    element: u32,
     kind: vk::DescriptorType,
     stages: Stages,
     view_kind: vk::ImageViewType,
@@ -43,11 +45,15 @@ impl Slot {
             ensure!(is_allowed, Unsupported, "writing \"{}\" needs the device feature {feature}", binding.name);
         }
 
-        let slot = Self { index: Some(index), stages: binding.stages, ..Self::default() };
+        let slot = Self { index: Some(index), element: binding.element, stages: binding.stages, ..Self::default() };
         Ok(match binding.kind {
             BindingKind::Sampled { dimension, .. } => {
                 Self { kind: vk::DescriptorType::COMBINED_IMAGE_SAMPLER, view_kind: view_kind(dimension), ..slot }
             }
+            BindingKind::Texture { dimension, .. } => {
+                Self { kind: vk::DescriptorType::SAMPLED_IMAGE, view_kind: view_kind(dimension), ..slot }
+            }
+            BindingKind::Sampler => Self { kind: vk::DescriptorType::SAMPLER, ..slot },
             BindingKind::StorageImage { dimension, .. } => {
                 Self { kind: vk::DescriptorType::STORAGE_IMAGE, view_kind: view_kind(dimension), ..slot }
             }
@@ -63,7 +69,7 @@ impl Slot {
     }
 
     fn number(&self) -> u32 {
-        self.index.map_or(0, |index| index as u32 + 1)
+        self.index.map_or(0, |index| index as u32 + 1 - self.element)
     }
 }
 
@@ -99,6 +105,8 @@ pub(crate) struct Bindings {
     pub layout: Owned<vk::PipelineLayout>,
     pub bind_point: vk::PipelineBindPoint,
     _set_layout: Owned<vk::DescriptorSetLayout>,
+    /// The stages that get the loose uniforms as push constants.
+    push_stages: vk::ShaderStageFlags,
     slots: Vec<Slot>,
     writes: Vec<vk::WriteDescriptorSet<'static>>,
 }
@@ -108,36 +116,56 @@ impl Bindings {
         let interface = program.interface();
         let used = interface.bindings.iter().enumerate().filter(|(_, binding)| !binding.stages.is_empty());
         let mut slots = used.map(|(index, binding)| Slot::new(gpu, index, binding)).collect::<Result<Vec<_>>>()?;
-        if !interface.defaults.is_empty() {
-            let stages = program.stages().iter().map(|code| code.stage).collect();
-            slots.insert(0, Slot { kind: vk::DescriptorType::UNIFORM_BUFFER, stages, ..Slot::default() });
+        let stages = program.stages().iter().map(|code| code.stage).collect();
+        let mut constants = Vec::new();
+        match (interface.defaults.len() as u32, interface.has_push_constants) {
+            (0, _) => {}
+            (size, true) => {
+                constants.push(vk::PushConstantRange { stage_flags: shader_stages(stages), offset: 0, size })
+            }
+            (_, false) => slots.insert(0, Slot { kind: vk::DescriptorType::UNIFORM_BUFFER, stages, ..Slot::default() }),
         }
         let (name, count, most) = (program.name(), slots.len(), gpu.properties.push_descriptors as usize);
         ensure!(count <= most, Limit, "\"{name}\" uses {count} textures and buffers, and the device allows {most}");
 
-        let entry = |slot: &Slot| {
+        let entry = |elements: &[Slot]| {
+            let slot = &elements[0];
             vk::DescriptorSetLayoutBinding::default()
                 .binding(slot.number())
                 .descriptor_type(slot.kind)
-                .descriptor_count(1)
+                .descriptor_count(elements.len() as u32)
                 .stage_flags(shader_stages(slot.stages))
         };
-        let entries: Vec<_> = slots.iter().map(entry).collect();
+        let entries: Vec<_> = slots.chunk_by(|_, next| next.element > 0).map(entry).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default()
             .flags(vk::DescriptorSetLayoutCreateFlags::PUSH_DESCRIPTOR_KHR)
             .bindings(&entries);
         // SAFETY: the numbers are distinct, and their count is within the limit.
         let set_layout = gpu.own(unsafe { gpu.device.create_descriptor_set_layout(&info, None) }, "lay out a set")?;
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(std::slice::from_ref(&set_layout.raw));
+        let info = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(std::slice::from_ref(&set_layout.raw))
+            .push_constant_ranges(&constants);
         // SAFETY: the set layout is alive, and core has checked each kind's count.
         let layout = gpu.own(unsafe { gpu.device.create_pipeline_layout(&info, None) }, "lay out a pipeline")?;
 
         let write = |slot: &Slot| {
-            vk::WriteDescriptorSet::default().dst_binding(slot.number()).descriptor_type(slot.kind).descriptor_count(1)
+            vk::WriteDescriptorSet::default()
+                .dst_binding(slot.number())
+                .dst_array_element(slot.element)
+                .descriptor_type(slot.kind)
+                .descriptor_count(1)
         };
         let bind_point =
             if program.is_compute() { vk::PipelineBindPoint::COMPUTE } else { vk::PipelineBindPoint::GRAPHICS };
-        Ok(Self { layout, bind_point, _set_layout: set_layout, writes: slots.iter().map(write).collect(), slots })
+        let push_stages = constants.first().map(|range| range.stage_flags).unwrap_or_default();
+        Ok(Self {
+            layout,
+            bind_point,
+            push_stages,
+            _set_layout: set_layout,
+            writes: slots.iter().map(write).collect(),
+            slots,
+        })
     }
 
     #[inline]
@@ -158,6 +186,10 @@ impl Bindings {
                     slot.image.image_view = texture.view(gpu, view.range, shape)?;
                     slot.image.image_layout = texture.layout(view.layout);
                     slot.image.sampler = from.samplers.get(gpu, sampler, view.format.unwrap_or(texture.desc.format))?;
+                }
+                // Core lets such a sampler have a border only beside colours.
+                Some(&Bound::Sampler(sampler)) => {
+                    slot.image.sampler = from.samplers.get(gpu, sampler, Format::Rgba32Float)?
                 }
                 Some(&Bound::Image(view)) => {
                     let shape = ViewShape {
@@ -181,6 +213,10 @@ impl Bindings {
             // Vulkan reads only the one that the descriptor's type calls for.
             write.p_image_info = &raw const slot.image;
             write.p_buffer_info = &raw const slot.buffer;
+        }
+        if !self.push_stages.is_empty() {
+            // SAFETY: the command buffer is recording, and the layout has a range of this size for these stages.
+            unsafe { gpu.device.cmd_push_constants(commands, self.layout.raw, self.push_stages, 0, uniforms) };
         }
         if !self.writes.is_empty() {
             // SAFETY: the command buffer is recording, each write points at its slot, and core has checked what is bound.

@@ -4,9 +4,9 @@ use crate::Result;
 use crate::backend::{Abilities, DeviceFacts, ResourceDesc};
 use crate::error::ensure;
 use crate::pipeline::Pipeline;
-use crate::program::{Binding, BindingKind, Dimension, Scalar};
+use crate::program::{Binding, BindingKind, Dimension, Program, Scalar};
 use crate::resource::{
-    Access, Buffer, Encoding, Filter, Format, Layout, Sampler, Shape, Subresources, Texture, TextureDesc,
+    Access, Buffer, Channels, Encoding, Filter, Format, Layout, Sampler, Shape, Subresources, Texture, TextureDesc,
 };
 
 /// The greatest offset alignment that any device asks of a bound buffer.
@@ -17,7 +17,8 @@ const BINDING_ALIGNMENT: u64 = 256;
 pub(crate) fn binding_access(binding: &Binding) -> Access {
     let stages = binding.stages;
     match binding.kind {
-        BindingKind::Sampled { .. } => Access::sample(stages),
+        BindingKind::Sampled { .. } | BindingKind::Texture { .. } => Access::sample(stages),
+        BindingKind::Sampler => Access::empty(),
         BindingKind::UniformBuffer { .. } => Access::uniform(stages),
         BindingKind::StorageImage { reads, writes, .. } | BindingKind::StorageBuffer { reads, writes, .. } => {
             let when = |condition, access| if condition { access } else { Access::empty() };
@@ -57,43 +58,88 @@ pub(crate) fn check_texture_binding(
 ) -> Result<()> {
     let (name, format) = (&binding.name, desc.format);
     match binding.kind {
-        BindingKind::Sampled { dimension, scalar, compares } => {
+        BindingKind::Sampled { dimension, scalar, .. } | BindingKind::Texture { dimension, scalar } => {
             check_dimension(name, dimension, desc, range)?;
             ensure!(
                 scalar == Scalar::of(format),
                 Binding,
                 "\"{name}\" samples {scalar:?} values, which {format:?} does not hold"
             );
-            ensure!(
-                compares == sampler.compare.is_some(),
-                Binding,
-                "\"{name}\" needs a sampler with a comparison if it is a shadow sampler, and only then"
-            );
-            ensure!(
-                !compares || format.has_depth(),
-                Binding,
-                "\"{name}\" is a shadow sampler, and {format:?} is no depth format"
-            );
-            let is_whole = sampler.border.iter().all(|&part| part == 0 || part == u8::MAX);
-            ensure!(
-                is_whole || !format.is_integer() || !sampler.has_border(),
-                Binding,
-                "\"{name}\" samples integers, so each channel of its border is 0, or 255 for 1, not {:?}",
-                sampler.border
-            );
-            let can_filter = compares || desc.samples > 1 || facts.format(format).filters;
-            ensure!(
-                can_filter || !sampler.blends_texels(),
-                UnsupportedFormat,
-                "the device cannot filter {format:?}; use Sampler::NEAREST for \"{name}\""
-            );
+            if let BindingKind::Sampled { compares, .. } = binding.kind {
+                check_sampler(name, desc, compares, sampler, facts)?;
+            }
         }
         BindingKind::StorageImage { dimension, format: declared, .. } => {
             check_dimension(name, dimension, desc, range)?;
             ensure!(declared == format.stored_as(), Binding, "\"{name}\" is declared as {declared:?}, not {format:?}");
             ensure!(range.mips == 1, Binding, "\"{name}\" is a storage image, so it takes one mip level; use .mip(n)");
         }
+        BindingKind::Sampler => ensure!(false, Binding, "\"{name}\" takes a sampler, not a texture"),
         _ => ensure!(false, Binding, "\"{name}\" takes a buffer, not a texture"),
+    }
+    Ok(())
+}
+
+#[inline]
+fn check_sampler(name: &str, desc: &TextureDesc, compares: bool, sampler: &Sampler, facts: &DeviceFacts) -> Result<()> {
+    let format = desc.format;
+    ensure!(
+        compares == sampler.compare.is_some(),
+        Binding,
+        "\"{name}\" needs a sampler with a comparison if it is a shadow sampler, and only then"
+    );
+    ensure!(
+        !compares || format.has_depth(),
+        Binding,
+        "\"{name}\" is a shadow sampler, and {format:?} is no depth format"
+    );
+    let is_whole = sampler.border.iter().all(|&part| part == 0 || part == u8::MAX);
+    ensure!(
+        is_whole || !format.is_integer() || !sampler.has_border(),
+        Binding,
+        "\"{name}\" samples integers, so each channel of its border is 0, or 255 for 1, not {:?}",
+        sampler.border
+    );
+    let can_filter = compares || desc.samples > 1 || facts.format(format).filters;
+    ensure!(
+        can_filter || !sampler.blends_texels(),
+        UnsupportedFormat,
+        "the device cannot filter {format:?}; use Sampler::NEAREST for \"{name}\""
+    );
+    Ok(())
+}
+
+pub(crate) fn check_sampler_binding(binding: &Binding, sampler: &Sampler) -> Result<()> {
+    let name = &binding.name;
+    ensure!(binding.kind == BindingKind::Sampler, Binding, "\"{name}\" is no separate sampler");
+    ensure!(
+        sampler.channels == Channels::Stored,
+        Binding,
+        "\"{name}\" is a separate sampler, so it cannot choose channels"
+    );
+    Ok(())
+}
+
+/// Checks each separate texture against the samplers that it meets. The two functions say what a binding holds.
+pub(crate) fn check_samplings(
+    program: &Program,
+    texture_at: impl Fn(usize) -> Option<TextureDesc>,
+    sampler_at: impl Fn(usize) -> Option<Sampler>,
+    facts: &DeviceFacts,
+) -> Result<()> {
+    let bindings = &program.interface().bindings;
+    let elements =
+        |first: usize| (first..bindings.len()).take_while(move |&index| index == first || bindings[index].element > 0);
+    for sampling in program.check()?.iter().flat_map(|needs| &needs.samplings) {
+        for (texture, index) in
+            elements(sampling.texture).flat_map(|it| elements(sampling.sampler).map(move |index| (it, index)))
+        {
+            let (Some(desc), Some(sampler)) = (texture_at(texture), sampler_at(index)) else { continue };
+            let name = &bindings[index].name;
+            check_sampler(name, &desc, sampling.compares, &sampler, facts)?;
+            let is_plain = !desc.format.is_integer() || !sampler.has_border();
+            ensure!(is_plain, Binding, "\"{name}\" is a separate sampler, so it has no border for {:?}", desc.format);
+        }
     }
     Ok(())
 }
@@ -277,7 +323,7 @@ pub(crate) fn check_desc(desc: &ResourceDesc, facts: &DeviceFacts) -> Result<()>
         }
         ResourceDesc::Texture(desc) => desc,
     };
-    let TextureDesc { width, height, depth, layers, mips, samples, format, shape } = desc;
+    let TextureDesc { width, height, depth, layers, mips, samples, format, shape, .. } = desc;
     let is_well_formed = match shape {
         Shape::Flat => layers == 1 && depth == 1,
         Shape::Array => layers >= 1 && depth == 1,
@@ -295,12 +341,13 @@ pub(crate) fn check_desc(desc: &ResourceDesc, facts: &DeviceFacts) -> Result<()>
         "{width}x{height} has 1 to {} mip levels, not {mips}",
         desc.max_mips()
     );
+    let [most_width, most_height] = desc.most().unwrap_or([width, height]);
     let most = if shape == Shape::Volume { limits.volume_size } else { limits.texture_size };
     ensure!(
-        width.max(height).max(depth) <= most,
+        most_width.max(most_height).max(depth) <= most,
         Limit,
         "{} is larger than the device allows, {most} a side",
-        Size(desc)
+        Size(desc.at_most())
     );
     let max_layers = limits.layers.min(u16::MAX.into());
     ensure!(layers <= max_layers, Limit, "the device allows {max_layers} layers, not {layers}");

@@ -9,7 +9,7 @@ use crate::declared::{PlanSettings, Promotes, ResourceIndex};
 use crate::engine::Engine;
 use crate::execute::{Closures, HostBodies, Prober, Walk};
 use crate::plan::{Blame, PlanInputs};
-use crate::resource::{Buffer, Format, Texture, TextureDesc};
+use crate::resource::{Access, Buffer, Format, Texture, TextureDesc};
 use crate::store::Consultation;
 
 /// One frame, from declaring it to recording it. It derefs to a [`Graph`], and adds what names the back end `B` or
@@ -135,6 +135,9 @@ impl<'f, B: Backend, H> Frame<'f, B, H> {
             // Where commands run as they are recorded, even a frame that fails touches the heaps.
             heaps.pending |= opening.after;
             let opening = Some(opening).filter(|barrier| !barrier.before.is_empty() && !barrier.after.is_empty());
+            // A history of dynamic size takes turns in memory with its own earlier sizes.
+            let everything = MemoryBarrier { before: Access::ANY_WRITE, after: Access::ANY_WRITE };
+            let opening = if plan.graph.is_dynamic { Some(everything) } else { opening };
             let closures = Closures { encoders: &mut encoders, hosted: &mut bodies, uploads: &uploads, arena, host };
             Walk { id, facts, plan, declared, closures, backend, recorder, raws, replayed: 0 }.run(
                 tag,

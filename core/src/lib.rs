@@ -57,7 +57,7 @@ pub use pipeline::{
     StencilFace, StencilOp, TargetFormats, Topology, UniformValue, Uniforms, VertexFormat, VertexLayout, Winding,
 };
 pub use present::Presenter;
-pub use program::{Program, Stages};
+pub use program::{Program, SpirvStage, Stages};
 pub use readback::{Readback, ReadbackData};
 pub use renderer::Renderer;
 pub use report::Report;

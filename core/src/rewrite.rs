@@ -192,6 +192,7 @@ pub struct Kernel {
     pub(crate) dispatch: Option<(String, [u32; 3])>,
     pub(crate) feeds: Vec<(String, Axis, WeightFormula)>,
     pub(crate) parameters: Vec<(usize, u32)>,
+    pub(crate) pixels_per_group: Option<[u32; 2]>,
 }
 
 impl Kernel {
@@ -199,12 +200,28 @@ impl Kernel {
     pub fn draw(pipeline: &Pipeline, output: Operand) -> Self {
         let uniforms = Uniforms::new(pipeline.program());
         let (inputs, feeds, parameters) = Default::default();
-        Self { pipeline: pipeline.clone(), uniforms, inputs, output, dispatch: None, feeds, parameters }
+        Self {
+            pipeline: pipeline.clone(),
+            uniforms,
+            inputs,
+            output,
+            dispatch: None,
+            feeds,
+            parameters,
+            pixels_per_group: None,
+        }
     }
 
     /// A dispatch that writes `output` as the storage image `binding`.
     pub fn dispatch(pipeline: &Pipeline, binding: &str, output: Operand, groups: [u32; 3]) -> Self {
         Self { dispatch: Some((binding.to_owned(), groups)), ..Self::draw(pipeline, output) }
+    }
+
+    /// Says that it serves an output of any size, so that a dynamic size needs no new plan. The graph then keeps its
+    /// uniforms `size` and `texel_size` current, if it has them, and dispatches a group for each block of `pixels`.
+    #[must_use]
+    pub fn for_any_size(self, pixels: [u32; 2]) -> Self {
+        Self { pixels_per_group: Some(pixels.map(|side| side.max(1))), ..self }
     }
 
     /// Samples `input` as `binding`.

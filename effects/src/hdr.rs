@@ -1,6 +1,6 @@
 //! Automatic exposure: the picture's mean brightness, an eye that follows it, and a tone curve.
 
-use framewright::{Effect, Format, Graph, Parameter, Pipeline, Result, Sampler, Stage, Texture, TextureDesc};
+use framewright::{Effect, Format, Graph, Parameter, Pipeline, Result, Sampler, Stage, Texture};
 use framewright_shader::Compiler;
 
 use crate::glsl;
@@ -43,8 +43,13 @@ impl Hdr {
     fn sum_stops(&self, graph: &mut Graph<'_>, source: Texture) -> Texture {
         let (mut sums, mut pipeline) = (source, &self.measure);
         loop {
-            let [width, height] = sums.size().map(|side| side.div_ceil(BLOCK));
-            let fewer = graph.texture("hdr luminance", TextureDesc::new(width, height, Format::R32Float));
+            let desc = sums.desc().flat(Format::R32Float).resized(|side| side.div_ceil(BLOCK));
+            // A dynamic size takes as many passes as its most, so that they are the same in every frame.
+            let [width, height] = desc.most().unwrap_or([desc.width, desc.height]);
+            let fewer = graph.texture(
+                "hdr luminance",
+                if width.max(height) == 1 { desc.sized(desc.width, desc.height) } else { desc },
+            );
             sums = graph.fullscreen("hdr luminance", pipeline).texture("source", sums, Sampler::NEAREST).draw(fewer);
             pipeline = &self.reduce;
             if width.max(height) <= 1 {

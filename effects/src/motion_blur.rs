@@ -42,9 +42,11 @@ impl Effect for MotionBlur {
     fn prepare(&mut self, stage: &mut Stage<'_, '_>) {
         let (source, desc) = (fitted_input(stage), stage.desc().format(sum_format(stage)));
         let sum = stage.history("motion-blur sum", &self.sum.history, desc);
+        // A dynamic size changes too often to start again each time.
+        let past = sum.previous.filter(|past| past.size() == sum.next.size() || desc.most().is_some());
         let blended = (stage.fullscreen("motion-blur sum", &self.blend))
             .texture("source", source, Sampler::NEAREST)
-            .texture("past", sum.previous.unwrap_or(source), Sampler::NEAREST)
+            .texture("past", past.unwrap_or(source), Sampler::NEAREST)
             .set("persistence", self.parameters[0].value[0])
             .draw(sum.next);
         self.sum.latest = Some(blended);

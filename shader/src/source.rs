@@ -29,6 +29,8 @@ pub struct Source {
     pub(crate) path: Option<PathBuf>,
     pub(crate) defines: Vec<(String, String)>,
     pub(crate) clip_depth: ClipDepth,
+    pub(crate) entry: Option<String>,
+    pub(crate) constants: Vec<(u32, String)>,
     pub(crate) attached: Vec<Source>,
     pub(crate) supplied: Vec<(Input, String)>,
     /// If the text is a skeleton: the nodes for its sockets.
@@ -70,6 +72,8 @@ impl Source {
             path: None,
             defines: Vec::new(),
             clip_depth: ClipDepth::default(),
+            entry: None,
+            constants: Vec::new(),
             attached: Vec::new(),
             supplied: Vec::new(),
             recipe: None,
@@ -86,6 +90,19 @@ impl Source {
     #[must_use]
     pub fn define(mut self, name: impl Into<String>, value: impl ToString) -> Self {
         self.defines.push((name.into(), value.to_string()));
+        self
+    }
+
+    /// Starts at the function of this name, in place of `main`.
+    #[must_use]
+    pub fn entry(self, name: impl Into<String>) -> Self {
+        Self { entry: Some(name.into()), ..self }
+    }
+
+    /// Gives a value to the specialisation constant, or the work-group size, that has this id.
+    #[must_use]
+    pub fn constant(mut self, id: u32, value: impl ToString) -> Self {
+        self.constants.push((id, value.to_string()));
         self
     }
 

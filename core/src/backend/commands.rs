@@ -181,8 +181,10 @@ pub struct Rendering<'a> {
 pub enum Bound {
     /// Nothing: no stage uses the binding.
     Nothing,
-    /// A texture to sample.
+    /// A texture to sample. For one with no sampler of its own, only the view counts.
     Sampled(View, Sampler),
+    /// A sampler with no texture of its own.
+    Sampler(Sampler),
     /// A storage image.
     Image(View),
     /// A uniform or storage buffer. In an empty one, the shader must see an array of length 0.

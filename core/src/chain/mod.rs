@@ -15,7 +15,7 @@ pub use scene::{Attachments, OfferedTexture, Scene, SceneRequest};
 use shared::Shared;
 
 use crate::limits::MAX_EFFECTS;
-use crate::resource::{Format, PersistentTexture, Rect, Texture, TextureDesc};
+use crate::resource::{Format, PersistentTexture, Rect, Texture};
 use crate::rewrite::Rewriter;
 use crate::rewriter_slot::Provider;
 use crate::{Diagnostic, Error, ErrorKind, Graph, Load, Pipeline, Result};
@@ -266,8 +266,8 @@ impl Chain {
         if let Some(make) = self.rewriter {
             origin.graph_mut().rewriter.offer(Provider::Chain, make);
         }
-        let [width, height] = self.viewport.map_or(target.size(), |area| [area.width, area.height]);
-        let desc = TextureDesc::new(width, height, self.format.unwrap_or(source.unwrap_or(target).desc().format));
+        let whole = target.desc().flat(self.format.unwrap_or(source.unwrap_or(target).format()));
+        let desc = self.viewport.map_or(whole, |area| whole.sized(area.width, area.height));
         self.shared.frame += 1;
         self.shared.material_scheme = None;
         let (setting, shared) =

@@ -2,7 +2,7 @@
 
 use super::{Graph, Pass, kind};
 use crate::backend::Load;
-use crate::check::{binding_access, check_buffer_binding, check_groups};
+use crate::check::{binding_access, check_buffer_binding, check_groups, check_sampler_binding};
 use crate::declared::{Body, Contents, Declared, Kernel, KernelBinding, KernelData, KernelSource, Role, Span};
 use crate::error::ensure;
 use crate::pipeline::{Pipeline, UniformValue, Uniforms, set_uniform};
@@ -90,8 +90,38 @@ impl<K: kind::Declarative> Pass<'_, '_, K> {
         let request = Request { name, sampler, slice: 0, coverage: Coverage::Part };
         self.bind(request, texture, |binding| match binding.kind {
             BindingKind::Sampled { .. } => Ok(()),
+            BindingKind::Texture { .. } => {
+                Err(Error::new(ErrorKind::Binding, format!("\"{name}\" is bound with separate_texture()")))
+            }
             _ => Err(Error::new(ErrorKind::Binding, format!("\"{name}\" is no sampler"))),
         });
+        self
+    }
+
+    /// Samples a texture that has no sampler of its own.
+    pub fn separate_texture(&mut self, name: &str, texture: Texture) -> &mut Self {
+        let request = Request { name, sampler: Sampler::NEAREST, slice: 0, coverage: Coverage::Part };
+        self.bind(request, texture, |binding| match binding.kind {
+            BindingKind::Texture { .. } => Ok(()),
+            _ => Err(Error::new(ErrorKind::Binding, format!("\"{name}\" is no separate texture"))),
+        });
+        self
+    }
+
+    /// Binds a sampler that has no texture of its own.
+    pub fn sampler(&mut self, name: &str, sampler: Sampler) -> &mut Self {
+        let Declared { structure, payload, .. } = &mut *self.graph.declared;
+        let pipeline = &payload.kernels.last().expect("a declarative pass has a kernel").pipeline;
+        let first_slot = structure.bindings.len() - pipeline.program().interface().bindings.len();
+        match pipeline
+            .binding(name)
+            .and_then(|(index, binding)| check_sampler_binding(binding, &sampler).map(|()| index))
+        {
+            Ok(index) => {
+                structure.bindings[first_slot + index] = Some(KernelBinding { use_offset: 0, sampler, slice: 0 })
+            }
+            Err(error) => self.graph.fail_pass(error),
+        }
         self
     }
 

@@ -1,7 +1,8 @@
 //! Bringing resources into a frame.
 
 use super::Graph;
-use crate::backend::{Abilities, Imported, ResourceDesc, ResourceSpec};
+use crate::backend::{Abilities, Imported, ResourceDesc, ResourceSpec, Sharing};
+use crate::check::Size;
 use crate::declared::{External, ExternalSource, Resource, ResourceIndex, Revisit};
 use crate::execute::Bytes;
 use crate::resource::{
@@ -14,7 +15,8 @@ use crate::{Error, ErrorKind};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct HistoryTextures {
-    /// What was last written to `next`. `None` at first, and whenever the description has changed.
+    /// What was last written to `next`. It has the size that it had then, which its `desc` gives.
+    /// `None` at first, and whenever more than the size and the mip levels has changed.
     pub previous: Option<Texture>,
     /// Where to write what a later frame will see as `previous`. It holds nothing yet.
     pub next: Texture,
@@ -24,7 +26,8 @@ impl Graph<'_> {
     /// A texture that lasts for this frame, and shares memory with others whose passes do not overlap its own.
     #[inline]
     pub fn texture(&mut self, name: &str, desc: TextureDesc) -> Texture {
-        let resource = self.add_resource(name, ResourceDesc::Texture(desc), None);
+        let planned = if desc.most().is_some() { self.plan_dynamic(name, desc) } else { desc };
+        let resource = self.add_resource(name, ResourceDesc::Texture(planned), None);
         self.texture_handle(resource, desc)
     }
 
@@ -55,7 +58,7 @@ impl Graph<'_> {
     pub fn persistent(&mut self, name: &str, texture: &PersistentTexture) -> Texture {
         let desc = texture.desc;
         let source = ExternalSource::Persistent(texture.identity.key());
-        let spec = self.texture_spec(desc, texture.usage);
+        let spec = self.texture_spec(desc.fixed(), texture.usage);
         let (resource, is_blank) = self.add_persistent(name, &texture.identity, source, spec);
         let handle = self.texture_handle(resource, desc);
         match &texture.texels {
@@ -106,26 +109,47 @@ impl Graph<'_> {
     /// frame has already written to it.
     pub fn history(&mut self, name: &str, history: &History, desc: TextureDesc) -> HistoryTextures {
         let identity = &history.identity;
+        let planned = if desc.most().is_some() { self.plan_dynamic(name, desc) } else { desc };
         let next_side = ExternalSource::NextHistory(identity.key());
         if let Some(&next) = self.declared.payload.external_indices.get(&next_side) {
-            if self.declared.structure[next].desc != ResourceDesc::Texture(desc) {
+            if self.declared.structure[next].desc != ResourceDesc::Texture(planned) {
                 self.fail(shared_history("is already in this frame with another size or format").about(name));
             }
             let version = self.version();
             self.declared.structure.revisits.push(Revisit { next, version });
         }
-        let spec = self.texture_spec(desc, Usage::TEXTURE);
-        let (previous, _) = self.add_persistent(name, identity, ExternalSource::Persistent(identity.key()), spec);
+        let spec = self.texture_spec(planned, Usage::TEXTURE);
+        let past = self.persistents.past_for(identity.key(), spec);
+        let past_spec = past.map_or(spec, |past| ResourceSpec { desc: ResourceDesc::Texture(past), ..spec });
+        let (previous, _) = self.add_persistent(name, identity, ExternalSource::Persistent(identity.key()), past_spec);
         let (next, _) = self.add_persistent(name, identity, next_side, spec);
-        let has_past = self.persistents.is_written(identity.key());
         HistoryTextures {
-            previous: has_past.then(|| self.texture_handle(previous, desc)),
+            previous: past.map(|past| self.texture_handle(previous, past)),
             next: self.texture_handle(next, desc),
         }
     }
 
+    /// How the plan is to see a dynamic size. Only a device that places resources in heaps can keep room for the most.
+    #[cold]
+    fn plan_dynamic(&mut self, name: &str, desc: TextureDesc) -> TextureDesc {
+        let most = desc.at_most();
+        if desc.width > most.width || desc.height > most.height {
+            let message = format!("it is {}, past the most that it was declared with, {}", Size(desc), Size(most));
+            self.fail(Error::new(ErrorKind::Invalid, message).about(name));
+        }
+        if self.facts.sharing != Sharing::Placed || desc.is_empty() {
+            return desc.fixed();
+        }
+        self.declared.structure.is_dynamic = true;
+        desc
+    }
+
     pub(crate) fn add_import(&mut self, name: &str, import: Imported) -> ResourceIndex {
         let Imported { id, desc, usage, entry, exit, convention } = import;
+        let desc = match desc {
+            ResourceDesc::Texture(desc) => ResourceDesc::Texture(desc.fixed()),
+            buffer => buffer,
+        };
         let is_written = entry.layout != Layout::Undefined || matches!(desc, ResourceDesc::Buffer(_));
         let external = External { usage, entry, exit: Some(exit), convention, is_written };
         let source = ExternalSource::Imported(id);

@@ -93,6 +93,15 @@ impl Resource {
         self.texture().is_some_and(TextureDesc::is_empty)
     }
 
+    pub fn is_dynamic(&self) -> bool {
+        self.texture().is_some_and(|desc| desc.most().is_some())
+    }
+
+    /// The same at the most that a dynamic size may be.
+    pub fn at_most(&self) -> Self {
+        self.texture().map_or(*self, |desc| Self { desc: ResourceDesc::Texture(desc.at_most()), ..*self })
+    }
+
     /// Whether there is something to read in it before any pass has run. A buffer of no bytes is whole as it is.
     pub fn starts_written(&self) -> bool {
         self.desc == ResourceDesc::Buffer(0) || self.external.is_some_and(|external| external.is_written)
@@ -319,7 +328,7 @@ pub(crate) struct Kernel {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct KernelBinding {
-    /// Counted from the pass's first use.
+    /// Counted from the pass's first use. A separate sampler has none.
     pub use_offset: u32,
     pub sampler: Sampler,
     /// For a buffer, an index into `Payload::slices`.
@@ -374,6 +383,8 @@ pub(crate) struct Structure {
     pub kernels: Vec<Kernel>,
     pub bindings: Vec<Option<KernelBinding>>,
     pub revisits: Vec<Revisit>,
+    /// Whether any resource has a dynamic size.
+    pub is_dynamic: bool,
     /// What the host wants transients made for, beyond what their passes need.
     pub requests: Vec<(ResourceIndex, Usage)>,
 }
@@ -381,9 +392,22 @@ pub(crate) struct Structure {
 impl Structure {
     /// A switched effect changes the counts, and a resize the first few resources, so those are compared first.
     pub fn is_same(&self, other: &Self) -> bool {
-        let Self { settings, passes, resources, uses, kernels, bindings, revisits, requests } = self;
+        self.is_like(other, || self.resources == other.resources)
+    }
+
+    /// Whether the two differ in nothing but their dynamic sizes.
+    #[cold]
+    pub fn is_resized(&self, other: &Self) -> bool {
+        self.is_like(other, || {
+            self.resources.iter().map(Resource::at_most).eq(other.resources.iter().map(Resource::at_most))
+        })
+    }
+
+    #[inline(always)]
+    fn is_like(&self, other: &Self, has_like_resources: impl FnOnce() -> bool) -> bool {
+        let Self { settings, passes, resources: _, uses, kernels, bindings, revisits, is_dynamic: _, requests } = self;
         (passes.len(), uses.len(), settings) == (other.passes.len(), other.uses.len(), &other.settings)
-            && *resources == other.resources
+            && has_like_resources()
             // The rest of a declared kernel follows from the pipelines of those before it.
             && kernels.iter().map(|kernel| kernel.pipeline).eq(other.kernels.iter().map(|kernel| kernel.pipeline))
             && *passes == other.passes
@@ -401,6 +425,7 @@ impl Structure {
         self.bindings.clear();
         self.revisits.clear();
         self.requests.clear();
+        self.is_dynamic = false;
     }
 
     #[inline]
@@ -419,6 +444,11 @@ impl Structure {
         let desc = self.seen_by(usage)?;
         let [width, height, depth] = desc.extent(usage.range.mip);
         Some(TextureDesc { width, height, depth, layers: usage.range.layers.into(), mips: usage.range.mips, ..desc })
+    }
+
+    /// Whether a pass uses a texture of dynamic size.
+    pub fn has_dynamic_use(&self, pass: &Pass) -> bool {
+        self.is_dynamic && self.uses_of(pass).iter().any(|usage| self[usage.resource].is_dynamic())
     }
 
     pub fn add_uses(&mut self, uses: impl IntoIterator<Item = Use>) -> Span {

@@ -51,11 +51,13 @@ pub(super) fn run_kernel(
     let bindings = pipeline.program().interface().bindings.iter().zip(&graph.bindings[kernel.bindings.range()]);
     for (binding, bound) in bindings {
         scratch.bound.push(bound.as_ref().map_or(Bound::Nothing, |bound| {
-            let usage = &site.uses[bound.use_offset as usize];
+            let usage = || &site.uses[bound.use_offset as usize];
+            let view = || site.view(usage(), usage().range);
             match binding.kind {
-                BindingKind::Sampled { .. } => Bound::Sampled(site.view(usage, usage.range), bound.sampler),
-                BindingKind::StorageImage { .. } => Bound::Image(site.view(usage, usage.range)),
-                _ => Bound::Buffer(site.slice(usage, &payload.slices[bound.slice as usize])),
+                BindingKind::Sampled { .. } | BindingKind::Texture { .. } => Bound::Sampled(view(), bound.sampler),
+                BindingKind::StorageImage { .. } => Bound::Image(view()),
+                BindingKind::Sampler => Bound::Sampler(bound.sampler),
+                _ => Bound::Buffer(site.slice(usage(), &payload.slices[bound.slice as usize])),
             }
         }));
     }

@@ -8,6 +8,8 @@ use crate::store::{Downloads, Pipelines};
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub bound: Vec<Bound>,
+    /// By binding, what the separate textures among those are like.
+    pub separate_descs: Vec<Option<crate::TextureDesc>>,
     pub uniforms: Vec<u8>,
     pub vertices: Vec<Slice>,
     pub barriers: Vec<Barrier>,

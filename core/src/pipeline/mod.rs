@@ -16,7 +16,7 @@ pub(crate) use uniforms::{find_uniform, set_uniform};
 pub use vertex::{IndexFormat, VertexFormat, VertexLayout};
 
 use crate::check::binding_access;
-use crate::program::{Binding, Program};
+use crate::program::{Binding, BindingKind, Program};
 use crate::resource::{Access, Format, Identity, IdentityKey};
 use crate::{Error, Result};
 
@@ -34,6 +34,7 @@ struct Parts {
     state: RasterState,
     vertices: Vec<VertexLayout>,
     replaces_texels: bool,
+    has_separate_samplers: bool,
     /// What each binding does to the resource in it. Every frame asks.
     accesses: Box<[Access]>,
 }
@@ -52,6 +53,11 @@ impl Pipeline {
             state,
             vertices: vertices.into(),
             replaces_texels: state.replaces_texels() && !program.interface().discards,
+            has_separate_samplers: program
+                .interface()
+                .bindings
+                .iter()
+                .any(|binding| binding.kind == BindingKind::Sampler),
             accesses: program.interface().bindings.iter().map(binding_access).collect(),
         }))
     }
@@ -74,6 +80,11 @@ impl Pipeline {
     #[inline]
     pub(crate) fn replaces_texels(&self) -> bool {
         self.0.replaces_texels
+    }
+
+    #[inline]
+    pub(crate) fn has_separate_samplers(&self) -> bool {
+        self.0.has_separate_samplers
     }
 
     /// What the binding at `index` does to the resource in it.

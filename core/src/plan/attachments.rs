@@ -211,7 +211,8 @@ fn check_rates_cover(rates: TextureDesc, tile: [u32; 2], target: TextureDesc) ->
 
 /// A pass that is confined to a viewport, or to some slices, keeps the rest of its targets.
 pub(super) fn mark_partial_writes(graph: &mut Structure, pass: &Pass) {
-    let is_cropped = pass.area.is_some_and(|area| [area.width, area.height] != graph.target_of(pass).size);
+    let is_part = |area: Rect| graph.has_dynamic_use(pass) || [area.width, area.height] != graph.target_of(pass).size;
+    let is_cropped = pass.area.is_some_and(is_part);
     if !is_cropped && pass.slices.count == 0 {
         return;
     }

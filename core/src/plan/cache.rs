@@ -37,7 +37,10 @@ impl PlanCache {
             self.entries.retain(|entry| !entry.plan.lowered.is_provisional);
         }
         // Most frames repeat the one before, and most others differ early on, so comparing is cheaper than hashing.
-        let found = self.entries.iter().rposition(|entry| entry.structure.is_same(structure));
+        let mut found = self.entries.iter().rposition(|entry| entry.structure.is_same(structure));
+        if structure.is_dynamic && found.is_none() {
+            found = self.resize_one(&inputs);
+        }
         if found.is_none_or(|index| index + 1 < self.entries.len()) {
             let entry = match found {
                 Some(index) => self.entries.remove(index),
@@ -56,6 +59,19 @@ impl PlanCache {
         let entry = self.entries.last_mut().expect("the plan was found or made");
         entry.last_used = frame;
         Ok(&entry.plan)
+    }
+
+    /// Finds a plan for the same frame at other dynamic sizes, and fits it to these.
+    fn resize_one(&mut self, inputs: &PlanInputs<'_>) -> Option<usize> {
+        let structure = &inputs.declared.structure;
+        let index = self.entries.iter().rposition(|entry| entry.structure.is_resized(structure))?;
+        let entry = &mut self.entries[index];
+        if entry.plan.resize(inputs.declared, inputs.facts).is_none() {
+            self.entries.remove(index);
+            return None;
+        }
+        entry.structure.resources.clone_from(&structure.resources);
+        Some(index)
     }
 
     fn drop_oldest(&mut self) {

@@ -21,6 +21,8 @@ pub(crate) struct Lowered {
     pub verdicts: Vec<Verdict>,
     /// Whether a kernel that it would use is still being built.
     pub is_provisional: bool,
+    /// Whether its kernels serve only the dynamic sizes that it was made for.
+    pub is_tied_to_size: bool,
     /// Whether any pass could run as compute.
     pub could_promote: bool,
     /// Keeps the driver's pipelines for its kernels, also for those that it is waiting for.
@@ -60,6 +62,8 @@ pub(crate) struct Generated {
     pub parameters: Vec<(Parameters, usize)>,
     pub feeds: Vec<Feed>,
     pub groups: [u32; 3],
+    /// Set if it serves a target of any size.
+    pub pixels_per_group: Option<[u32; 2]>,
 }
 
 pub(crate) struct Verdict {

@@ -12,6 +12,7 @@ mod orient;
 mod pack;
 mod place;
 mod poison;
+mod resize;
 mod rewrite;
 mod schedule;
 mod synchronize;

@@ -26,7 +26,7 @@ use rustc_hash::FxHashMap;
 use super::pack::{Block, HeapSize, pack};
 use super::{Blame, Lifetime, Lifetimes};
 use crate::Result;
-use crate::backend::{DeviceFacts, HeapSpec, MemoryNeed, ResourceSpec, Sharing};
+use crate::backend::{DeviceFacts, HeapSpec, MemoryNeed, ResourceDesc, ResourceSpec, Sharing};
 use crate::declared::{ResourceIndex, Structure};
 use crate::error::ensure;
 use crate::options::Optimize;
@@ -103,7 +103,8 @@ pub(super) fn place(
             // The pictures of a chain are alike, and asking the driver takes time.
             Some(last) if last.spec == spec => last.need,
             _ => {
-                let need = memory_need(&spec).and_then(|need| check_size(need, facts));
+                let need = memory_need(&ResourceSpec::new(resource.at_most().desc, spec.usage))
+                    .and_then(|need| check_size(need, facts));
                 need.map_err(|error| blame.resource(error, graph, index))?
             }
         };
@@ -180,7 +181,9 @@ fn place_class(class: &[Transient], facts: &DeviceFacts, placement: &mut Placeme
     let mut heaps = FxHashMap::default();
     let mut slots = FxHashMap::default();
     for (&Transient { resource, spec, need, .. }, address) in class.iter().zip(addresses) {
-        let slot = *slots.entry((address, spec)).or_insert_with(|| {
+        // Two of dynamic size that are alike now may differ in the next frame.
+        let is_dynamic = matches!(spec.desc, ResourceDesc::Texture(desc) if desc.most().is_some());
+        let slot = *slots.entry((address, spec, is_dynamic.then_some(resource))).or_insert_with(|| {
             let heap = *heaps.entry(heap_size.heap_of(address)).or_insert_with(|| {
                 placement.add_heap(HeapSpec { need: MemoryNeed { bytes: 0, alignment, ..need }, tenant: spec })
             });

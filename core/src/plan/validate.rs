@@ -4,11 +4,12 @@ use super::attachments::{check_attachments, mark_partial_writes, share_depth};
 use super::cells::Cells;
 use super::{Blame, Lowered};
 use crate::backend::{Abilities, DeviceFacts, Load};
-use crate::check::{check_depth_is_kept, check_desc, check_texture_binding};
+use crate::check::{check_depth_is_kept, check_desc, check_samplings, check_texture_binding};
 use crate::declared::{Body, Contents, Pass, PassFlags, PassIndex, PassKind, Payload, Role, Structure, Use, Version};
 use crate::error::ensure;
 use crate::limits::{MAX_PASSES, MAX_RESOURCES, MAX_SUBRESOURCE_USES, MAX_SUBRESOURCES};
 use crate::pipeline::Pipeline;
+use crate::program::BindingKind;
 use crate::resource::{Access, Format, Layout, Queue, Rect, Stages, Usage};
 use crate::{Error, ErrorKind, Result};
 
@@ -310,11 +311,17 @@ fn check_kernel(
                 blame.pass(Error::new(ErrorKind::Binding, format!("nothing is bound to \"{}\"", binding.name)), pass)
             );
         };
+        if binding.kind == BindingKind::Sampler {
+            continue;
+        }
         let usage = &uses[bound.use_offset as usize];
         if let Some(desc) = graph.seen_by(usage) {
             check_texture_binding(binding, &desc, usage.range, &bound.sampler, facts)
                 .map_err(|error| blame.both(error, graph, pass, usage.resource))?;
         }
     }
-    Ok(())
+    let bound = &graph.bindings[bindings.range()];
+    let texture_at = |index: usize| graph.seen_by(uses.get(bound[index]?.use_offset as usize)?);
+    let sampler_at = |index: usize| Some(bound[index]?.sampler);
+    check_samplings(program, texture_at, sampler_at, facts).map_err(|error| blame.pass(error, pass))
 }

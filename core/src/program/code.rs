@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Interface, SpirvNeeds, Stages, spirv};
+use super::{Interface, SpirvNeeds, SpirvStage, Stages, spirv};
 
 /// One stage, in the forms that back ends take. The entry point is `main`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,10 +68,38 @@ impl Program {
         }))
     }
 
+    /// Reflects another compiler's SPIR-V, for Vulkan: a compute stage, a vertex and a fragment stage, or a fragment
+    /// stage alone. That gets a vertex stage for full-screen passes, which gives it `uv` at location 0.
+    ///
+    /// Resources of any set are bound by name, and push constants are set as loose uniforms are. What has no name is
+    /// called by its numbers: `"0.2"` for set 0 and binding 2, `"0"` for the first member, `"location 1"`. The instructions
+    /// must be valid, as for [`new`](Self::new).
+    ///
+    /// ```no_run
+    /// use framewright::{Program, SpirvStage};
+    ///
+    /// let module = std::fs::read("sky.spv")?;
+    /// let [vertex, fragment] = ["vsMain", "psMain"].map(|name| SpirvStage::from_bytes(&module).entry(name));
+    /// let program = Program::from_spirv("sky", &[vertex, fragment.constant(0, 16)])?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn from_spirv(name: impl Into<String>, stages: &[SpirvStage]) -> crate::Result<Self> {
+        let name = name.into();
+        let (code, interface) = spirv::reflect(&name, stages)?;
+        let program = Self::new(name, code, interface);
+        program.check()?;
+        Ok(program)
+    }
+
+    /// Whether its SPIR-V is all that there is of it, and so has passed through no link step of ours.
+    pub(crate) fn is_reflected(&self) -> bool {
+        self.0.stages.iter().all(|code| code.glsl_450.is_empty())
+    }
+
     /// Checks the SPIR-V against the interface, and says what each stage that has SPIR-V asks of a device.
     ///
     /// All that a stage uses must be in the interface: each binding with its set, kind, shape, format, size, stages
-    /// and access, and each input and output. Push constants and arrays of resources are refused.
+    /// and access, and each input and output. Arrays of buffers, and those with no length, are refused.
     pub fn check(&self) -> crate::Result<&[SpirvNeeds]> {
         self.0.checked.get_or_init(|| spirv::check(self)).as_deref().map_err(Clone::clone)
     }

@@ -50,12 +50,26 @@ pub struct Uniform {
     pub elements: u32,
     /// Bytes from the start of the block.
     pub offset: u32,
+    /// In place of std140's distances, for a member of push constants.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strides: Option<Strides>,
+}
+
+/// The bytes from one part of a [`Uniform`] to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Strides {
+    /// Within a vector or a column.
+    pub row: u32,
+    /// Between the columns of a matrix.
+    pub column: u32,
+    /// Between the elements of an array.
+    pub element: u32,
 }
 
 impl Uniform {
     /// A scalar or vector. Set the other fields for a matrix or an array.
     pub fn new(name: impl Into<String>, scalar: Scalar, rows: u32, offset: u32) -> Self {
-        Self { name: name.into(), scalar, rows, columns: 1, elements: 1, offset }
+        Self { name: name.into(), scalar, rows, columns: 1, elements: 1, offset, strides: None }
     }
 
     /// How many numbers it holds in all.
@@ -66,7 +80,13 @@ impl Uniform {
     /// Where its `index`th number lies in the block.
     pub fn component_offset(&self, index: usize) -> usize {
         let rows = self.rows as usize;
-        self.offset as usize + index / rows * 16 + index % rows * 4
+        let (row, column) = (index % rows, index / rows);
+        let Some(strides) = self.strides else { return self.offset as usize + column * 16 + row * 4 };
+        let (column, element) = (column % self.columns as usize, column / self.columns as usize);
+        self.offset as usize
+            + row * strides.row as usize
+            + column * strides.column as usize
+            + element * strides.element as usize
     }
 }
 
@@ -124,6 +144,15 @@ pub enum BindingKind {
         /// False for `readonly`.
         writes: bool,
     },
+    /// A texture with no sampler of its own.
+    Texture {
+        /// Its shape.
+        dimension: Dimension,
+        /// The type of its channels.
+        scalar: Scalar,
+    },
+    /// A sampler with no texture of its own.
+    Sampler,
 }
 
 /// A texture or buffer that a program uses.
@@ -138,12 +167,25 @@ pub struct Binding {
     pub stages: Stages,
     /// The `binding` that a texture's source states. Back ends ignore it; to a material it names a texture unit.
     pub stated: Option<u32>,
+    /// Its index in an array. An array is a run of bindings that are called `name[0]`, `name[1]` and so on.
+    #[serde(default)]
+    pub element: u32,
 }
 
 impl Binding {
     /// A binding that `stages` use.
     pub fn new(name: impl Into<String>, kind: BindingKind, stages: Stages) -> Self {
-        Self { name: name.into(), kind, stages, stated: None }
+        Self { name: name.into(), kind, stages, stated: None, element: 0 }
+    }
+
+    /// The run of bindings that stands for an array of this one.
+    pub fn array(&self, length: u32) -> impl Iterator<Item = Self> {
+        (0..length).map(|element| Self {
+            name: format!("{}[{element}]", self.name),
+            stated: self.stated.map(|first| first.saturating_add(element)),
+            element,
+            ..*self
+        })
     }
 }
 
@@ -170,6 +212,8 @@ impl Port {
 ///
 /// In SPIR-V, all is in set 0: the block of loose uniforms at binding 0, and `bindings[i]` at binding `i + 1`.
 /// In GLSL text, that block is named `fw_uniforms`, and `bindings[i]` (the variable, or the block) `fw_binding_{i}`.
+/// An array goes by its first element. GLSL has a separate texture `t` once for each sampler `s` that it meets, as
+/// `fw_binding_{t}_with_{s}`, and as `fw_binding_{t}_with_none` where it meets none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -178,6 +222,8 @@ pub struct Interface {
     pub uniforms: Vec<Uniform>,
     /// The whole block, holding the uniforms' initialisers and zero elsewhere. Empty if there are no loose uniforms.
     pub defaults: Vec<u8>,
+    /// Whether that block is the push constants, and has no binding.
+    pub has_push_constants: bool,
     /// Textures and buffers, in source order.
     pub bindings: Vec<Binding>,
     /// The vertex shader's inputs.

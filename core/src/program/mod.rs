@@ -8,8 +8,8 @@ mod table;
 
 pub use bundle::Bundle;
 pub use code::{Program, ProgramId, StageCode};
-pub use interface::{Binding, BindingKind, Dimension, Interface, Port, Scalar, Uniform};
-pub use spirv::SpirvNeeds;
+pub use interface::{Binding, BindingKind, Dimension, Interface, Port, Scalar, Strides, Uniform};
+pub use spirv::{SpirvNeeds, SpirvStage};
 pub use table::{AutomaticUniform, DescribedTexture};
 
 pub use crate::resource::Stages;

@@ -37,12 +37,14 @@ pub struct TextureDesc {
     pub format: Format,
     /// How texels are arranged.
     pub shape: Shape,
+    /// Zeros, unless the size is dynamic.
+    pub(crate) most: [u16; 2],
 }
 
 impl TextureDesc {
     /// One 2D picture with one mip level and one sample.
     pub const fn new(width: u32, height: u32, format: Format) -> Self {
-        Self { width, height, depth: 1, layers: 1, mips: 1, samples: 1, format, shape: Shape::Flat }
+        Self { width, height, depth: 1, layers: 1, mips: 1, samples: 1, format, shape: Shape::Flat, most: [0; 2] }
     }
 
     /// In another format.
@@ -51,17 +53,54 @@ impl TextureDesc {
         Self { format, ..self }
     }
 
-    /// At another size.
+    /// At another size, which is fixed.
     #[must_use]
     pub const fn sized(self, width: u32, height: u32) -> Self {
-        Self { width, height, ..self }
+        Self { width, height, most: [0; 2], ..self }
+    }
+
+    /// With a dynamic size: one that may change in every frame, up to this. Shaders and passes see the present size.
+    ///
+    /// A transient or a history then has room for the most, so a new size needs no new memory and no new plan.
+    #[must_use]
+    pub fn up_to(self, width: u32, height: u32) -> Self {
+        Self { most: [width, height].map(|side| side.clamp(1, u16::MAX.into()) as u16), ..self }
+    }
+
+    /// The greatest width and height, if the size is dynamic.
+    #[inline]
+    pub fn most(&self) -> Option<[u32; 2]> {
+        (self.most != [0; 2]).then(|| self.most.map(u32::from))
+    }
+
+    /// With a function applied to its width and height, and to the most that a dynamic size may be.
+    #[must_use]
+    #[inline]
+    pub fn resized(self, change: impl Fn(u32) -> u32) -> Self {
+        let resized = self.sized(change(self.width), change(self.height));
+        self.most().map_or(resized, |[width, height]| resized.up_to(change(width), change(height)))
     }
 
     /// With width and height multiplied and truncated, to at least 1.
     #[must_use]
     pub fn scaled(self, factor: f32) -> Self {
-        let scale = |length: u32| ((length as f32 * factor) as u32).max(1);
-        self.sized(scale(self.width), scale(self.height))
+        self.resized(|length| ((length as f32 * factor) as u32).max(1))
+    }
+
+    /// One plain picture of this size, dynamic or fixed, in `format`.
+    #[must_use]
+    pub const fn flat(self, format: Format) -> Self {
+        Self { most: self.most, ..Self::new(self.width, self.height, format) }
+    }
+
+    /// The same at the most that its size may be.
+    pub(crate) fn at_most(self) -> Self {
+        self.most().map_or(self, |[width, height]| Self { width, height, ..self })
+    }
+
+    /// The same with its present size for good.
+    pub(crate) const fn fixed(self) -> Self {
+        self.sized(self.width, self.height)
     }
 
     /// With `mips` levels, or as many as its present size allows if that is fewer.

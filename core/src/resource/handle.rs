@@ -84,7 +84,9 @@ impl Texture {
             _ if range.layers == 1 => Shape::Flat,
             _ => Shape::Array,
         };
-        TextureDesc { width, height, depth, layers: range.layers.into(), mips: range.mips, shape, ..self.seen() }
+        let shrink = |side: u16| side.unbounded_shr(range.mip.into()).max(1);
+        let most = if self.whole.most == [0; 2] { [0; 2] } else { self.whole.most.map(shrink) };
+        TextureDesc { width, height, depth, layers: range.layers.into(), mips: range.mips, shape, most, ..self.seen() }
     }
 
     /// All of the texture, in the format that this handle sees.

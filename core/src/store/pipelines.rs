@@ -251,7 +251,11 @@ fn check_limits(program: &Program, facts: &DeviceFacts) -> Result<()> {
     let shared_bytes = compute.map_or(0, |needs| needs.shared_bytes).max(interface.shared_bytes.into());
     let demands = [
         ("textures and buffers", count(|_| true), MAX_BINDINGS as u64),
-        ("sampled textures", count(|kind| matches!(kind, BindingKind::Sampled { .. })), limits.sampled_textures.into()),
+        (
+            "sampled textures",
+            count(|kind| matches!(kind, BindingKind::Sampled { .. } | BindingKind::Texture { .. })),
+            limits.sampled_textures.into(),
+        ),
         (
             "storage images",
             count(|kind| matches!(kind, BindingKind::StorageImage { .. })),
@@ -267,7 +271,15 @@ fn check_limits(program: &Program, facts: &DeviceFacts) -> Result<()> {
             count(|kind| matches!(kind, BindingKind::UniformBuffer { .. })) + 1,
             limits.uniform_buffers.into(),
         ),
-        ("bytes of loose uniforms", interface.defaults.len() as u64, limits.uniform_bytes),
+        (
+            "samplers",
+            count(|kind| matches!(kind, BindingKind::Sampled { .. } | BindingKind::Sampler)),
+            limits.sampled_textures.into(),
+        ),
+        match interface.has_push_constants {
+            true => ("bytes of push constants", interface.defaults.len() as u64, limits.push_constant_bytes.into()),
+            false => ("bytes of loose uniforms", interface.defaults.len() as u64, limits.uniform_bytes),
+        },
         ("bytes of shared memory", shared_bytes, limits.shared_bytes.into()),
         (
             "invocations in a work group",

@@ -2,6 +2,7 @@
 
 use framewright::Format;
 use framewright::program::{Binding, BindingKind, Dimension, Interface, Stages};
+use rspirv::dr::Instruction;
 use rspirv::spirv::{Decoration, Dim, Op, StorageClass, Word};
 
 use super::{LOOSE_UNIFORMS, Stage};
@@ -14,28 +15,32 @@ const RESOURCE_CLASSES: [StorageClass; 3] =
 
 /// Lists each resource once, and numbers it by its place in that list. A stage loses those that it never uses.
 pub(super) fn link(stages: &mut [Stage], interface: &mut Interface) -> Result<()> {
-    // For each binding, the type of its block.
+    // For each binding, the type of its block and the length of its array.
     let mut types = Vec::new();
     for stage in stages {
         let mut variables = stage.module.variables();
         variables.retain(|variable| RESOURCE_CLASSES.contains(&variable.class) && variable.name != LOOSE_UNIFORMS);
         for variable in &variables {
-            let name = unescape(&variable.name);
-            let kind = reflect(stage, variable)?;
-            let ty = stage.module.type_of(variable.pointee);
-            let index = interface.bindings.iter().position(|known| known.name == name).unwrap_or(types.len());
+            let (element, length) = elements(stage, variable)?;
+            let mut declared =
+                Binding::new(unescape(&variable.name), reflect(stage, variable, element)?, Stages::empty());
+            declared.stated = stage.module.decoration(variable.id, Decoration::Binding);
+            let run: Vec<_> = length.map_or_else(|| vec![declared.clone()], |length| declared.array(length).collect());
+            let form = (stage.module.type_of(variable.pointee), length);
+            let index = interface.bindings.iter().position(|known| known.name == run[0].name).unwrap_or(types.len());
             if index == types.len() {
-                interface.bindings.push(Binding::new(name, kind, Stages::empty()));
-                types.push(ty);
-            } else if interface.bindings[index].kind != kind || types[index] != ty {
+                interface.bindings.extend(run.iter().cloned());
+                types.resize(interface.bindings.len(), form);
+            } else if interface.bindings[index].kind != declared.kind || types[index] != form {
                 let error = stage.error(variable, ErrorKind::Link, "is declared twice, in different ways");
                 return Err(error.note("both stages must declare it alike"));
             }
 
-            let binding = &mut interface.bindings[index];
-            binding.stated = binding.stated.or(stage.module.decoration(variable.id, Decoration::Binding));
+            for (binding, declared) in interface.bindings[index..].iter_mut().zip(&run) {
+                binding.stated = binding.stated.or(declared.stated);
+                binding.stages.set(stage.kind, variable.is_used || binding.stages.contains(stage.kind));
+            }
             if variable.is_used {
-                binding.stages |= stage.kind;
                 bind(&mut stage.module, variable, index);
             } else {
                 stage.module.remove(variable);
@@ -43,6 +48,27 @@ pub(super) fn link(stages: &mut [Stage], interface: &mut Interface) -> Result<()
         }
     }
     Ok(())
+}
+
+/// The type of a variable, or of its elements with their count if it is an array of textures.
+fn elements(stage: &Stage, variable: &Variable) -> Result<(Word, Option<u32>)> {
+    /// Far more than a program can bind.
+    const MAX_ELEMENTS: u32 = 1024;
+    let module = &stage.module;
+    let is_array = |ty: &&Instruction| matches!(ty.class.opcode, Op::TypeArray | Op::TypeRuntimeArray);
+    let Some(array) = module.global(variable.pointee).filter(is_array).filter(|_| !variable.is_block) else {
+        return Ok((variable.pointee, None));
+    };
+    let refuse = |why: &str| stage.error(variable, ErrorKind::Unsupported, why);
+    let element = word(array, 0);
+    if module.global(element).is_some_and(|ty| ty.class.opcode == Op::TypeSampler) {
+        return Err(refuse("is an array of separate samplers, which is not supported"));
+    }
+    let length =
+        array.operands.get(1).and_then(|length| module.global(length.id_ref_any()?)).map(|constant| word(constant, 0));
+    let length = length.filter(|length| (1..=MAX_ELEMENTS).contains(length));
+    let length = length.ok_or_else(|| refuse(&format!("is an array, so it needs a size of at most {MAX_ELEMENTS}")))?;
+    Ok((element, Some(length)))
 }
 
 /// Vulkan finds it by its number, and OpenGL by its name.
@@ -59,11 +85,14 @@ fn bind(module: &mut Module, variable: &Variable, index: usize) {
     }
 }
 
-fn reflect(stage: &Stage, variable: &Variable) -> Result<BindingKind> {
+fn reflect(stage: &Stage, variable: &Variable, ty: Word) -> Result<BindingKind> {
     let module = &stage.module;
     let refuse = |why: &str| stage.error(variable, ErrorKind::Unsupported, why);
     let unknown = || refuse("is a kind of resource that is not supported");
-    let ty = module.global(variable.pointee).ok_or_else(unknown)?;
+    let ty = module.global(ty).ok_or_else(unknown)?;
+    if ty.class.opcode == Op::TypeSampler {
+        return Ok(BindingKind::Sampler);
+    }
     let is_wholly = |decoration| {
         let mut members = 0..ty.operands.len() as Word;
         module.decoration(variable.id, decoration).is_some()
@@ -86,15 +115,18 @@ fn reflect(stage: &Stage, variable: &Variable) -> Result<BindingKind> {
 
     let is_combined = ty.class.opcode == Op::TypeSampledImage;
     let image = if is_combined { module.global(word(ty, 0)) } else { Some(ty) };
-    let image = image.and_then(ImageType::of).filter(|image| image.is_storage != is_combined).ok_or_else(unknown)?;
+    let image = image.and_then(ImageType::of).ok_or_else(unknown)?;
     let bad_shape = || {
         let shapes = "textures are 2D, 2D arrays, cubes, cube arrays, 3D or multisampled, and sampler1D is taken as 2D";
         refuse("has a shape that is not supported").note(shapes)
     };
     let dimension = image.dimension().ok_or_else(bad_shape)?;
-    if is_combined {
+    if !image.is_storage {
         let scalar = module.type_of(image.component).and_then(|ty| ty.scalar()).ok_or_else(bad_shape)?;
-        return Ok(BindingKind::Sampled { dimension, scalar, compares: image.is_depth });
+        return Ok(match is_combined {
+            true => BindingKind::Sampled { dimension, scalar, compares: image.is_depth },
+            false => BindingKind::Texture { dimension, scalar },
+        });
     }
     let format = image.storage_format().ok_or_else(|| {
         let known: Vec<_> = Format::ALL.iter().filter_map(|format| format.image_qualifier()).collect();

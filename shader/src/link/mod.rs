@@ -11,7 +11,7 @@
 //! | Names | Each resource, vertex input and fragment output has an `OpName`; a block has its type's. Resources of one name are one binding. |
 //! | Order | Variables are declared in the order in which users should see them. |
 //! | Bindings | A `Binding` is only reported, as the number that the author stated. |
-//! | Textures | A sampled texture is combined with its sampler. |
+//! | Textures | A texture may have its own sampler or not, and may be an array of a stated length. |
 //! | Loose uniforms | They are the members of one std140 block called [`LOOSE_UNIFORMS`], alike in each stage that has it. |
 //! | Varyings | An output feeds the input that has its `Location`. |
 //! | Vertex inputs, fragment outputs | A `Location` is kept, and the others take the lowest that are free. |

@@ -113,7 +113,11 @@ impl<'a> Kernels<'a> {
             return Ok(self.finish(kernels, form));
         }
         let recipe = Recipe::new(Stages::FRAGMENT, Source::new("copy.frag", include_str!("glsl/copy.frag")));
-        kernels.push(self.draw(recipe, Operand::Target)?.texture("source", output, Sampler::NEAREST));
+        kernels.push(self.draw(recipe, Operand::Target)?.for_any_size([1; 2]).texture(
+            "source",
+            output,
+            Sampler::NEAREST,
+        ));
         Ok(self.finish(kernels, &format!("{form}, and a draw because the target is no storage image")))
     }
 

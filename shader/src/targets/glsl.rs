@@ -52,12 +52,35 @@ fn translate(module: &Module, version: GlslVersion, stage: Stages) -> Result<Str
     options.common.fixup_clipspace = version == GlslVersion::Glsl330 && stage == Stages::VERTEX;
     // The access of an image must stay as the interface reports it.
     options.common.enable_storage_image_qualifier_deduction = false;
-    let compiler = spirv_cross2::Compiler::<Glsl>::new(spirv_cross2::Module::from_words(&words))?;
+    let mut compiler = spirv_cross2::Compiler::<Glsl>::new(spirv_cross2::Module::from_words(&words))?;
+    combine_samplers(&mut compiler, module)?;
     Ok(compiler.compile(&options)?.to_string())
+}
+
+/// OpenGL has no separate samplers, so each pair becomes one variable, named as an `Interface` says.
+fn combine_samplers(compiler: &mut spirv_cross2::Compiler<Glsl>, module: &Module) -> Result<(), SpirvCrossError> {
+    let proof = compiler.create_dummy_sampler_for_combined_images()?;
+    compiler.build_combined_image_samplers(proof)?;
+    for pair in compiler.combined_image_samplers()? {
+        let sampler = module.name(pair.sampler_id.id()).strip_prefix("fw_binding_").unwrap_or("none");
+        compiler.set_name(pair.combined_id, format!("{}_with_{sampler}", module.name(pair.image_id.id())))?;
+    }
+    Ok(())
+}
+
+/// GLSL 3.30 takes only a constant as the index of a texture.
+fn has_computed_texture_index(text: &str) -> bool {
+    let after_names = text
+        .split("fw_binding_")
+        .skip(1)
+        .map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_'));
+    after_names
+        .filter_map(|rest| rest.strip_prefix('[')?.split_once(']'))
+        .any(|(index, _)| index.parse::<u32>().is_err())
 }
 
 fn fits_330(text: &str) -> bool {
     let late: HashSet<_> = FUNCTIONS_AFTER_330.split_whitespace().chain(WORDS_AFTER_330.split_whitespace()).collect();
     let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    !text.contains("#extension") && !words.any(|word| late.contains(word))
+    !text.contains("#extension") && !has_computed_texture_index(text) && !words.any(|word| late.contains(word))
 }

@@ -115,6 +115,41 @@ impl<'e> Encoder<'e> {
         self.bind_texture(name, texture, Some(sampler))
     }
 
+    /// Binds a texture that the pass samples, and that has no sampler of its own.
+    pub fn separate_texture(&mut self, name: &str, texture: Texture) -> &mut Self {
+        self.attempt_on(texture.reference, |this| {
+            let (slot, binding) = chosen(&this.pipeline)?.binding(name)?;
+            ensure!(matches!(binding.kind, BindingKind::Texture { .. }), Binding, "\"{name}\" is no separate texture");
+            check::check_texture_binding(
+                binding,
+                &texture.seen(),
+                texture.reference.range,
+                &Sampler::NEAREST,
+                this.device.facts(),
+            )?;
+            let access = check::binding_access(binding);
+            if !access.is_empty() {
+                this.recorder.scratch.bound[slot] = Bound::Sampled(this.view(texture, access)?, Sampler::NEAREST);
+                let descs = &mut this.recorder.scratch.separate_descs;
+                descs.resize(descs.len().max(slot + 1), None);
+                descs[slot] = Some(texture.seen());
+                this.has_new_resources = true;
+            }
+            Ok(())
+        })
+    }
+
+    /// Binds a sampler that has no texture of its own.
+    pub fn sampler(&mut self, name: &str, sampler: Sampler) -> &mut Self {
+        self.attempt(|this| {
+            let (slot, binding) = chosen(&this.pipeline)?.binding(name)?;
+            check::check_sampler_binding(binding, &sampler)?;
+            this.recorder.scratch.bound[slot] = Bound::Sampler(sampler);
+            this.has_new_resources = true;
+            Ok(())
+        })
+    }
+
     /// Binds a storage image.
     pub fn image(&mut self, name: &str, texture: Texture) -> &mut Self {
         self.bind_texture(name, texture, None)
@@ -306,6 +341,11 @@ impl<'e> Encoder<'e> {
                 &sampler.unwrap_or(Sampler::NEAREST),
                 this.device.facts(),
             )?;
+            ensure!(
+                !matches!(binding.kind, BindingKind::Texture { .. }),
+                Binding,
+                "\"{name}\" is bound with separate_texture()"
+            );
             let is_sampler = matches!(binding.kind, BindingKind::Sampled { .. });
             ensure!(
                 is_sampler == sampler.is_some(),
@@ -399,6 +439,13 @@ impl<'e> Encoder<'e> {
                     "nothing is bound to \"{}\"",
                     binding.name
                 );
+            }
+            if pipeline.has_separate_samplers() {
+                let texture_at = |index: usize| *scratch.separate_descs.get(index)?;
+                let sampler_at = |index: usize| {
+                    if let Bound::Sampler(sampler) = scratch.bound[index] { Some(sampler) } else { None }
+                };
+                check::check_samplings(pipeline.program(), texture_at, sampler_at, self.device.facts())?;
             }
             self.device.bind_resources(&scratch.bound, &scratch.uniforms)?;
         }

@@ -137,7 +137,13 @@ fn describe(graph: &Structure, payload: &Payload, pass: &Pass, facts: &DeviceFac
             let pipeline = &payload.kernels[data as usize].pipeline;
             let mut used = pipeline.program().interface().bindings.iter().filter(|binding| !binding.stages.is_empty());
             let only_samples = used.all(|binding| matches!(binding.kind, BindingKind::Sampled { .. }));
-            require(only_samples, "uses a buffer or a storage image")?;
+            require(only_samples, "uses a buffer, a storage image or a separate sampler")?;
+            let program = pipeline.program();
+            require(
+                program.interface().bindings.iter().all(|binding| binding.element == 0),
+                "has an array of textures",
+            )?;
+            require(!program.is_reflected(), "comes from another compiler's SPIR-V")?;
             let bindings = graph.bindings[kernel.bindings.range()].iter();
             let reads = bindings.map(|bound| bound.map(|bound| (first + bound.use_offset as usize, bound.sampler)));
             (Task::Draw(pipeline.clone()), reads.collect())
@@ -165,6 +171,8 @@ fn describe(graph: &Structure, payload: &Payload, pass: &Pass, facts: &DeviceFac
 
     require(!uses.iter().any(|usage| matches!(usage.role, Role::Depth { .. })), "has a depth attachment")?;
     require(uses.iter().all(|usage| usage.view.is_none()), "sees a texture in another format")?;
+    // What a rewriter finds in a shader holds only for the sizes that it was shown.
+    require(matches!(task, Task::Filter { .. }) || !graph.has_dynamic_use(pass), "has a dynamic size")?;
     require(!pass.flags.contains(PassFlags::MULTIVIEW), "draws views")?;
     let mut writes = pass.uses.range().filter(|&usage| graph.uses[usage].contents.writes());
     let (Some(write), None) = (writes.next(), writes.next()) else { return Err("has several targets".into()) };

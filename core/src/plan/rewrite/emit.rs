@@ -13,7 +13,7 @@ use crate::declared::{
     Span, Structure, Use,
 };
 use crate::pipeline::find_uniform;
-use crate::resource::{Access, Sampler, Subresources};
+use crate::resource::{Access, Sampler, Subresources, TextureDesc};
 use crate::rewrite::{self, Axis, Operand, Replacement, WeightFormula};
 use crate::{Error, ErrorKind, Result};
 
@@ -76,7 +76,12 @@ impl Site<'_> {
         lowered: &mut Lowered,
     ) -> Result<()> {
         let target = graph.uses[self.candidates[self.last()].write].resource;
-        for desc in replacement.scratch.into_iter().map(ResourceDesc::Texture) {
+        let whole = *graph[target].texture().expect("a candidate writes a picture");
+        for desc in replacement.scratch {
+            // Scratch as large as a target of dynamic size follows it. Any other ties the plan to the present size.
+            let follows = desc.extent(0) == whole.extent(0);
+            lowered.is_tied_to_size |= !follows && whole.most().is_some();
+            let desc = ResourceDesc::Texture(if follows { TextureDesc { most: whole.most, ..desc } } else { desc });
             check_desc(&desc, facts)?;
             self.scratch.push(graph.add_stand_in(desc, target));
         }
@@ -129,7 +134,8 @@ impl Site<'_> {
         facts: &DeviceFacts,
         lowered: &mut Lowered,
     ) -> Result<()> {
-        let rewrite::Kernel { pipeline, uniforms, inputs, output, dispatch, feeds, parameters } = kernel;
+        let rewrite::Kernel { pipeline, uniforms, inputs, output, dispatch, feeds, parameters, pixels_per_group } =
+            kernel;
         let first_binding = graph.bindings.len();
         graph.bindings.resize(first_binding + pipeline.program().interface().bindings.len(), None);
         let mut uses = Vec::new();
@@ -172,7 +178,7 @@ impl Site<'_> {
         graph.kernels.push(Kernel { pipeline: pipeline.key(), source, bindings });
         let uses = graph.add_uses(uses);
         graph.passes.push(Pass { kind, uses, body, area: None, ..self.written[self.last().get()] });
-        lowered.generated.push(Generated { pipeline, uniforms, parameters, feeds, groups });
+        lowered.generated.push(Generated { pipeline, uniforms, parameters, feeds, groups, pixels_per_group });
         Ok(())
     }
 }

@@ -35,6 +35,8 @@ pub(super) fn check_is_private(graph: &Structure, pass: PassIndex, target: &Use)
     let resource = &graph[target.resource];
     if resource.external.is_some() {
         Err("the picture outlives the frame")
+    } else if resource.is_dynamic() {
+        Err("the picture has a dynamic size")
     } else if !resource.whole().is_single() {
         Err("the picture is one of a texture's levels or layers")
     } else if graph[pass].flags.contains(PassFlags::SIDE_EFFECT) {

@@ -10,7 +10,9 @@ use crate::program::{Binding, BindingKind, Interface, Scalar, Stages};
 const LOOSE_UNIFORMS: u32 = 0;
 
 /// What a variable needs to have bound.
-enum Wanted {
+pub(super) enum Wanted {
+    Texture(Image),
+    Sampler,
     Sampled(Image),
     StorageImage(Image),
     UniformBuffer { block: Id, bytes: u64 },
@@ -23,44 +25,83 @@ pub(super) fn check(module: &Module, id: Id, touch: Touch, stage: Stages, interf
     if matches!(variable.class, class::INPUT | class::OUTPUT | class::PRIVATE | class::WORKGROUP) {
         return Ok(());
     }
-    agree!(variable.class != class::PUSH_CONSTANT, "uses push constants, which an interface cannot have");
+    if variable.class == class::PUSH_CONSTANT {
+        agree!(interface.has_push_constants, "uses push constants, which the interface lacks");
+        let (block, ty) = variable
+            .ty
+            .and_then(|id| Some((id, module.types.get(id)?)))
+            .ok_or("has push constants of no known type")?;
+        return check_loose_uniforms(module, &Wanted::UniformBuffer { block, bytes: ty.bytes }, interface);
+    }
     let number = module.decorations.of(id, decoration::BINDING).ok_or("uses a resource with no binding number")?;
     let set = module.decorations.of(id, decoration::DESCRIPTOR_SET).unwrap_or(0);
     agree!(set == 0, "uses binding {number} of set {set}, and an interface has only set 0");
 
-    let wanted = wanted(module, variable).map_err(|what| format!("has {what} at binding {number}"))?;
+    let (wanted, length) = wanted(module, variable).map_err(|what| format!("has {what} at binding {number}"))?;
     if number == LOOSE_UNIFORMS {
+        agree!(!interface.has_push_constants, "uses binding 0, and the interface has push constants in its place");
         return check_loose_uniforms(module, &wanted, interface);
     }
-    let binding = interface.bindings.get(number as usize - 1);
-    let binding = binding.ok_or_else(|| format!("uses binding {number}, which the interface lacks"))?;
-    agree!(
-        binding.stages.contains(stage),
-        "uses \"{}\", which the interface gives to {:?}",
-        binding.name,
-        binding.stages
-    );
-    check_kind(&wanted, binding)?;
-    check_access(allowed(module, id, variable) & touch, binding)
+    let mut run = interface.bindings.iter().skip(number as usize - 1);
+    for element in 0..length.unwrap_or(1) {
+        let lack = || match element {
+            0 => format!("uses binding {number}, which the interface lacks"),
+            _ => format!("has an array of resources at binding {number}, where the interface has room for {element}"),
+        };
+        let binding = run.next().filter(|binding| binding.element == element).ok_or_else(lack)?;
+        agree!(
+            binding.stages.contains(stage),
+            "uses \"{}\", which the interface gives to {:?}",
+            binding.name,
+            binding.stages
+        );
+        check_kind(&wanted, binding)?;
+        check_access(allowed(module, id, variable) & touch, binding)?;
+    }
+    Ok(())
 }
 
-fn wanted(module: &Module, variable: Variable) -> Checked<Wanted> {
-    let unknown = "a separate sampler, or another kind of resource that no interface can describe";
-    let id = variable.ty.ok_or(unknown)?;
+/// Each element of an array must go on from the one before, since back ends lay the run out as one.
+pub(super) fn check_arrays(interface: &Interface) -> Checked {
+    let mut before: Option<&Binding> = None;
+    for binding in &interface.bindings {
+        let goes_on = |before: &Binding| {
+            (before.element.checked_add(1), before.kind, before.stages)
+                == (Some(binding.element), binding.kind, binding.stages)
+        };
+        agree!(
+            binding.element == 0 || before.is_some_and(goes_on),
+            "has \"{}\", which goes on from no like element",
+            binding.name
+        );
+        before = Some(binding);
+    }
+    Ok(())
+}
+
+/// What each element needs, and how many there are if the variable is an array.
+pub(super) fn wanted(module: &Module, variable: Variable) -> Checked<(Wanted, Option<u32>)> {
+    let unknown = "a kind of resource that only a native pass can bind";
+    let mut id = variable.ty.ok_or(unknown)?;
+    let mut array_length = None;
+    if let Form::Array { element, length, .. } = module.types.get(id).ok_or(unknown)?.form {
+        agree!(length > 0, "an array of resources with no length, which only a native pass can bind,");
+        agree!(variable.class == class::UNIFORM_CONSTANT, "an array of buffers, which only a native pass can bind,");
+        (id, array_length) = (element, Some(length));
+    }
     let ty = module.types.get(id).ok_or(unknown)?;
     // Before SPIR-V 1.3, a storage buffer was a uniform one with this decoration.
     let is_buffer_block = module.decorations.of(id, decoration::BUFFER_BLOCK).is_some();
-    match (&ty.form, variable.class) {
-        (Form::Array { .. }, _) => Err("an array of resources, where an interface has room for one,".into()),
-        (&Form::ImageWithSampler(image), _) => Ok(Wanted::Sampled(image)),
-        (Form::Image(image), _) if image.is_sampled => Err("a texture with no sampler of its own".into()),
-        (&Form::Image(image), _) => Ok(Wanted::StorageImage(image)),
-        (Form::Struct(_), class::UNIFORM) if !is_buffer_block => {
-            Ok(Wanted::UniformBuffer { block: id, bytes: ty.bytes })
-        }
-        (Form::Struct(_), class::UNIFORM | class::STORAGE_BUFFER) => Ok(Wanted::StorageBuffer { bytes: ty.bytes }),
-        _ => Err(unknown.into()),
-    }
+    let wanted = match (&ty.form, variable.class) {
+        (&Form::ImageWithSampler(image), _) => Wanted::Sampled(image),
+        (&Form::Image(image), _) if image.is_sampled => Wanted::Texture(image),
+        (&Form::Image(image), _) => Wanted::StorageImage(image),
+        (Form::Sampler, _) => Wanted::Sampler,
+        (Form::Struct(_), class::UNIFORM) if !is_buffer_block => Wanted::UniformBuffer { block: id, bytes: ty.bytes },
+        (Form::Struct(_), class::UNIFORM | class::STORAGE_BUFFER) => Wanted::StorageBuffer { bytes: ty.bytes },
+        _ => return Err(unknown.into()),
+    };
+    Ok((wanted, array_length))
 }
 
 fn check_loose_uniforms(module: &Module, wanted: &Wanted, interface: &Interface) -> Checked {
@@ -68,6 +109,10 @@ fn check_loose_uniforms(module: &Module, wanted: &Wanted, interface: &Interface)
         return Err(format!("has {} at binding 0, which is for the block of loose uniforms", wanted.describe()));
     };
     let given = interface.defaults.len() as u64;
+    agree!(
+        !interface.has_push_constants || given.is_multiple_of(4),
+        "has push constants, whose defaults are no whole words"
+    );
     agree!(bytes.max(1) <= given, "has {bytes} bytes of loose uniforms, and the interface's defaults have {given}");
     for uniform in &interface.uniforms {
         // A block holds a `bool` as a `uint`.
@@ -91,6 +136,10 @@ fn check_kind(wanted: &Wanted, binding: &Binding) -> Checked {
                 && image.scalar == scalar
                 && image.compares.unwrap_or(compares) == compares
         }
+        (Wanted::Texture(image), BindingKind::Texture { dimension, scalar }) => {
+            image.dimension == Some(dimension) && image.scalar == scalar
+        }
+        (Wanted::Sampler, BindingKind::Sampler) => true,
         (Wanted::StorageImage(image), BindingKind::StorageImage { dimension, format, .. }) => {
             let has_format = image.format.is_none() || image.format == format.image_qualifier();
             image.dimension == Some(dimension) && image.scalar == Scalar::of(format) && has_format
@@ -106,7 +155,7 @@ fn check_kind(wanted: &Wanted, binding: &Binding) -> Checked {
 }
 
 /// What the variable's `readonly` or `writeonly` leaves possible.
-fn allowed(module: &Module, id: Id, variable: Variable) -> Touch {
+pub(super) fn allowed(module: &Module, id: Id, variable: Variable) -> Touch {
     let members = match variable.ty.and_then(|ty| Some((ty, &module.types.get(ty)?.form))) {
         Some((block, Form::Struct(members))) => Some((block, members.len() as u32)),
         _ => None,
@@ -136,11 +185,13 @@ fn check_access(touch: Touch, binding: &Binding) -> Checked {
 }
 
 impl Wanted {
-    fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         let shape = |image: &Image| image.dimension.map_or("an unsupported".into(), |shape| format!("a {shape:?}"));
         match self {
             Self::Sampled(image) if image.compares == Some(true) => format!("{} shadow sampler", shape(image)),
             Self::Sampled(image) => format!("{} sampler of {:?} values", shape(image), image.scalar),
+            Self::Texture(image) => format!("{} texture with no sampler of its own", shape(image)),
+            Self::Sampler => "a separate sampler".to_owned(),
             Self::StorageImage(image) => {
                 format!("{} storage image of {}", shape(image), image.format.unwrap_or("any format"))
             }

@@ -1,18 +1,26 @@
-//! Checks a program's SPIR-V against its interface.
+//! Checks a program's SPIR-V against its interface. `reflect.rs` finds the interface of another compiler's.
 //!
 //! Back ends build layouts from the interface, and drivers trust that the code fits them: one that does not can crash
 //! the process. So each stage's entry point is followed through its calls, and all that it uses must be in the
 //! interface, in the same place and of the same kind. The instructions themselves are not validated.
 
 mod bindings;
+mod fullscreen;
+mod members;
 mod module;
 mod numbers;
 mod ports;
+mod reflect;
+mod samplings;
+mod stage;
 mod types;
+mod words;
 
 use module::Module;
-use numbers::{capability, class};
+use numbers::{capability, class, decoration};
 use ports::Ports;
+pub(super) use reflect::reflect;
+pub use stage::SpirvStage;
 
 use super::{Interface, Program, StageCode, Stages};
 use crate::{Abilities, Error, ErrorKind, Result};
@@ -33,6 +41,15 @@ pub struct SpirvNeeds {
     pub group_size: [u32; 3],
     /// Its shared memory takes at least this many bytes.
     pub shared_bytes: u64,
+    pub(crate) samplings: Vec<Sampling>,
+}
+
+/// A separate texture that is read through a separate sampler. Both are indices of bindings; of an array, its first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sampling {
+    pub texture: usize,
+    pub sampler: usize,
+    pub compares: bool,
 }
 
 impl SpirvNeeds {
@@ -86,6 +103,7 @@ fn check_stage(code: &StageCode, interface: &Interface) -> Checked<(SpirvNeeds, 
     let module = Module::read(&code.spirv).ok_or("is damaged, or of a version after 1.6")?;
     let entry = module.main(code.stage).ok_or("has no entry point `main` for that stage")?;
     let behavior = module.behavior_of(entry);
+    bindings::check_arrays(interface)?;
     for (&variable, &touch) in &behavior.touches {
         bindings::check(&module, variable, touch, code.stage, interface)?;
     }
@@ -110,7 +128,12 @@ fn check_stage(code: &StageCode, interface: &Interface) -> Checked<(SpirvNeeds, 
     let used = behavior.touches.keys().map(|variable| module.variables[variable]);
     let shared = used.filter(|variable| variable.class == class::WORKGROUP);
     let shared_bytes = shared.filter_map(|variable| module.types.get(variable.ty?)).map(|ty| ty.bytes);
+    let index_of = |id| (module.decorations.of(id, decoration::BINDING)? as usize).checked_sub(1);
+    let samplings = module.samplings.of(entry.function).into_iter().filter_map(|it| {
+        Some(Sampling { texture: index_of(it.texture)?, sampler: index_of(it.sampler)?, compares: it.compares })
+    });
     let needs = SpirvNeeds {
+        samplings: samplings.collect(),
         stage: code.stage,
         capabilities: module.capabilities.clone(),
         input_locations: ports::end(&ports.inputs),

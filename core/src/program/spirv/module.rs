@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::numbers::{
-    BUILT_IN_WORKGROUP_SIZE, HEADER_WORDS, LAST_VERSION, MAGIC, MAIN, class, decoration, mode, model, op,
-};
+use super::numbers::{BUILT_IN_WORKGROUP_SIZE, GLSL_LANGUAGES, class, decoration, mode, model, op};
+use super::samplings::Samplings;
 use super::types::{Form, Types};
+use super::words::{Instruction, instructions, split_string};
 use crate::program::Stages;
 
 /// The number by which a module names a type, a variable, a function or a value.
@@ -56,6 +56,9 @@ pub(super) struct Behavior {
 }
 
 pub(super) struct EntryPoint {
+    pub name: String,
+    /// Empty for a stage that no program can have.
+    pub stage: Stages,
     pub function: Id,
     /// The global variables that it lists. Its inputs and outputs are among them.
     pub variables: Vec<Id>,
@@ -67,8 +70,11 @@ pub(super) struct Module {
     pub decorations: Decorations,
     pub types: Types,
     pub variables: FxHashMap<Id, Variable>,
-    /// The entry points that are called `main`, by execution model.
-    mains: FxHashMap<u32, EntryPoint>,
+    pub entries: Vec<EntryPoint>,
+    /// Of ids, and of the members of structs.
+    pub names: FxHashMap<(Id, Option<u32>), String>,
+    pub is_glsl: bool,
+    pub samplings: Samplings,
     constants: FxHashMap<Id, u32>,
     /// By entry point: its group size in numbers, or in the ids of constants.
     group_sizes: FxHashMap<Id, [u32; 3]>,
@@ -84,11 +90,9 @@ pub(super) struct Module {
 impl Module {
     /// `None` unless the words are a header and whole instructions.
     pub fn read(words: &[u32]) -> Option<Self> {
-        let (&[MAGIC, ..=LAST_VERSION, ..], mut rest) = words.split_first_chunk::<HEADER_WORDS>()? else { return None };
         let mut module = Self::default();
-        while let Some(&first) = rest.first() {
-            let (length, opcode) = (first >> 16, first & 0xffff);
-            let operands = rest.split_off(..length as usize)?.get(1..)?;
+        for Instruction { opcode, operands } in instructions(words)? {
+            module.samplings.note(opcode, operands);
             match (opcode, operands) {
                 (op::FUNCTION, &[_, id, ..]) => module.open_function = Some(id),
                 _ if module.open_function.is_some() => module.note_code(opcode, operands),
@@ -101,8 +105,20 @@ impl Module {
     fn note_declaration(&mut self, opcode: u32, operands: &[u32]) {
         match (opcode, operands) {
             (op::CAPABILITY, &[capability]) => self.capabilities.push(capability),
-            (op::ENTRY_POINT, &[model, function, MAIN, 0, ref variables @ ..]) => {
-                self.mains.insert(model, EntryPoint { function, variables: variables.to_vec() });
+            (op::ENTRY_POINT, &[model, function, ref rest @ ..]) => {
+                let stage = match model {
+                    model::VERTEX => Stages::VERTEX,
+                    model::FRAGMENT => Stages::FRAGMENT,
+                    model::COMPUTE => Stages::COMPUTE,
+                    _ => Stages::empty(),
+                };
+                let (name, variables) = split_string(rest);
+                self.entries.push(EntryPoint { name, stage, function, variables: variables.to_vec() });
+            }
+            (op::SOURCE, [language, ..]) => self.is_glsl = GLSL_LANGUAGES.contains(language),
+            (op::NAME, &[id, ref text @ ..]) => drop(self.names.insert((id, None), split_string(text).0)),
+            (op::MEMBER_NAME, &[id, member, ref text @ ..]) => {
+                drop(self.names.insert((id, Some(member)), split_string(text).0))
             }
             (op::EXECUTION_MODE, &[function, mode::LOCAL_SIZE, x, y, z]) => {
                 self.group_sizes.insert(function, [x, y, z]);
@@ -203,13 +219,11 @@ impl Module {
     }
 
     pub fn main(&self, stage: Stages) -> Option<&EntryPoint> {
-        let model = match stage {
-            Stages::VERTEX => model::VERTEX,
-            Stages::FRAGMENT => model::FRAGMENT,
-            Stages::COMPUTE => model::COMPUTE,
-            _ => return None,
-        };
-        self.mains.get(&model)
+        self.entries.iter().find(|entry| entry.stage == stage && entry.name == "main")
+    }
+
+    pub fn name(&self, id: Id, member: Option<u32>) -> Option<&str> {
+        self.names.get(&(id, member)).map(String::as_str).filter(|name| !name.is_empty())
     }
 
     /// What an entry point does, with all the functions that it can reach.
@@ -226,6 +240,11 @@ impl Module {
             pending.extend(function.calls.iter().filter(|&&callee| seen.insert(callee)));
         }
         all
+    }
+
+    /// What any function at all does with a variable.
+    pub fn touches_anywhere(&self, variable: Id) -> Touch {
+        self.functions.values().filter_map(|function| function.touches.get(&variable).copied()).collect()
     }
 
     pub fn group_size(&self, entry: &EntryPoint) -> Option<[u32; 3]> {

@@ -8,7 +8,7 @@ use super::{Checked, agree};
 use crate::program::{Port, Scalar};
 
 /// Far more than any device has. A type that takes more is not gone through.
-const MAX_LOCATIONS: u32 = 1024;
+pub(super) const MAX_LOCATIONS: u32 = 1024;
 
 /// The type of the numbers at each location.
 pub(super) type Locations = BTreeMap<u32, Scalar>;

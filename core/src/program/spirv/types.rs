@@ -37,6 +37,7 @@ pub(super) enum Form {
     Struct(Vec<Member>),
     Image(Image),
     ImageWithSampler(Image),
+    Sampler,
     Pointer(Id),
 }
 
@@ -46,6 +47,15 @@ pub(super) struct Type {
     pub bytes: u64,
     /// How many locations it takes as an input or output.
     pub locations: u32,
+    /// The components of a vector. Other types have 1.
+    pub components: u32,
+    pub is_matrix: bool,
+}
+
+impl Type {
+    fn new(form: Form, bytes: u64, locations: u32) -> Self {
+        Self { form, bytes, locations, components: 1, is_matrix: false }
+    }
 }
 
 /// Each type refers only to those that were added before it, so following them always ends.
@@ -73,8 +83,8 @@ impl Types {
         decorations: &Decorations,
         constants: &FxHashMap<Id, u32>,
     ) -> Option<Type> {
-        let numbers = |scalar, bytes| Some(Type { form: Form::Numbers(scalar), bytes, locations: 1 });
-        let opaque = |form| Some(Type { form, bytes: 0, locations: 1 });
+        let numbers = |scalar, bytes| Some(Type::new(Form::Numbers(scalar), bytes, 1));
+        let opaque = |form| Some(Type::new(form, 0, 1));
         let stride = || decorations.of(id, decoration::ARRAY_STRIDE);
         match (opcode, operands) {
             (op::TYPE_BOOL, []) => numbers(Scalar::Bool, 4),
@@ -82,9 +92,10 @@ impl Types {
             (op::TYPE_INT, &[bits, _]) => numbers(Scalar::Int, u64::from(bits / 8)),
             (op::TYPE_FLOAT, &[bits, ..]) => numbers(Scalar::Float, u64::from(bits / 8)),
             (op::TYPE_VECTOR, &[component, count]) => {
-                numbers(self.scalar(component)?, self.get(component)?.bytes.saturating_mul(count.into()))
+                let vector = numbers(self.scalar(component)?, self.get(component)?.bytes.saturating_mul(count.into()))?;
+                Some(Type { components: count, ..vector })
             }
-            (op::TYPE_MATRIX, &[column, count]) => self.array(column, count, None),
+            (op::TYPE_MATRIX, &[column, count]) => Some(Type { is_matrix: true, ..self.array(column, count, None)? }),
             // A length that is computed from specialisation constants is at least 1.
             (op::TYPE_ARRAY, &[element, length]) => {
                 self.array(element, constants.get(&length).copied().unwrap_or(1), stride())
@@ -96,6 +107,7 @@ impl Types {
                 Form::Image(image) => opaque(Form::ImageWithSampler(image)),
                 _ => None,
             },
+            (op::TYPE_SAMPLER, []) => opaque(Form::Sampler),
             (op::TYPE_POINTER, &[_class, pointee]) => opaque(Form::Pointer(pointee)),
             _ => None,
         }
@@ -112,11 +124,8 @@ impl Types {
         let one = self.get(element)?;
         let stride = stride.map_or(one.bytes, u64::from);
         let last_start = length.checked_sub(1).map(|last| stride.saturating_mul(last.into()));
-        Some(Type {
-            form: Form::Array { element, length, stride },
-            bytes: last_start.map_or(0, |start| start.saturating_add(one.bytes)),
-            locations: one.locations.saturating_mul(length.max(1)),
-        })
+        let bytes = last_start.map_or(0, |start| start.saturating_add(one.bytes));
+        Some(Type::new(Form::Array { element, length, stride }, bytes, one.locations.saturating_mul(length.max(1))))
     }
 
     fn structure(&self, id: Id, types: &[Id], decorations: &Decorations) -> Option<Type> {
@@ -130,7 +139,7 @@ impl Types {
             locations = locations.saturating_add(one.locations);
             members.push(Member { ty, offset, location: decorations.of_member(id, index, decoration::LOCATION) });
         }
-        Some(Type { form: Form::Struct(members), bytes, locations: locations.max(1) })
+        Some(Type::new(Form::Struct(members), bytes, locations.max(1)))
     }
 
     fn image(&self, operands: &[u32]) -> Option<Image> {
@@ -166,7 +175,7 @@ impl Types {
                     let member = earlier.max_by_key(|member| member.offset)?;
                     (id, offset) = (member.ty, offset - member.offset);
                 }
-                Form::Image(_) | Form::ImageWithSampler(_) | Form::Pointer(_) => return None,
+                Form::Image(_) | Form::ImageWithSampler(_) | Form::Sampler | Form::Pointer(_) => return None,
             }
         }
     }

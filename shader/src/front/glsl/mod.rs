@@ -42,7 +42,8 @@ pub(crate) fn translate(
 ) -> Result<Translated> {
     let mut units = Vec::new();
     for (stage, source) in sources {
-        let mut unit = rewrite::modernise(with_attached(source, search, reads)?, *stage, source.clip_depth)?;
+        let text = rewrite::lower_vulkan_forms(with_attached(source, search, reads)?, source)?;
+        let mut unit = rewrite::modernise(text, *stage, source.clip_depth)?;
         rewrite::supply_inputs(&mut unit, &source.supplied);
         units.push(unit);
     }

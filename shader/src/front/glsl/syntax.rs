@@ -72,7 +72,7 @@ impl Declaration {
     }
 
     pub fn is_opaque(&self) -> bool {
-        self.ty.first().is_some_and(|ty| is_opaque_type(&ty.text))
+        self.ty.first().is_some_and(|ty| is_opaque_type(&ty.text) || is_separate_type(&ty.text))
     }
 
     pub fn is_loose_uniform(&self) -> bool {
@@ -103,6 +103,13 @@ impl Declaration {
         self.layout.clear();
         self.qualifiers.clear();
     }
+}
+
+/// Whether it is one of Vulkan's types for a texture or a sampler alone, in a shape that can be bound.
+pub(crate) fn is_separate_type(name: &str) -> bool {
+    let shape = name.strip_prefix(['i', 'u']).unwrap_or(name).strip_prefix("texture");
+    matches!(name, "sampler" | "samplerShadow")
+        || matches!(shape, Some("2D" | "2DArray" | "2DMS" | "3D" | "Cube" | "CubeArray"))
 }
 
 fn is_opaque_type(name: &str) -> bool {

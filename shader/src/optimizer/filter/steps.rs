@@ -130,12 +130,16 @@ fn draw(
 ) -> Result<Kernel, Stop> {
     let mut kernel = kernels.draw(Recipe::new(Stages::FRAGMENT, line.define_radius(source)), step.output)?;
     kernel.constants().set("direction", line.direction())?;
-    line.feed(kernel.texture("source", step.input, sampler), formula)
+    line.feed(kernel.for_any_size([1; 2]).texture("source", step.input, sampler), formula)
 }
 
 fn dispatch(kernels: &mut Kernels<'_>, source: Source, step: Step, pixels: [u32; 2]) -> Result<Kernel, Stop> {
     let recipe = Recipe { assembly: step.assembly, ..Recipe::new(Stages::COMPUTE, source) };
-    Ok(kernels.dispatch(recipe, step.output, pixels)?.texture("source", step.input, Sampler::NEAREST))
+    Ok(kernels.dispatch(recipe, step.output, pixels)?.for_any_size(pixels).texture(
+        "source",
+        step.input,
+        Sampler::NEAREST,
+    ))
 }
 
 /// The body of a macro that calls `F` with each index below `count`, and then `arguments`.

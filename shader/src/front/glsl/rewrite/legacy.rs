@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use framewright::program::Stages;
 
 use crate::error::{ErrorKind, Result};
-use crate::front::glsl::syntax::{function_name, statements};
+use crate::front::glsl::syntax::{function_name, is_separate_type, statements};
 use crate::front::glsl::token::{Token, closing, is_at};
 use crate::names::{escape, late_functions, modern_lookup};
 
@@ -46,9 +46,10 @@ pub(super) fn modernise(mut tokens: Vec<Token>, stage: Stages) -> Result<Vec<Tok
             "gl_FragDepthEXT" => "gl_FragDepth".to_owned(),
             // As in `layout(std430) buffer;`.
             "buffer" if index > 0 && index == layout_end + 1 && is_at(&tokens, layout_end, ")") => continue,
+            _ if before_word && is_separate_type(name) => continue,
             _ if separate_types.contains(name) && before_word => {
                 let error = token.at.error(ErrorKind::Unsupported, format!("the type \"{name}\" is not supported"));
-                return Err(error.note("use a combined sampler, such as sampler2D"));
+                return Err(error.note("textures are 2D, 2D arrays, cubes, cube arrays, 3D or multisampled"));
             }
             _ if keywords.contains(name) && !before_word => escape(name),
             _ if is_users && (separate_types.contains(name) || functions.contains(name)) => escape(name),

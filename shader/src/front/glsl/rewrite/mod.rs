@@ -8,12 +8,14 @@ mod limits;
 mod lookups;
 mod uniforms;
 mod varyings;
+mod vulkan;
 
 use framewright::program::Stages;
 pub(crate) use inputs::supply_inputs;
 pub(crate) use limits::check_expressions;
 pub(crate) use uniforms::{UniformBlock, gather_uniforms};
 pub(crate) use varyings::{Link, match_varyings};
+pub(crate) use vulkan::lower_vulkan_forms;
 
 use crate::error::{ErrorKind, Result};
 use crate::front::glsl::preprocess::{DiskReads, Preprocessed, SearchPath, preprocess};
@@ -100,20 +102,12 @@ fn wrap_vertex_main(tokens: &mut Vec<Token>, epilogue: &str, end: &Origin) {
 
 fn simplify_layouts(unit: &mut Unit) -> Result<()> {
     const REFUSED: &[(&str, &str)] = &[
-        ("push_constant", "use loose uniforms or a uniform block"),
         ("index", "dual-source blending is not available"),
         ("component", "give each variable a location of its own"),
-        ("local_size_x_id", "set local_size_x from a macro"),
-        ("local_size_y_id", "set local_size_y from a macro"),
-        ("local_size_z_id", "set local_size_z from a macro"),
     ];
     for item in &mut unit.items {
-        let keys: Vec<&Token> = match &*item {
-            Item::Declaration(declaration) => declaration.layout.iter().map(|entry| &entry[0]).collect(),
-            Item::Other(tokens) => tokens.iter().filter(|token| token.text.starts_with("local_size")).collect(),
-            _ => continue,
-        };
-        for key in keys {
+        let Item::Declaration(declaration) = item else { continue };
+        for key in declaration.layout.iter().map(|entry| &entry[0]) {
             if let Some((name, help)) = REFUSED.iter().find(|(name, _)| key.text.eq_ignore_ascii_case(name)) {
                 return Err(key
                     .at
@@ -121,30 +115,16 @@ fn simplify_layouts(unit: &mut Unit) -> Result<()> {
                     .note(*help));
             }
         }
-        if let Item::Declaration(declaration) = item {
-            refuse_misplaced_interpolation(declaration)?;
-            // Bindings go by name, blocks get Vulkan's default packing, and nothing specialises a constant.
-            declaration.remove_layout(&["set", "shared", "packed", "constant_id"]);
-            declaration.stated_binding = declaration.layout_number("binding");
-            declaration.remove_layout(&["binding"]);
-            if declaration.has("uniform") {
-                declaration.remove_layout(&["location"]);
-            }
-            if declaration.is_resource() && !declaration.is_block() {
-                refuse_texture_array(declaration)?;
-            }
+        refuse_misplaced_interpolation(declaration)?;
+        // Bindings go by name, blocks get Vulkan's default packing, and constants have their values by now.
+        declaration.remove_layout(&["set", "shared", "packed", "constant_id"]);
+        declaration.stated_binding = declaration.layout_number("binding");
+        declaration.remove_layout(&["binding"]);
+        if declaration.has("uniform") {
+            declaration.remove_layout(&["location"]);
         }
     }
     Ok(())
-}
-
-fn refuse_texture_array(texture: &Declaration) -> Result<()> {
-    if texture.ty.len() == 1 && !is_at(&texture.rest, 0, "[") {
-        return Ok(());
-    }
-    let message =
-        format!("\"{}\" is an array of textures, which is not supported", names::unescape(&texture.name.text));
-    Err(texture.name.at.error(ErrorKind::Unsupported, message).note("declare each one, or use one array texture"))
 }
 
 /// glslang lets some of these through, and then writes invalid SPIR-V.
