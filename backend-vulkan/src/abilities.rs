@@ -118,6 +118,7 @@ pub(crate) struct Chosen {
     pub extensions: Vec<&'static CStr>,
     pub has_addresses: bool,
     pub has_indirect_count: bool,
+    pub has_layer_output: bool,
     v11: vk::PhysicalDeviceVulkan11Features<'static>,
     borders: Option<vk::PhysicalDeviceCustomBorderColorFeaturesEXT<'static>>,
     swizzles: Option<vk::PhysicalDeviceBorderColorSwizzleFeaturesEXT<'static>>,
@@ -167,8 +168,12 @@ impl Chosen {
         }
         // Only `robustBufferAccess2` makes it defined for an indirect draw to read past its indices.
         take!(bounds = ext::robustness2::NAME, PhysicalDeviceRobustness2FeaturesEXT: robust_buffer_access2, null_descriptor);
+        // The extension may be on only together with both of the features that took its place.
         let layers = ext::shader_viewport_index_layer::NAME;
-        chosen.extensions.extend(has_extension(offered, layers).then_some(layers));
+        chosen.has_layer_output = has_extension(offered, layers)
+            && take!(PhysicalDeviceVulkan12Features: shader_output_layer).is_some()
+            && take!(PhysicalDeviceVulkan12Features: shader_output_viewport_index).is_some();
+        chosen.extensions.extend(chosen.has_layer_output.then_some(layers));
         if !is_for_native {
             return chosen;
         }

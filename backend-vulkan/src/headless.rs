@@ -69,6 +69,8 @@ pub(crate) fn start(
     };
     needs.features_12.buffer_device_address = chosen.has_addresses.into();
     needs.features_12.draw_indirect_count = chosen.has_indirect_count.into();
+    needs.features_12.shader_output_layer = chosen.has_layer_output.into();
+    needs.features_12.shader_output_viewport_index = chosen.has_layer_output.into();
 
     let family_of = |place: QueuePlace| {
         let priorities = &[1.0; 2][..=place.index as usize];
