@@ -156,3 +156,12 @@ fn uniforms_uploads_and_read_backs_keep_their_memory_until_their_frame_retires()
         assert!(readbacks.iter().all(has_arrived));
     });
 }
+
+#[test]
+fn a_counted_draw_waits_for_its_arguments_and_its_count() {
+    everywhere(|rig| {
+        for _ in 0..FRAMES {
+            rig.frame(|frame| draw_counted(frame));
+        }
+    });
+}

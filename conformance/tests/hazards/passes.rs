@@ -61,3 +61,17 @@ pub fn round_trip(graph: &mut Graph<'_>) -> Texture {
     let there = dispatch(graph, "there", scene, true);
     draw(graph, "back", there)
 }
+
+/// A list of draws whose arguments and count are each written by a pass of their own.
+pub fn draw_counted(graph: &mut Graph<'_>) {
+    let [arguments, count] = [("arguments", 64), ("count", 4)].map(|(name, bytes)| {
+        let buffer = graph.buffer(name, bytes);
+        graph.fill(name, buffer, 1)
+    });
+    let (source, target) = (paint(graph, "source"), graph.texture("target", PICTURE));
+    let mut pass = graph.raster("draw");
+    let _ = pass.side_effect().sample(source).indirect(arguments).indirect(count).color(target, CLEAR);
+    pass.encode(move |encoder| {
+        encoder.pipeline(&SHOW).texture("source", source, Sampler::LINEAR).draw_indirect_count(arguments, count);
+    });
+}

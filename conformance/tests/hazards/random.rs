@@ -58,10 +58,14 @@ fn check_on_one_renderer(seeds: Range<u64>, totals: &mut Totals) {
     rig.assert_sound(seeds);
 }
 
+pub fn graph_count() -> u64 {
+    std::env::var("FRAMEWRIGHT_HAZARD_GRAPHS")
+        .map_or(DEFAULT_GRAPHS, |count| count.parse().expect("FRAMEWRIGHT_HAZARD_GRAPHS is a number"))
+}
+
 #[test]
 fn random_graphs_have_no_hazard() {
-    let graphs = std::env::var("FRAMEWRIGHT_HAZARD_GRAPHS")
-        .map_or(DEFAULT_GRAPHS, |count| count.parse().expect("FRAMEWRIGHT_HAZARD_GRAPHS is a number"));
+    let graphs = graph_count();
     let mut totals = Totals::default();
     for first in (0..graphs).step_by(GRAPHS_PER_RENDERER as usize) {
         check_on_one_renderer(first..graphs.min(first + GRAPHS_PER_RENDERER), &mut totals);

@@ -26,8 +26,12 @@ impl Form {
 }
 
 pub fn start(driver: &Driver) -> Result<Renderer<Vulkan>> {
+    start_with(driver, Settings::new())
+}
+
+fn start_with(driver: &Driver, settings: Settings) -> Result<Renderer<Vulkan>> {
     // SAFETY: the driver keeps to the specification, and each caller keeps it for longer than the renderer.
-    unsafe { Vulkan::headless_with(driver.entry(), &Settings::new().frames_in_flight(FRAMES_IN_FLIGHT)) }
+    unsafe { Vulkan::headless_with(driver.entry(), &settings.frames_in_flight(FRAMES_IN_FLIGHT)) }
 }
 
 pub struct Rig {
@@ -49,6 +53,17 @@ impl Rig {
 
     pub fn on(driver: Driver, form: Form) -> Self {
         let renderer = start(&driver).unwrap();
+        Self::around(renderer, driver, form)
+    }
+
+    /// A rig whose device has all that native passes can declare.
+    pub fn with_native_abilities(queues: Queues, form: Form) -> Self {
+        let driver = Driver::new(queues);
+        let renderer = start_with(&driver, Settings::new().native_abilities(true)).unwrap();
+        Self::around(renderer, driver, form)
+    }
+
+    fn around(renderer: Renderer<Vulkan>, driver: Driver, form: Form) -> Self {
         let host = Host::new(renderer.backend());
         let (waits, unretired, images, buffers) = Default::default();
         Self { form, host, waits, unretired, images, buffers, renderer, driver }

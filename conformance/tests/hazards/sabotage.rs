@@ -65,6 +65,15 @@ fn a_removed_buffer_barrier_is_caught() {
 }
 
 #[test]
+fn a_removed_barrier_before_a_counted_draw_is_caught() {
+    let faults = faults_of(draw_counted, |barrier, _| {
+        barrier.destination.accesses &= !ash::vk::AccessFlags2::INDIRECT_COMMAND_READ;
+        true
+    });
+    assert_eq!(faults, [FaultKind::ReadAfterWrite]);
+}
+
+#[test]
 fn a_removed_image_barrier_is_caught() {
     let faults = faults_of(paint_and_sample, |barrier, _| discards(barrier));
     assert_eq!(faults, [FaultKind::ReadAfterWrite, FaultKind::WrongLayout]);

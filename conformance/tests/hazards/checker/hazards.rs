@@ -41,7 +41,9 @@ impl Checker {
             earlier.iter().find(|&earlier| !is_safe(earlier)).copied()
         };
         if !later.writes() {
-            return unordered(&part.writes, Need::Visibility).map(|write| (FaultKind::ReadAfterWrite, write));
+            // Nothing that an alias wrote is meant to be seen. A command reads there only what it writes itself.
+            let need = if is_alias { Need::Availability } else { Need::Visibility };
+            return unordered(&part.writes, need).map(|write| (FaultKind::ReadAfterWrite, write));
         }
         // After a read, or through another resource, it is enough that the old write cannot land on top of the new.
         let need = if is_alias || !part.reads.is_empty() { Need::Availability } else { Need::Visibility };

@@ -21,7 +21,7 @@ pub use order::{Operation, Point, QUEUES, Signal};
 use order::{Order, Position, Work};
 use resource::Resource;
 pub use resource::{Binding, Contents};
-pub use scope::{Masks, is_write};
+pub use scope::{DISPATCHED, GRAPHICS, Masks, is_write};
 
 /// The device's `bufferImageGranularity`.
 pub const GRANULARITY: u64 = 64 << 10;
@@ -42,6 +42,8 @@ pub struct Checker {
     pub order: Order,
     pub faults: Vec<Fault>,
     pub met: Met,
+    /// The stages whose features the device was created without.
+    pub disabled_stages: vk::PipelineStageFlags2,
     pub names: BTreeMap<ResourceId, String>,
     resources: BTreeMap<ResourceId, Resource>,
     /// The debug label of each command that has one.
@@ -100,6 +102,9 @@ impl Checker {
     }
 
     pub fn check_stages(&mut self, queue: QueueInfo, stages: vk::PipelineStageFlags2) {
+        if stages.intersects(self.disabled_stages) {
+            self.report(FaultKind::IllegalStage, format!("the device lacks a feature for one of {stages:?}"));
+        }
         if !queue.has_graphics && !scope::WITHOUT_GRAPHICS.contains(stages) {
             self.report(
                 FaultKind::IllegalStage,
@@ -109,6 +114,14 @@ impl Checker {
     }
 
     fn act(&mut self, queue: QueueInfo, at: Point, accesses: &[Access], rendering: Option<Position>) {
+        // A write replaces the record of what came before, so what the command does after one is checked first.
+        for (index, access) in accesses.iter().enumerate() {
+            let follows_write = accesses[..index].iter().any(|it| it.resource == access.resource && is_write(it.kind));
+            if follows_write && let Some(resource) = self.resources.get_mut(&access.resource) {
+                resource.split(&access.region);
+                self.check_hazards(access.resource, &access.region, &Operation::of(access, at, rendering));
+            }
+        }
         for access in accesses {
             self.met.accesses += 1;
             self.check_stages(queue, access.stage);

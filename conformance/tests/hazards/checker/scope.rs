@@ -2,27 +2,53 @@
 
 use ash::vk::{AccessFlags2 as Does, PipelineStageFlags2 as Stage};
 
-const GRAPHICS_ORDER: [Stage; 8] = [
+const PRIMITIVE_ORDER: &[Stage] = &[
     Stage::DRAW_INDIRECT,
     Stage::INDEX_INPUT,
     Stage::VERTEX_ATTRIBUTE_INPUT,
     Stage::VERTEX_SHADER,
+    Stage::TESSELLATION_CONTROL_SHADER,
+    Stage::TESSELLATION_EVALUATION_SHADER,
+    Stage::GEOMETRY_SHADER,
+    Stage::FRAGMENT_SHADING_RATE_ATTACHMENT_KHR,
     Stage::EARLY_FRAGMENT_TESTS,
     Stage::FRAGMENT_SHADER,
     Stage::LATE_FRAGMENT_TESTS,
     Stage::COLOR_ATTACHMENT_OUTPUT,
 ];
-const COMPUTE_ORDER: [Stage; 2] = [Stage::DRAW_INDIRECT, Stage::COMPUTE_SHADER];
+const MESH_ORDER: &[Stage] = &[
+    Stage::DRAW_INDIRECT,
+    Stage::TASK_SHADER_EXT,
+    Stage::MESH_SHADER_EXT,
+    Stage::FRAGMENT_SHADING_RATE_ATTACHMENT_KHR,
+    Stage::EARLY_FRAGMENT_TESTS,
+    Stage::FRAGMENT_SHADER,
+    Stage::LATE_FRAGMENT_TESTS,
+    Stage::COLOR_ATTACHMENT_OUTPUT,
+];
+const COMPUTE_ORDER: &[Stage] = &[Stage::DRAW_INDIRECT, Stage::COMPUTE_SHADER];
+const RAY_TRACING_ORDER: &[Stage] = &[Stage::DRAW_INDIRECT, Stage::RAY_TRACING_SHADER_KHR];
+/// The logical order of each pipeline. A stage that is in none of them has no order with any other.
+const ORDERS: [&[Stage]; 4] = [PRIMITIVE_ORDER, MESH_ORDER, COMPUTE_ORDER, RAY_TRACING_ORDER];
 
-const GRAPHICS: Stage = union(&GRAPHICS_ORDER);
+/// The stages that a draw can run.
+pub const GRAPHICS: Stage = union(&[union(PRIMITIVE_ORDER), union(MESH_ORDER), Stage::CONDITIONAL_RENDERING_EXT]);
+/// The stages that commands outside a render pass can run, other than transfers.
+pub const DISPATCHED: Stage = union(&[
+    union(COMPUTE_ORDER),
+    union(RAY_TRACING_ORDER),
+    Stage::CONDITIONAL_RENDERING_EXT,
+    Stage::ACCELERATION_STRUCTURE_BUILD_KHR,
+    Stage::COMMAND_PREPROCESS_NV,
+]);
 const TRANSFERS: Stage = union(&[Stage::COPY, Stage::BLIT, Stage::RESOLVE, Stage::CLEAR]);
 /// Follows all other stages, so only a scope of all commands waits for it.
 const END: Stage = Stage::BOTTOM_OF_PIPE;
-const DEVICE: Stage = union(&[GRAPHICS, TRANSFERS, Stage::COMPUTE_SHADER, END]);
+const DEVICE: Stage = union(&[GRAPHICS, TRANSFERS, DISPATCHED, END]);
 
 /// The stages that a queue without graphics supports.
 pub const WITHOUT_GRAPHICS: Stage = union(&[
-    union(&COMPUTE_ORDER),
+    DISPATCHED,
     TRANSFERS,
     Stage::ALL_TRANSFER,
     Stage::ALL_COMMANDS,
@@ -35,7 +61,9 @@ const WRITES: Does = Does::from_raw(
     Does::SHADER_STORAGE_WRITE.as_raw()
         | Does::COLOR_ATTACHMENT_WRITE.as_raw()
         | Does::DEPTH_STENCIL_ATTACHMENT_WRITE.as_raw()
-        | Does::TRANSFER_WRITE.as_raw(),
+        | Does::TRANSFER_WRITE.as_raw()
+        | Does::ACCELERATION_STRUCTURE_WRITE_KHR.as_raw()
+        | Does::COMMAND_PREPROCESS_WRITE_NV.as_raw(),
 );
 
 const fn union(stages: &[Stage]) -> Stage {
@@ -79,7 +107,7 @@ impl Scope {
         if masks.stages.contains(Stage::BOTTOM_OF_PIPE) {
             scope.ordered = DEVICE;
         }
-        for order in [&GRAPHICS_ORDER[..], &COMPUTE_ORDER] {
+        for order in ORDERS {
             if let Some(last) = order.iter().rposition(|&stage| scope.stages.contains(stage)) {
                 scope.ordered |= union(&order[..last]);
             }
@@ -90,7 +118,7 @@ impl Scope {
     pub fn second(masks: Masks) -> Self {
         let mut scope = Self::named(masks);
         scope.ordered |= if masks.stages.contains(Stage::TOP_OF_PIPE) { DEVICE } else { END };
-        for order in [&GRAPHICS_ORDER[..], &COMPUTE_ORDER] {
+        for order in ORDERS {
             if let Some(first) = order.iter().position(|&stage| scope.stages.contains(stage)) {
                 scope.ordered |= union(&order[first..]);
             }
@@ -100,14 +128,25 @@ impl Scope {
 
     fn named(Masks { mut stages, mut accesses }: Masks) -> Self {
         const VERTEX_INPUT: Stage = union(&[Stage::INDEX_INPUT, Stage::VERTEX_ATTRIBUTE_INPUT]);
-        const SHADER_READS: Does =
-            Does::from_raw(Does::SHADER_SAMPLED_READ.as_raw() | Does::SHADER_STORAGE_READ.as_raw());
+        const PRE_RASTERIZATION: Stage = union(&[
+            Stage::VERTEX_SHADER,
+            Stage::TESSELLATION_CONTROL_SHADER,
+            Stage::TESSELLATION_EVALUATION_SHADER,
+            Stage::GEOMETRY_SHADER,
+            Stage::TASK_SHADER_EXT,
+            Stage::MESH_SHADER_EXT,
+        ]);
+        const SHADER_READS: Does = Does::from_raw(
+            Does::SHADER_SAMPLED_READ.as_raw()
+                | Does::SHADER_STORAGE_READ.as_raw()
+                | Does::SHADER_BINDING_TABLE_READ_KHR.as_raw(),
+        );
         for (shorthand, meaning) in [
             (Stage::ALL_COMMANDS, DEVICE),
             (Stage::ALL_GRAPHICS, GRAPHICS),
             (Stage::ALL_TRANSFER, TRANSFERS),
             (Stage::VERTEX_INPUT, VERTEX_INPUT),
-            (Stage::PRE_RASTERIZATION_SHADERS, Stage::VERTEX_SHADER),
+            (Stage::PRE_RASTERIZATION_SHADERS, PRE_RASTERIZATION),
         ] {
             if stages.contains(shorthand) {
                 stages = stages & !shorthand | meaning;

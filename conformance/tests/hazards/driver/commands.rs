@@ -69,6 +69,7 @@ impl Recorder<'_> {
         let fits = std::mem::replace(&mut secondary.phase, Phase::Submitted) == Phase::Executable
             && secondary.family == self.buffer.family
             && secondary.continues_rendering == self.buffer.rendering.is_some()
+            && (!secondary.continues_rendering || secondary.view_mask == self.buffer.view_mask)
             && self.buffer.rendering.as_ref().is_none_or(|rendering| rendering.takes_secondaries);
         self.state.require(fits, "a secondary command buffer was not recorded for this place");
         self.state.counts.secondaries_run += 1;
@@ -155,6 +156,29 @@ commands! {
         state.record(commands, |to| {
             let accesses = vec![to.arguments(buffer, offset, (count * stride).into()), to.indices(None)];
             to.draw(accesses);
+        });
+    }
+
+    fn vkCmdDrawIndirectCount(
+        state | commands: vk::CommandBuffer, buffer: vk::Buffer, offset: u64, counter: vk::Buffer, count_offset: u64,
+        most: u32, stride: u32,
+    ) {
+        state.record(commands, |to| {
+            let arguments = to.arguments(buffer, offset, (most * stride).into());
+            let count = to.arguments(counter, count_offset, size_of::<u32>() as u64);
+            to.draw(vec![arguments, count]);
+        });
+    }
+
+    fn vkCmdDrawIndexedIndirectCount(
+        state | commands: vk::CommandBuffer, buffer: vk::Buffer, offset: u64, counter: vk::Buffer, count_offset: u64,
+        most: u32, stride: u32,
+    ) {
+        state.record(commands, |to| {
+            let arguments = to.arguments(buffer, offset, (most * stride).into());
+            let count = to.arguments(counter, count_offset, size_of::<u32>() as u64);
+            let indices = to.indices(None);
+            to.draw(vec![arguments, count, indices]);
         });
     }
 

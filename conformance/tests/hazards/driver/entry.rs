@@ -78,6 +78,15 @@ pub fn chained<'a, T: vk::TaggedStructure>(next: *mut std::ffi::c_void) -> Optio
     }
 }
 
+/// A structure in the `pNext` chain that starts at `next`, which the caller of a command has filled in.
+pub fn given<'a, T: vk::TaggedStructure>(next: *const std::ffi::c_void) -> Option<&'a T> {
+    let mut next = next.cast::<vk::BaseInStructure<'_>>();
+    while optional(next)?.s_type != T::STRUCTURE_TYPE {
+        next = optional(next)?.p_next;
+    }
+    optional(next.cast())
+}
+
 pub extern "system" fn instance_command(_: vk::Instance, name: *const c_char) -> vk::PFN_vkVoidFunction {
     // SAFETY: the name is a terminated string.
     let name = unsafe { CStr::from_ptr(name) }.to_str().ok()?;

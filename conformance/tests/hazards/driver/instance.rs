@@ -2,10 +2,11 @@
 
 use std::ffi::{CStr, c_char};
 
+use ash::ext;
 use ash::vk::{self, Handle};
-use ash::{ext, khr};
 
 use super::entry::{Callbacks, chained, enumerate, instance_command, text};
+use super::features;
 use super::objects::Data;
 use super::{CHOSEN, Queues, with_state};
 use crate::checker::{GRANULARITY, QUEUES, ResourceId};
@@ -50,6 +51,7 @@ fn properties() -> vk::PhysicalDeviceProperties {
         max_image_array_layers: 2048,
         max_framebuffer_width: MAX_IMAGE,
         max_framebuffer_height: MAX_IMAGE,
+        max_framebuffer_layers: 2048,
         max_color_attachments: 8,
         max_uniform_buffer_range: 1 << 16,
         max_storage_buffer_range: 1 << 27,
@@ -106,24 +108,6 @@ fn memory_properties() -> vk::PhysicalDeviceMemoryProperties {
     vk::PhysicalDeviceMemoryProperties::default().memory_types(&types).memory_heaps(&[heap])
 }
 
-fn offer_features(out: &mut vk::PhysicalDeviceFeatures2<'_>) {
-    out.features = vk::PhysicalDeviceFeatures::default()
-        .robust_buffer_access(true)
-        .independent_blend(true)
-        .multi_draw_indirect(true)
-        .fragment_stores_and_atomics(true)
-        .vertex_pipeline_stores_and_atomics(true)
-        .shader_storage_image_extended_formats(true);
-    if let Some(v12) = chained::<vk::PhysicalDeviceVulkan12Features<'_>>(out.p_next) {
-        *v12 = v12.timeline_semaphore(true).host_query_reset(true);
-    }
-    if let Some(v13) = chained::<vk::PhysicalDeviceVulkan13Features<'_>>(out.p_next) {
-        *v13 = (v13.dynamic_rendering(true).synchronization2(true).robust_image_access(true).maintenance4(true))
-            .shader_demote_to_helper_invocation(true)
-            .shader_terminate_invocation(true);
-    }
-}
-
 commands! {
     fn vkDestroyInstance(state | instance: vk::Instance, _: Callbacks) {
         state.destroy(instance);
@@ -137,7 +121,7 @@ commands! {
     fn vkEnumerateDeviceExtensionProperties(
         _state | gpu: vk::PhysicalDevice, _: *const c_char, count: &mut u32, out: *mut vk::ExtensionProperties,
     ) -> vk::Result {
-        enumerate(&[extension(khr::push_descriptor::NAME)], count, out)
+        enumerate(&features::EXTENSIONS.map(extension), count, out)
     }
 
     fn vkGetPhysicalDeviceProperties(state | gpu: vk::PhysicalDevice, out: *mut vk::PhysicalDeviceProperties) {
@@ -148,6 +132,18 @@ commands! {
         out.properties = properties().vendor_id(state.vendor);
         if let Some(v11) = chained::<vk::PhysicalDeviceVulkan11Properties<'_>>(out.p_next) {
             v11.max_memory_allocation_size = MAX_ALLOCATION;
+            v11.max_multiview_view_count = 6;
+        }
+        if let Some(v12) = chained::<vk::PhysicalDeviceVulkan12Properties<'_>>(out.p_next) {
+            use vk::ResolveModeFlags as Mode;
+            v12.supported_stencil_resolve_modes = Mode::SAMPLE_ZERO | Mode::MIN | Mode::MAX;
+            v12.supported_depth_resolve_modes = v12.supported_stencil_resolve_modes | Mode::AVERAGE;
+            (v12.independent_resolve, v12.independent_resolve_none) = (vk::TRUE, vk::TRUE);
+        }
+        if let Some(rates) = chained::<vk::PhysicalDeviceFragmentShadingRatePropertiesKHR<'_>>(out.p_next) {
+            rates.min_fragment_shading_rate_attachment_texel_size = vk::Extent2D { width: 8, height: 8 };
+            rates.max_fragment_shading_rate_attachment_texel_size = vk::Extent2D { width: 16, height: 16 };
+            rates.max_fragment_shading_rate_attachment_texel_size_aspect_ratio = 2;
         }
         if let Some(v13) = chained::<vk::PhysicalDeviceVulkan13Properties<'_>>(out.p_next) {
             v13.max_buffer_size = MAX_ALLOCATION;
@@ -158,7 +154,7 @@ commands! {
     }
 
     fn vkGetPhysicalDeviceFeatures2(_state | gpu: vk::PhysicalDevice, out: &mut vk::PhysicalDeviceFeatures2<'_>) {
-        offer_features(out);
+        features::offer(out);
     }
 
     fn vkGetPhysicalDeviceQueueFamilyProperties(
@@ -198,8 +194,9 @@ commands! {
     }
 
     fn vkCreateDevice(
-        state | gpu: vk::PhysicalDevice, _: &vk::DeviceCreateInfo<'_>, _: Callbacks, out: *mut vk::Device,
+        state | gpu: vk::PhysicalDevice, info: &vk::DeviceCreateInfo<'_>, _: Callbacks, out: *mut vk::Device,
     ) -> vk::Result {
+        state.checker.disabled_stages = features::disabled_stages(info);
         state.create(out, Data::Plain)
     }
 

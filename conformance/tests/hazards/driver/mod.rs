@@ -5,12 +5,15 @@
 #[macro_use]
 mod entry;
 mod commands;
+mod features;
 mod instance;
 mod objects;
 mod queue;
 mod recording;
+mod rendering;
 mod resources;
 mod spirv;
+mod touch;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -22,6 +25,7 @@ use ash::prelude::VkResult;
 use ash::vk::{self, Handle};
 use objects::Objects;
 pub use queue::ARRIVED;
+pub use touch::{Place, Touch, draw_to, touch};
 
 use crate::checker::{Barrier, Checker, Contents, Fault, FaultKind, Met, QueueInfo, ResourceId};
 
@@ -75,6 +79,13 @@ pub struct Counts {
     pub render_passes: usize,
     pub clearing_loads: usize,
     pub discarding_stores: usize,
+    pub layered_passes: usize,
+    pub multiview_passes: usize,
+    pub slice_attachments: usize,
+    pub depth_resolves: usize,
+    /// Render passes that may write only one of depth and stencil.
+    pub half_written_depths: usize,
+    pub shading_rates: usize,
 }
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use ash::vk::{self, Handle};
 
 use super::State;
-use super::entry::{Callbacks, array, enumerate, outcome};
+use super::entry::{Callbacks, array, enumerate, given, optional, outcome};
 use super::objects::{CommandPool, Data};
 use super::recording::{CommandBuffer, Phase};
 use super::resources::{Buffer, Mapping};
@@ -205,6 +205,9 @@ commands! {
             let buffer = state.reset(commands);
             buffer.phase = Phase::Recording;
             buffer.continues_rendering = info.flags.contains(vk::CommandBufferUsageFlags::RENDER_PASS_CONTINUE);
+            let inherited = optional(info.p_inheritance_info).filter(|_| buffer.continues_rendering);
+            let rendering = inherited.and_then(|it| given::<vk::CommandBufferInheritanceRenderingInfo<'_>>(it.p_next));
+            buffer.view_mask = rendering.map_or(0, |it| it.view_mask);
             Ok(())
         })
     }

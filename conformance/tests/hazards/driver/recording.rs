@@ -6,8 +6,8 @@ use std::sync::Arc;
 use ash::vk::{self, AccessFlags2 as Does, Handle, PipelineStageFlags2 as Stage};
 
 use super::State;
-use super::entry::{array, optional};
-use super::resources::{Buffer, Image, View, texel_bytes};
+use super::rendering::Rendering;
+use super::resources::{Buffer, Image, View, packed_bytes};
 use super::spirv::ShaderUse;
 use crate::checker::{Access, Command, Effect, Region, ResourceId, is_write};
 
@@ -16,6 +16,7 @@ pub struct Pipeline {
     pub uses: Vec<(Stage, ShaderUse)>,
     pub vertex_slots: Vec<u32>,
     pub writes_depth: bool,
+    pub view_mask: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -49,12 +50,6 @@ pub enum Phase {
     Submitted,
 }
 
-pub struct Rendering {
-    pub stores: Vec<Access>,
-    pub has_fixed_depth: bool,
-    pub takes_secondaries: bool,
-}
-
 #[derive(Default)]
 pub struct CommandBuffer {
     pub family: u32,
@@ -67,6 +62,8 @@ pub struct CommandBuffer {
     pub rendering: Option<Rendering>,
     /// Whether it is a secondary one that runs within a render pass.
     pub continues_rendering: bool,
+    /// That of the render pass which is open, or which it continues.
+    pub view_mask: u32,
 }
 
 /// A command buffer, taken out of the driver's state for the length of one command.
@@ -88,8 +85,19 @@ fn effect_of(kind: Does) -> Effect {
     if is_write(kind) { Effect::Fills } else { Effect::Needs }
 }
 
+/// What a layout means for one aspect, as the layout that would mean the same for both depth and stencil.
+pub fn layout_of(aspect: vk::ImageAspectFlags, layout: vk::ImageLayout) -> vk::ImageLayout {
+    use vk::ImageLayout as In;
+    let written = match layout {
+        In::DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL => vk::ImageAspectFlags::STENCIL,
+        In::DEPTH_ATTACHMENT_STENCIL_READ_ONLY_OPTIMAL => vk::ImageAspectFlags::DEPTH,
+        _ => return layout,
+    };
+    if aspect == written { In::DEPTH_STENCIL_ATTACHMENT_OPTIMAL } else { In::DEPTH_STENCIL_READ_ONLY_OPTIMAL }
+}
+
 /// The usage that an access needs, and the layouts other than `GENERAL` that it can be made in.
-fn image_rules(kind: Does) -> (vk::ImageUsageFlags, &'static [vk::ImageLayout]) {
+fn image_rules(kind: Does, aspect: vk::ImageAspectFlags) -> (vk::ImageUsageFlags, &'static [vk::ImageLayout]) {
     use vk::{ImageLayout as In, ImageUsageFlags as For};
     match kind {
         Does::SHADER_SAMPLED_READ => {
@@ -97,16 +105,20 @@ fn image_rules(kind: Does) -> (vk::ImageUsageFlags, &'static [vk::ImageLayout]) 
         }
         Does::TRANSFER_READ => (For::TRANSFER_SRC, &[In::TRANSFER_SRC_OPTIMAL]),
         Does::TRANSFER_WRITE => (For::TRANSFER_DST, &[In::TRANSFER_DST_OPTIMAL]),
-        Does::COLOR_ATTACHMENT_READ | Does::COLOR_ATTACHMENT_WRITE => {
+        Does::COLOR_ATTACHMENT_READ | Does::COLOR_ATTACHMENT_WRITE if aspect == vk::ImageAspectFlags::COLOR => {
             (For::COLOR_ATTACHMENT, &[In::COLOR_ATTACHMENT_OPTIMAL])
         }
-        Does::DEPTH_STENCIL_ATTACHMENT_WRITE => {
+        // A resolve of depth or stencil makes the accesses of a colour attachment.
+        Does::DEPTH_STENCIL_ATTACHMENT_WRITE | Does::COLOR_ATTACHMENT_WRITE => {
             (For::DEPTH_STENCIL_ATTACHMENT, &[In::DEPTH_STENCIL_ATTACHMENT_OPTIMAL])
         }
-        Does::DEPTH_STENCIL_ATTACHMENT_READ => (
+        Does::DEPTH_STENCIL_ATTACHMENT_READ | Does::COLOR_ATTACHMENT_READ => (
             For::DEPTH_STENCIL_ATTACHMENT,
             &[In::DEPTH_STENCIL_ATTACHMENT_OPTIMAL, In::DEPTH_STENCIL_READ_ONLY_OPTIMAL],
         ),
+        Does::FRAGMENT_SHADING_RATE_ATTACHMENT_READ_KHR => {
+            (For::FRAGMENT_SHADING_RATE_ATTACHMENT_KHR, &[In::FRAGMENT_SHADING_RATE_ATTACHMENT_OPTIMAL_KHR])
+        }
         _ => (For::STORAGE, &[]),
     }
 }
@@ -138,6 +150,7 @@ impl Recorder<'_> {
         self.push(Command::Action(accesses));
     }
 
+    /// An access that names the image itself.
     pub fn image(
         &mut self,
         handle: vk::Image,
@@ -146,10 +159,23 @@ impl Recorder<'_> {
         stage: Stage,
         kind: Does,
     ) -> Access {
+        let region = self.state.objects.get::<Image>(handle).reach(region);
+        self.region(handle, region, layout, stage, kind)
+    }
+
+    pub fn region(
+        &mut self,
+        handle: vk::Image,
+        region: Region,
+        layout: vk::ImageLayout,
+        stage: Stage,
+        kind: Does,
+    ) -> Access {
         let &mut Image { usage, memory, .. } = self.state.objects.get(handle);
-        let (needed, layouts) = image_rules(kind);
+        let (needed, layouts) = image_rules(kind, region.aspects);
         self.state.require(usage.contains(needed), "an image lacks a usage");
-        self.state.require(layout == vk::ImageLayout::GENERAL || layouts.contains(&layout), "a layout forbids its use");
+        let is_allowed = layout == vk::ImageLayout::GENERAL || layouts.contains(&layout_of(region.aspects, layout));
+        self.state.require(is_allowed, "a layout forbids its use");
         self.buffer.needs.extend([handle.as_raw(), memory.as_raw()]);
         Access {
             resource: ResourceId(handle.as_raw()),
@@ -175,16 +201,28 @@ impl Recorder<'_> {
         self.image(image, region, layout, stage, kind)
     }
 
-    fn view(&mut self, view: vk::ImageView, layout: vk::ImageLayout, stage: Stage, kind: Does) -> Access {
-        let View { image, region } = self.state.objects.get::<View>(view).clone();
+    /// A shader's access.
+    pub fn view(&mut self, view: vk::ImageView, layout: vk::ImageLayout, stage: Stage, kind: Does) -> Access {
+        let View { image, region, is_of_slices, .. } = self.state.objects.get::<View>(view).clone();
+        self.state.require(!is_of_slices, "a shader is given slices of a volume");
+        self.state.require(region.aspects.as_raw().is_power_of_two(), "a shader is given both depth and stencil");
         self.buffer.needs.push(view.as_raw());
-        self.image(image, region, layout, stage, kind)
+        self.region(image, region, layout, stage, kind)
     }
 
     pub fn bytes(&mut self, handle: vk::Buffer, offset: u64, length: u64, stage: Stage, kind: Does) -> Access {
-        let &mut Buffer { size, usage, memory, .. } = self.state.objects.get(handle);
+        self.require_usage(handle, buffer_usage(kind));
+        self.range(handle, offset, length, stage, kind)
+    }
+
+    pub fn require_usage(&mut self, handle: vk::Buffer, needed: vk::BufferUsageFlags) {
+        let usage = self.state.objects.get::<Buffer>(handle).usage;
+        self.state.require(usage.contains(needed), "a buffer lacks a usage");
+    }
+
+    pub fn range(&mut self, handle: vk::Buffer, offset: u64, length: u64, stage: Stage, kind: Does) -> Access {
+        let &mut Buffer { size, memory, .. } = self.state.objects.get(handle);
         let length = if length == vk::WHOLE_SIZE { size.saturating_sub(offset) } else { length };
-        self.state.require(usage.contains(buffer_usage(kind)), "a buffer lacks a usage");
         self.state.require(length > 0 && offset + length <= size, "a range is empty, or reaches past its buffer");
         self.buffer.needs.extend([handle.as_raw(), memory.as_raw()]);
         let region = Region::bytes(offset.min(size), length.min(size.saturating_sub(offset)));
@@ -194,8 +232,8 @@ impl Recorder<'_> {
     /// The buffer's side of a copy to or from `image`.
     pub fn texels(&mut self, buffer: vk::Buffer, image: vk::Image, copy: &vk::BufferImageCopy, kind: Does) -> Access {
         let vk::Extent3D { width, height, depth } = copy.image_extent;
-        let count = u64::from(width * height * depth * copy.image_subresource.layer_count);
-        let length = count * texel_bytes(self.state.objects.get::<Image>(image).format);
+        let format = self.state.objects.get::<Image>(image).format;
+        let length = packed_bytes(format, [width, height, depth]) * u64::from(copy.image_subresource.layer_count);
         self.bytes(buffer, copy.buffer_offset, length, Stage::COPY, kind)
     }
 
@@ -216,8 +254,10 @@ impl Recorder<'_> {
         self.state.require(self.is_rendering() && is_inline, "a draw is outside a render pass that takes it");
         self.state.require(self.buffer.bound.has_viewport, "a draw has no viewport");
         let Some(pipeline) = self.descriptors(vk::PipelineBindPoint::GRAPHICS, &mut accesses) else { return };
-        let has_fixed_depth = self.buffer.rendering.as_ref().is_some_and(|rendering| rendering.has_fixed_depth);
-        self.state.require(!(has_fixed_depth && pipeline.writes_depth), "a draw writes read-only depth");
+        if pipeline.writes_depth {
+            self.draw_to(vk::ImageAspectFlags::DEPTH);
+        }
+        self.state.require(pipeline.view_mask == self.buffer.view_mask, "a pipeline was made for other views");
         for slot in &pipeline.vertex_slots {
             let Some(&(buffer, offset)) = self.buffer.bound.vertices.get(slot) else {
                 return self.state.require(false, "a draw lacks a vertex buffer");
@@ -258,77 +298,5 @@ impl Recorder<'_> {
         }
         accesses.sort_by_key(|access| is_write(access.kind));
         pipeline
-    }
-
-    pub fn begin_rendering(&mut self, info: &vk::RenderingInfo<'_>) {
-        use vk::ImageAspectFlags as Aspect;
-        self.state.require(!self.is_rendering(), "a render pass begins within another");
-        self.state.counts.render_passes += 1;
-        let colors = array(info.p_color_attachments, info.color_attachment_count).iter().map(|it| (it, Aspect::COLOR));
-        let depth = optional(info.p_depth_attachment);
-        let stencil = optional(info.p_stencil_attachment).map(|it| (it, Aspect::STENCIL));
-        let (mut loads, mut stores) = (Vec::new(), Vec::new());
-        for (attachment, aspect) in colors.chain(depth.map(|it| (it, Aspect::DEPTH))).chain(stencil) {
-            self.attach(attachment, aspect, info.render_area, &mut loads, &mut stores);
-        }
-        self.push(Command::BeginRendering(loads));
-        self.buffer.rendering = Some(Rendering {
-            stores,
-            has_fixed_depth: depth
-                .is_some_and(|it| it.image_layout == vk::ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL),
-            takes_secondaries: info.flags.contains(vk::RenderingFlags::CONTENTS_SECONDARY_COMMAND_BUFFERS),
-        });
-    }
-
-    /// Draws touch an attachment between its load and its store, in rasterization order, so those two stand for all.
-    fn attach(
-        &mut self,
-        attachment: &vk::RenderingAttachmentInfo<'_>,
-        aspect: vk::ImageAspectFlags,
-        area: vk::Rect2D,
-        loads: &mut Vec<Access>,
-        stores: &mut Vec<Access>,
-    ) {
-        let ([first, last], read, write) = match aspect {
-            vk::ImageAspectFlags::COLOR => {
-                ([Stage::COLOR_ATTACHMENT_OUTPUT; 2], Does::COLOR_ATTACHMENT_READ, Does::COLOR_ATTACHMENT_WRITE)
-            }
-            _ => (
-                [Stage::EARLY_FRAGMENT_TESTS, Stage::LATE_FRAGMENT_TESTS],
-                Does::DEPTH_STENCIL_ATTACHMENT_READ,
-                Does::DEPTH_STENCIL_ATTACHMENT_WRITE,
-            ),
-        };
-        let (view, layout) = (attachment.image_view, attachment.image_layout);
-        let fills = self.coverage(view, area);
-        self.state.counts.clearing_loads += usize::from(attachment.load_op == vk::AttachmentLoadOp::CLEAR);
-        self.state.counts.discarding_stores += usize::from(attachment.store_op == vk::AttachmentStoreOp::DONT_CARE);
-        let mut touch = |view, layout, stage, kind, effect| {
-            let access = self.view(view, layout, stage, kind);
-            Access { region: Region { aspects: aspect, ..access.region }, effect, ..access }
-        };
-        loads.push(match attachment.load_op {
-            vk::AttachmentLoadOp::LOAD => touch(view, layout, first, read, Effect::Needs),
-            _ => touch(view, layout, first, write, fills),
-        });
-        if attachment.resolve_mode != vk::ResolveModeFlags::NONE {
-            let (stage, kind) = (Stage::COLOR_ATTACHMENT_OUTPUT, Does::COLOR_ATTACHMENT_WRITE);
-            stores.push(touch(attachment.resolve_image_view, attachment.resolve_image_layout, stage, kind, fills));
-        }
-        stores.push(match attachment.store_op {
-            vk::AttachmentStoreOp::STORE => touch(view, layout, last, write, Effect::Keeps),
-            vk::AttachmentStoreOp::DONT_CARE => touch(view, layout, last, write, Effect::Spoils),
-            _ => touch(view, layout, last, read, Effect::Keeps),
-        });
-    }
-
-    fn coverage(&mut self, view: vk::ImageView, area: vk::Rect2D) -> Effect {
-        let View { image, region } = self.state.objects.get::<View>(view).clone();
-        let extent = self.state.objects.get::<Image>(image).extent;
-        let [width, height] = [extent.width, extent.height].map(|length| (length >> region.mips.start).max(1));
-        let fits =
-            area.offset.x as u32 + area.extent.width <= width && area.offset.y as u32 + area.extent.height <= height;
-        self.state.require(fits, "a render area reaches past an attachment");
-        if area.extent == (vk::Extent2D { width, height }) { Effect::Fills } else { Effect::Patches }
     }
 }

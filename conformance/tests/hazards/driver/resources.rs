@@ -7,7 +7,7 @@ use std::sync::Arc;
 use ash::vk::{self, Handle};
 
 use super::State;
-use super::entry::{Callbacks, array, enumerate, optional, outcome};
+use super::entry::{Callbacks, array, enumerate, given, optional, outcome};
 use super::instance::{DEVICE_MEMORY, MAPPED_MEMORY, MULTISAMPLE_MEMORY};
 use super::objects::Data;
 use super::recording::Pipeline;
@@ -17,6 +17,7 @@ use crate::checker::{Binding, Region, ResourceId};
 pub struct Memory {
     size: u64,
     kind: u32,
+    has_addresses: bool,
     /// Only memory that can be mapped has any.
     bytes: Vec<u8>,
 }
@@ -26,6 +27,9 @@ pub struct Image {
     pub format: vk::Format,
     pub usage: vk::ImageUsageFlags,
     pub memory: vk::DeviceMemory,
+    kind: vk::ImageType,
+    flags: vk::ImageCreateFlags,
+    /// The slices of a volume count as its layers, and each level has as many as the first.
     whole: Region,
     needs: vk::MemoryRequirements,
 }
@@ -44,6 +48,16 @@ pub struct Buffer {
 pub struct View {
     pub image: vk::Image,
     pub region: Region,
+    /// How many layers a render pass can draw to.
+    pub layers: u32,
+    pub is_of_slices: bool,
+}
+
+impl Image {
+    /// Outside a view of slices, a command that names a volume's one layer reaches all its slices.
+    pub fn reach(&self, region: Region) -> Region {
+        if self.kind == vk::ImageType::TYPE_3D { Region { span: self.whole.span.clone(), ..region } } else { region }
+    }
 }
 
 /// The first byte of a buffer that the host can reach. Memory is kept for as long as the driver.
@@ -57,13 +71,18 @@ pub fn aspects(format: vk::Format) -> vk::ImageAspectFlags {
     use vk::{Format, ImageAspectFlags as Aspect};
     match format {
         Format::D16_UNORM | Format::D32_SFLOAT => Aspect::DEPTH,
+        Format::S8_UINT => Aspect::STENCIL,
         Format::D24_UNORM_S8_UINT | Format::D32_SFLOAT_S8_UINT => Aspect::DEPTH | Aspect::STENCIL,
         _ => Aspect::COLOR,
     }
 }
 
-pub fn texel_bytes(format: vk::Format) -> u64 {
-    framewright_vulkan::format_from_vk(format).expect("the back end uses only its own formats").texel_bytes().into()
+/// A compressed picture takes up whole blocks.
+pub fn packed_bytes(format: vk::Format, [width, height, depth]: [u32; 3]) -> u64 {
+    let format = framewright_vulkan::format_from_vk(format).expect("the back end uses only its own formats");
+    let [block_width, block_height] = format.block_size();
+    let blocks = [width.div_ceil(block_width), height.div_ceil(block_height), depth];
+    blocks.into_iter().map(u64::from).product::<u64>() * u64::from(format.texel_bytes())
 }
 
 /// Alignments differ by usage and format, so that packing meets many.
@@ -76,10 +95,10 @@ fn image_needs(info: &vk::ImageCreateInfo<'_>) -> vk::MemoryRequirements {
         _ => 4096,
     };
     let vk::Extent3D { width, height, depth } = info.extent;
-    let level = |mip| [width, height, depth].map(|length| u64::from(length >> mip).max(1)).iter().product::<u64>();
-    let texels = (0..info.mip_levels).map(level).sum::<u64>() * u64::from(info.array_layers * info.samples.as_raw());
+    let level = |mip: u32| packed_bytes(info.format, [width, height, depth].map(|length| (length >> mip).max(1)));
+    let bytes = (0..info.mip_levels).map(level).sum::<u64>() * u64::from(info.array_layers * info.samples.as_raw());
     let kind = if is_multisampled { MULTISAMPLE_MEMORY } else { DEVICE_MEMORY };
-    let size = (texels * texel_bytes(info.format)).next_multiple_of(128);
+    let size = bytes.next_multiple_of(128);
     vk::MemoryRequirements { size, alignment, memory_type_bits: 1 << kind }
 }
 
@@ -96,6 +115,29 @@ impl State {
         self.require(offset + needs.size <= size, "a resource is bound past the end of its memory");
         self.require(needs.memory_type_bits & 1 << kind != 0, "a resource is bound to the wrong type of memory");
         Binding { memory, bytes: offset..offset + needs.size }
+    }
+
+    fn view_of(&mut self, info: &vk::ImageViewCreateInfo<'_>) -> View {
+        let image: &Image = self.objects.get(info.image);
+        let mut region = Region::subresources(info.subresource_range);
+        let is_within = image.whole.contains(&region);
+        let has_format = info.format == image.format || image.flags.contains(vk::ImageCreateFlags::MUTABLE_FORMAT);
+        let is_of_slices = image.kind == vk::ImageType::TYPE_3D && info.view_type != vk::ImageViewType::TYPE_3D;
+        if is_of_slices {
+            let slices = u64::from(image.extent.depth >> region.mips.start).max(1);
+            let is_allowed = image.flags.contains(vk::ImageCreateFlags::TYPE_2D_ARRAY_COMPATIBLE);
+            let fits = region.mips.len() == 1 && region.span.end <= slices;
+            // A level's last slice stands for those that only larger levels have.
+            if region.span.end == slices {
+                region.span.end = image.whole.span.end;
+            }
+            self.require(is_allowed && fits, "a view shows slices that its volume cannot give");
+        } else {
+            region = image.reach(region);
+        }
+        self.require(is_within, "a view reaches past its image");
+        self.require(has_format, "a view has another format than an image that allows none");
+        View { image: info.image, region, layers: info.subresource_range.layer_count, is_of_slices }
     }
 
     fn shader_uses(
@@ -120,7 +162,9 @@ commands! {
     ) -> vk::Result {
         let (size, kind) = (info.allocation_size, info.memory_type_index);
         let bytes = vec![0; if kind == MAPPED_MEMORY { size as usize } else { 0 }];
-        state.create(out, Data::Memory(Memory { size, kind, bytes }))
+        let has_addresses = given::<vk::MemoryAllocateFlagsInfo<'_>>(info.p_next)
+            .is_some_and(|it| it.flags.contains(vk::MemoryAllocateFlags::DEVICE_ADDRESS));
+        state.create(out, Data::Memory(Memory { size, kind, has_addresses, bytes }))
     }
 
     fn vkMapMemory(
@@ -135,10 +179,11 @@ commands! {
 
     fn vkCreateImage(state | device: vk::Device, info: &vk::ImageCreateInfo<'_>, _: Callbacks, out: *mut vk::Image)
     -> vk::Result {
-        let &vk::ImageCreateInfo { extent, format, usage, mip_levels, array_layers, .. } = info;
-        let whole = Region { aspects: aspects(format), mips: 0..mip_levels, span: 0..array_layers.into() };
+        let &vk::ImageCreateInfo { extent, format, usage, mip_levels, array_layers, image_type: kind, flags, .. } = info;
+        let layers = array_layers * extent.depth;
+        let whole = Region { aspects: aspects(format), mips: 0..mip_levels, span: 0..layers.into() };
         let (needs, memory) = (image_needs(info), vk::DeviceMemory::null());
-        state.create(out, Data::Image(Image { extent, format, usage, memory, whole, needs }))
+        state.create(out, Data::Image(Image { extent, format, usage, memory, kind, flags, whole, needs }))
     }
 
     fn vkCreateBuffer(state | device: vk::Device, info: &vk::BufferCreateInfo<'_>, _: Callbacks, out: *mut vk::Buffer)
@@ -191,12 +236,14 @@ commands! {
     -> vk::Result {
         outcome(|| {
             state.may_run_out()?;
-            let Memory { kind, bytes, .. } = state.objects.get(memory);
+            let &mut Memory { kind, has_addresses, ref mut bytes, .. } = state.objects.get(memory);
             let start = NonNull::new(bytes.as_mut_ptr().wrapping_add(offset as usize));
-            let mapping = start.filter(|_| *kind == MAPPED_MEMORY).map(Mapping);
+            let mapping = start.filter(|_| kind == MAPPED_MEMORY).map(Mapping);
             let buffer: &mut Buffer = state.objects.get(handle);
             (buffer.memory, buffer.mapping) = (memory, mapping);
             let (whole, needs) = (Region::bytes(0, buffer.size), buffer.needs);
+            let needs_address = buffer.usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
+            state.require(has_addresses || !needs_address, "a buffer with an address is bound to memory without");
             let binding = state.binding(needs, memory, offset);
             state.checker.bind(ResourceId(handle.as_raw()), &whole, false, binding);
             Ok(())
@@ -206,10 +253,8 @@ commands! {
     fn vkCreateImageView(
         state | device: vk::Device, info: &vk::ImageViewCreateInfo<'_>, _: Callbacks, out: *mut vk::ImageView,
     ) -> vk::Result {
-        let region = Region::subresources(info.subresource_range);
-        let is_within = state.objects.get::<Image>(info.image).whole.contains(&region);
-        state.require(is_within, "a view reaches past its image");
-        state.create(out, Data::View(View { image: info.image, region }))
+        let view = state.view_of(info);
+        state.create(out, Data::View(view))
     }
 
     fn vkCreateShaderModule(
@@ -236,6 +281,7 @@ commands! {
         let input = &array(info.p_vertex_input_state, 1)[0];
         let attributes = array(input.p_vertex_attribute_descriptions, input.vertex_attribute_description_count);
         let pipeline = Pipeline {
+            view_mask: given::<vk::PipelineRenderingCreateInfo<'_>>(info.p_next).map_or(0, |it| it.view_mask),
             uses: state.shader_uses(array(info.p_stages, info.stage_count)),
             vertex_slots: attributes.iter().map(|attribute| attribute.binding).collect(),
             writes_depth: optional(info.p_depth_stencil_state)
