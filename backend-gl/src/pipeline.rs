@@ -253,7 +253,7 @@ pub(crate) fn link(gl: &Api, source: &Program, waits: bool) -> Result<Name> {
 fn attach(gl: &Api, program: Name, name: &str, code: &StageCode, waits: bool) -> Result<()> {
     let text = if gl.features.full { Some(&code.glsl_450) } else { code.glsl_330.as_ref() };
     let text = text.filter(|text| !text.is_empty()).ok_or_else(|| {
-        let message = match gl.features.full {
+        let message = match code.glsl_450.is_empty() {
             true => format!("\"{name}\" was compiled without GLSL for OpenGL"),
             false => format!("\"{name}\" needs OpenGL 4.5, and this context has {}", gl.string(sys::VERSION)),
         };

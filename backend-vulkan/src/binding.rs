@@ -27,7 +27,6 @@ struct Slot {
     view_kind: vk::ImageViewType,
     /// The bits that must be clear in a buffer's offset.
     misalignment: u64,
-    image: vk::DescriptorImageInfo,
     buffer: vk::DescriptorBufferInfo,
 }
 
@@ -108,6 +107,9 @@ pub(crate) struct Bindings {
     /// The stages that get the loose uniforms as push constants.
     push_stages: vk::ShaderStageFlags,
     slots: Vec<Slot>,
+    /// One for each slot. They lie together so that one write takes a whole array: lavapipe 22 misplaces a pushed
+    /// write that starts at any element but the first.
+    images: Vec<vk::DescriptorImageInfo>,
     writes: Vec<vk::WriteDescriptorSet<'static>>,
 }
 
@@ -148,22 +150,23 @@ impl Bindings {
         // SAFETY: the set layout is alive, and core has checked each kind's count.
         let layout = gpu.own(unsafe { gpu.device.create_pipeline_layout(&info, None) }, "lay out a pipeline")?;
 
-        let write = |slot: &Slot| {
+        let write = |entry: &vk::DescriptorSetLayoutBinding<'_>| {
             vk::WriteDescriptorSet::default()
-                .dst_binding(slot.number())
-                .dst_array_element(slot.element)
-                .descriptor_type(slot.kind)
-                .descriptor_count(1)
+                .dst_binding(entry.binding)
+                .descriptor_type(entry.descriptor_type)
+                .descriptor_count(entry.descriptor_count)
         };
         let bind_point =
             if program.is_compute() { vk::PipelineBindPoint::COMPUTE } else { vk::PipelineBindPoint::GRAPHICS };
         let push_stages = constants.first().map(|range| range.stage_flags).unwrap_or_default();
+        let writes = entries.iter().map(write).collect();
         Ok(Self {
             layout,
             bind_point,
             push_stages,
             _set_layout: set_layout,
-            writes: slots.iter().map(write).collect(),
+            writes,
+            images: vec![vk::DescriptorImageInfo::default(); slots.len()],
             slots,
         })
     }
@@ -177,27 +180,27 @@ impl Bindings {
         uniforms: &[u8],
     ) -> Result<()> {
         let gpu = from.gpu;
-        for (slot, write) in self.slots.iter_mut().zip(&mut self.writes) {
+        for (slot, image) in self.slots.iter_mut().zip(&mut self.images) {
             match slot.index.map(|index| &bound[index]) {
                 None => slot.buffer = from.uniforms.push(gpu, uniforms)?,
                 Some(&Bound::Sampled(view, sampler)) => {
                     let texture = &mut from.resources.textures[view.texture];
                     let shape = ViewShape::for_shaders(slot.view_kind, sampler.channels, view.format);
-                    slot.image.image_view = texture.view(gpu, view.range, shape)?;
-                    slot.image.image_layout = texture.layout(view.layout);
-                    slot.image.sampler = from.samplers.get(gpu, sampler, view.format.unwrap_or(texture.desc.format))?;
+                    image.image_view = texture.view(gpu, view.range, shape)?;
+                    image.image_layout = texture.layout(view.layout);
+                    image.sampler = from.samplers.get(gpu, sampler, view.format.unwrap_or(texture.desc.format))?;
                 }
                 // Core lets such a sampler have a border only beside colours.
                 Some(&Bound::Sampler(sampler)) => {
-                    slot.image.sampler = from.samplers.get(gpu, sampler, Format::Rgba32Float)?
+                    image.sampler = from.samplers.get(gpu, sampler, Format::Rgba32Float)?
                 }
                 Some(&Bound::Image(view)) => {
                     let shape = ViewShape {
                         is_storage: true,
                         ..ViewShape::for_shaders(slot.view_kind, Channels::Stored, view.format)
                     };
-                    slot.image.image_view = from.resources.textures[view.texture].view(gpu, view.range, shape)?;
-                    slot.image.image_layout = vk::ImageLayout::GENERAL;
+                    image.image_view = from.resources.textures[view.texture].view(gpu, view.range, shape)?;
+                    image.image_layout = vk::ImageLayout::GENERAL;
                 }
                 Some(&Bound::Buffer(slice)) => {
                     let (offset, mask) = (slice.offset, slot.misalignment);
@@ -210,9 +213,13 @@ impl Bindings {
                 }
                 Some(Bound::Nothing) => return Err(Error::new(ErrorKind::Binding, "a binding in use is unbound")),
             }
-            // Vulkan reads only the one that the descriptor's type calls for.
-            write.p_image_info = &raw const slot.image;
-            write.p_buffer_info = &raw const slot.buffer;
+        }
+        let mut first = 0;
+        for write in &mut self.writes {
+            // Vulkan reads only the one that the descriptor's type calls for. Buffers come in no arrays.
+            write.p_image_info = self.images[first..].as_ptr();
+            write.p_buffer_info = &raw const self.slots[first].buffer;
+            first += write.descriptor_count as usize;
         }
         if !self.push_stages.is_empty() {
             // SAFETY: the command buffer is recording, and the layout has a range of this size for these stages.

@@ -1,6 +1,6 @@
 //! Bloom: what is bright goes down a pyramid of halved pictures, and comes back up as a glow.
 
-use framewright::{Effect, Format, Graph, Parameter, Pipeline, Result, Sampler, Stage, Texture, TextureDesc};
+use framewright::{Effect, Format, Graph, Parameter, Pipeline, Result, Sampler, Stage, Texture};
 use framewright_shader::Compiler;
 
 use crate::glsl;
@@ -45,8 +45,10 @@ impl Bloom {
     fn glow(&self, graph: &mut Graph<'_>, larger: Texture, level: usize) -> Texture {
         let [threshold, _, spread, levels] = self.parameters.each_ref().map(|parameter| parameter.value[0]);
         // Rounding up keeps the filter within five texels.
-        let [width, height] = larger.size().map(|side| side.div_ceil(2));
-        let (desc, [down_name, up_name]) = (TextureDesc::new(width, height, Format::Rgba16Float), LEVELS[level]);
+        let desc = larger.desc().flat(Format::Rgba16Float).resized(|side| side.div_ceil(2));
+        // A dynamic size must not change how many passes there are.
+        let [width, height] = desc.most().unwrap_or([desc.width, desc.height]);
+        let [down_name, up_name] = LEVELS[level];
 
         let halved = graph.texture(down_name, desc);
         let mut pass = graph.fullscreen(down_name, if level == 0 { &self.bright } else { &self.down });

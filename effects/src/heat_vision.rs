@@ -76,7 +76,10 @@ impl Effect for HeatVision {
             stage.fail(error);
         }
         let source = stage.input();
-        let heat = stage.texture("heat", TextureDesc::new(width, height, self.format));
+        let is_full_size = [width, height] == target.size();
+        let desc =
+            if is_full_size { target.desc().flat(self.format) } else { TextureDesc::new(width, height, self.format) };
+        let heat = stage.texture("heat", desc);
         let heat = self.heat.apply(stage, source, heat);
         self.glow.apply(stage, heat, target)
     }

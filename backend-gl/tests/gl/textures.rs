@@ -1,13 +1,15 @@
 //! Views, and what stands in for them on GL 3.3.
 
-use framewright::{Channels, Filter, Format, Load, Sampler, TextureDesc};
+use framewright::{Channels, Filter, Format, Load, Sampler, TextureDesc, Usage};
 
 use crate::common::{Effects, SMALL, Validated, fullscreen, picture, upload};
 
 #[test]
 fn every_format_keeps_its_bytes_while_sharing_storage_with_the_others() {
     let mut renderer = Validated::headless();
-    let formats = Format::ALL.iter().copied().filter(|format| !format.has_stencil());
+    let copies = |format: &Format| renderer.facts().format(*format).usage.contains(Usage::COPY);
+    let formats: Vec<_> = Format::ALL.iter().copied().filter(copies).collect();
+    let formats = formats.into_iter().filter(|format| !format.has_stencil() && !format.is_compressed());
     let mut frame = renderer.frame();
     let results: Vec<_> = formats
         .map(|format| {

@@ -5,6 +5,7 @@ mod drawing;
 mod guest;
 mod host;
 mod imports;
+mod lending;
 mod programs;
 mod queues;
 mod start;

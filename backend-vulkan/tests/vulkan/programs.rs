@@ -3,9 +3,9 @@
 use std::process::Command;
 
 use framewright::program::{Binding, BindingKind, Dimension, Interface, Port, Scalar, StageCode};
-use framewright::{ErrorKind, Pipeline, Program, Result, Sampler, Stages};
+use framewright::{ErrorKind, Pipeline, Program, Result, Sampler, SpirvStage, Stages};
 
-use crate::common::{Kit, SMALL, Validated, fullscreen};
+use crate::common::{Kit, SMALL, Validated, fullscreen, run};
 
 #[test]
 fn code_that_does_not_fit_its_program_never_reaches_the_driver() {
@@ -71,7 +71,7 @@ fn another_compilers_spirv_runs_only_if_it_fits_its_interface() {
     assert_eq!(draw_with(&mut renderer, fitting).unwrap(), Kit::picture());
 
     for (declarations, value, cause) in [
-        ("layout(binding = 1) uniform sampler2D t[64];", fetch("t[40]").as_str(), "an array of resources"),
+        ("layout(binding = 1) uniform sampler2D t[64];", fetch("t[40]").as_str(), "array"),
         ("layout(set = 1, binding = 1) uniform sampler2D t;", &fetch("t"), "of set 1"),
         ("layout(binding = 2) uniform sampler2D t;", &fetch("t"), "binding 2, which the interface lacks"),
         ("layout(binding = 0) uniform sampler2D t;", &fetch("t"), "for the block of loose uniforms"),
@@ -84,5 +84,45 @@ fn another_compilers_spirv_runs_only_if_it_fits_its_interface() {
     ] {
         let error = draw_with(&mut renderer, foreign_spirv(declarations, value)).expect_err(cause);
         assert!(error.kind() == ErrorKind::Shader && error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn another_compilers_spirv_is_reflected_and_bound_by_name() {
+    let declarations = "layout(location = 0) in vec2 uv;
+        layout(constant_id = 7) const float SIGN = 1.0;
+        layout(push_constant) uniform Pushed { float unused; vec4 lift; };
+        layout(set = 0, binding = 0) uniform sampler2D pair[2];
+        layout(set = 3, binding = 5) uniform texture2D lone;
+        layout(set = 1, binding = 0) uniform sampler nearest;";
+    let value =
+        "lift + SIGN * texture(sampler2D(lone, nearest), uv) + texture(pair[1], uv) - texture(pair[0], uv).aaaa";
+    let module = foreign_spirv(declarations, value);
+    let stage = SpirvStage::from_bytes(bytemuck::cast_slice(&module)).constant(7, -1.0_f32);
+    let pipeline = Pipeline::new(&Program::from_spirv("foreign", &[stage]).unwrap());
+
+    let inverted = run(&mut Validated::new(), |graph| {
+        let [first, second, target] = ["first", "second", "target"].map(|name| graph.texture(name, SMALL));
+        let first = graph.clear("clear", first, [0.0, 0.0, 0.0, 0.2]);
+        let second = graph.clear("clear", second, [0.6; 4]);
+        let picture = Kit::upload(graph);
+        let mut pass = graph.fullscreen("foreign", &pipeline);
+        pass.texture("pair[0]", first, Sampler::NEAREST).texture("pair[1]", second, Sampler::NEAREST);
+        pass.separate_texture("lone", picture).sampler("nearest", Sampler::NEAREST);
+        let target = pass.set("lift", [0.6; 4]).draw(target);
+        graph.read_back("result", target)
+    });
+    assert_eq!(inverted, Kit::picture().into_iter().map(|byte| !byte).collect::<Vec<_>>());
+}
+
+#[test]
+fn reflection_refuses_what_is_cut_short_or_is_not_there() {
+    let module = foreign_spirv("layout(binding = 1) uniform sampler2D t;", "texture(t, vec2(0.5))");
+    let bytes: &[u8] = bytemuck::cast_slice(&module);
+    let whole = || SpirvStage::from_bytes(bytes);
+    let cuts = (0..bytes.len()).step_by(3).map(|length| SpirvStage::from_bytes(&bytes[..length]));
+    for (index, stage) in [whole().entry("absent"), whole().constant(9, 1)].into_iter().chain(cuts).enumerate() {
+        let error = Program::from_spirv("sky", &[stage]).err().unwrap_or_else(|| panic!("stage {index} was taken"));
+        assert!(error.to_string().contains("sky"), "{error}");
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use framewright::{ErrorKind, Format, Pipeline, Presenter, Renderer};
-use framewright_vulkan::{Settings, Swapchain, Vulkan};
+use framewright_vulkan::{Output, Settings, Swapchain, Vulkan};
 use winit::dpi::PhysicalSize;
 use winit::event_loop::EventLoop;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
@@ -64,6 +64,7 @@ fn on_the_display() {
     let mut stage = Stage { renderer, swapchain, window, corners, kit: Kit::new(), server };
 
     stage.corners_and_colour_agree_through_any_number_of_effects();
+    stage.each_offered_mode_and_output_is_presented_and_the_others_are_refused();
     stage.empty_sizes_are_skipped();
     stage.drawing_goes_on_while_minimised();
     stage.a_frame_may_be_missing_dropped_failed_or_repeated();
@@ -93,6 +94,22 @@ impl Stage {
         self.draw(0);
         self.expect([UPRIGHT[0], UPRIGHT[1], UPRIGHT[2], [128; 3]]);
         self.swapchain.set_srgb(true);
+    }
+
+    fn each_offered_mode_and_output_is_presented_and_the_others_are_refused(&mut self) {
+        assert!(!self.swapchain.present_modes().is_empty());
+        for (index, mode) in self.swapchain.present_modes().to_vec().into_iter().enumerate() {
+            self.swapchain.set_present_mode(mode).unwrap();
+            self.draw(index % 2);
+            self.expect([UPRIGHT, INVERTED][index % 2]);
+        }
+        for output in [Output::Hdr10, Output::ScRgb, Output::Srgb] {
+            let is_offered = self.swapchain.outputs().contains(&output);
+            let refusal = self.swapchain.set_output(output).err().map(|error| error.kind());
+            assert_eq!(refusal, (!is_offered).then_some(ErrorKind::Unsupported));
+            assert_eq!(self.draw(0), Some([800, 600]));
+        }
+        self.expect(UPRIGHT);
     }
 
     fn empty_sizes_are_skipped(&mut self) {

@@ -39,12 +39,21 @@ pub(crate) struct Bound {
 pub(super) fn bind(program: &Program, stages: &[StageSource], problems: &mut Problems) -> Result<Bound> {
     let mut slots = Vec::new();
     for binding in program.interface().bindings.iter().filter(|binding| !binding.stages.is_empty()) {
+        let place = &stages[stages.len() - 1].named_at.place;
         let usage = match binding.kind {
+            _ if binding.element > 0 => {
+                let error = place.lacks(format_args!("in a material, the array element \"{}\"", binding.name));
+                return Err(error.note("use one sampler for each texture unit"));
+            }
+            BindingKind::Texture { .. } | BindingKind::Sampler { .. } => {
+                let error =
+                    place.lacks(format_args!("in a material, the lone texture or sampler \"{}\"", binding.name));
+                return Err(error.note("use a combined type, such as sampler2D"));
+            }
             BindingKind::Sampled { .. } => SlotUse::Sampled,
             BindingKind::StorageImage { reads: true, .. } => SlotUse::ReadImage,
             BindingKind::StorageImage { reads: false, .. } => SlotUse::WriteOnlyImage,
             _ => {
-                let place = &stages[stages.len() - 1].named_at.place;
                 return Err(place
                     .lacks(format_args!("in a material, the block \"{}\"", binding.name))
                     .note("use loose uniforms"));

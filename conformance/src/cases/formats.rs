@@ -16,23 +16,27 @@ fn small(format: Format) -> TextureDesc {
     TextureDesc::new(5, 3, format)
 }
 
-/// The formats that the device offers for `usage`. It must offer the commonest.
+/// The uncompressed formats that the device offers for `usage`. It must offer the commonest.
 fn offered<B: Backend>(rig: &Rig<B>, usage: Usage, is_wanted: impl Fn(Format) -> bool) -> Vec<Format> {
     let offers = |format| rig.renderer.facts().format(format).usage.contains(usage);
     assert!([Format::Rgba8Unorm, Format::Rgba16Float, Format::R32Uint, Format::Depth32Float].into_iter().all(offers));
-    Format::ALL.iter().copied().filter(|&format| offers(format) && is_wanted(format)).collect()
+    let plain = Format::ALL.iter().copied().filter(|format| !format.is_compressed());
+    plain.filter(|&format| offers(format) && is_wanted(format)).collect()
 }
 
 /// Numbers that use the format's range, and differ in every channel and texel.
 fn numbers(format: Format, x: u32, y: u32) -> Texel {
-    let fractions = [0, 1, 2, 3].map(|channel| f64::from((x * 7 + y * 23 + channel * 17 + 3) % 61) / 64.0);
-    let bits = channel_bits(format).next().unwrap_or(8).min(24);
-    fractions.map(|fraction| match format.encoding() {
-        Encoding::Uint => (fraction * f64::from(1 << bits)).floor(),
-        Encoding::Sint => ((fraction - 0.5) * 1e6).floor(),
-        Encoding::Float if format == Format::Rg11B10Float => fraction * 64.0,
-        Encoding::Float => fraction * 64.0 - 20.0,
-        _ => fraction,
+    [0, 1, 2, 3].map(|channel| {
+        let fraction = f64::from((x * 7 + y * 23 + channel * 17 + 3) % 61) / 64.0;
+        let count = f64::from(1 << channel_bits(format).nth(channel as usize).unwrap_or(8).min(24));
+        match format.encoding() {
+            Encoding::Uint => (fraction * count).floor(),
+            Encoding::Sint => ((fraction - 0.5) * count).floor(),
+            Encoding::Snorm => fraction * 2.0 - 1.0,
+            Encoding::Float if format.channels() == 3 => fraction * 64.0,
+            Encoding::Float => fraction * 64.0 - 20.0,
+            _ => fraction,
+        }
     })
 }
 
@@ -46,7 +50,7 @@ fn as_stored(format: Format, texel: Texel) -> Texel {
 fn wide(format: Format) -> Format {
     match Scalar::of(format) {
         Scalar::Uint => Format::Rgba32Uint,
-        Scalar::Int => Format::R32Sint,
+        Scalar::Int => Format::Rgba32Sint,
         _ => Format::Rgba32Float,
     }
 }
@@ -135,7 +139,7 @@ pub fn every_storage_format_is_written_and_read<B: Backend>(rig: &mut Rig<B>) ->
 
 pub fn every_depth_format_is_cleared_tested_and_sampled<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
     let ramp = quad(glsl!("depth.frag"), RasterState::default().depth(Compare::Less));
-    for format in offered(rig, Usage::ATTACHMENT | Usage::SAMPLED, Format::is_depth) {
+    for format in offered(rig, Usage::ATTACHMENT | Usage::SAMPLED, Format::has_depth) {
         let pictures = rig.render_all(|graph| {
             [Load::Clear(0.6), Load::Keep].map(|load| {
                 let mut depth = graph.texture("depth", small(format));
@@ -229,7 +233,7 @@ pub fn an_integer_clear_saturates<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
 }
 
 pub fn any_integer_can_be_cleared_to_exactly<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
-    for format in offered(rig, Usage::ATTACHMENT | Usage::COPY, Format::is_integer) {
+    for format in offered(rig, Usage::ATTACHMENT | Usage::COPY, |format| format.is_integer() && !format.is_depth()) {
         let bits = channel_bits(format).next().unwrap_or(32);
         let (least, greatest) = match format.encoding() {
             Encoding::Sint => (-1_i64 << (bits - 1), (1 << (bits - 1)) - 1),

@@ -9,12 +9,13 @@ use super::rig::{Rig, drawn_from, painted, rgba};
 use super::shaders::{fullscreen, glsl, probe};
 use crate::texel::Texel;
 
-/// Half of the scene and half of what this gave in the frame before.
+/// Half of the scene and half of what this gave in the frame before, if that was as large.
 fn trail(graph: &mut Graph<'_>, effect: &Pipeline, history: &History, scene: Texture) -> Texture {
     let sides = graph.history("trail", history, scene.desc());
     let mut pass = graph.fullscreen("trail", effect);
     pass.set("weight", 0.5).texture("source", scene, Sampler::NEAREST);
-    pass.texture("other", sides.previous.unwrap_or(scene), Sampler::NEAREST).draw(sides.next)
+    let past = sides.previous.filter(|past| past.size() == scene.size());
+    pass.texture("other", past.unwrap_or(scene), Sampler::NEAREST).draw(sides.next)
 }
 
 fn shade(red: u32) -> impl Fn(u32, u32) -> Texel {

@@ -1,11 +1,16 @@
 //! The cases that [`suite!`](crate::suite!) runs.
 
+mod blocks;
 mod chains;
 mod contents;
+mod depth_stencil;
+mod draw_lists;
+mod dynamic;
 mod empty;
 mod formats;
 mod frames;
 mod geometry;
+mod layers;
 mod options;
 mod orientation;
 mod picture;
@@ -67,6 +72,11 @@ macro_rules! __with_cases {
     ($($then:ident)::+, $first:expr) => {
         $($then)::+! {
             $first;
+            blocks {
+                compressed_blocks_are_sampled_where_they_lie: Nothing,
+                compressed_levels_keep_their_blocks_through_copies: Nothing,
+                a_compressed_texture_is_never_drawn_to: Nothing,
+            }
             chains {
                 sixty_four_cameras_each_run_their_own_chain: Nothing,
                 two_views_cannot_share_a_history: Nothing,
@@ -76,6 +86,21 @@ macro_rules! __with_cases {
                 a_pass_that_says_it_overwrites_culls_the_writers_before_it: Compute,
                 a_draw_that_discards_or_blends_goes_over_what_was_there: Nothing,
                 a_stray_index_stays_within_its_buffer: Compute,
+            }
+            depth_stencil {
+                a_pass_samples_depth_while_it_writes_stencil: Nothing,
+                stencil_alone_is_written_and_tested_or_is_refused: Nothing,
+                the_stencil_beside_a_depth_is_sampled_through_a_view: Views,
+                depth_and_stencil_resolve_in_each_mode_or_are_refused: SampleMasks,
+                a_plain_resolve_takes_a_depth_from_each_texel: Nothing,
+            }
+            draw_lists {
+                each_draw_of_a_list_knows_its_number_and_its_bases: DrawParameters,
+                a_count_ends_a_list_early_and_never_late: CountedDraws,
+            }
+            dynamic {
+                a_dynamic_size_shows_its_own_texels_and_a_history_its_old_size: Nothing,
+                a_thousand_dynamic_sizes_take_one_plan_and_no_new_memory: Nothing,
             }
             empty {
                 a_shader_sees_a_length_of_zero_in_an_empty_buffer: Compute,
@@ -115,6 +140,13 @@ macro_rules! __with_cases {
                 writing_a_slice_keeps_the_rest_of_a_buffer: Nothing,
                 fills_and_uploads_land_in_their_order: Nothing,
             }
+            layers {
+                a_vertex_shader_chooses_its_layer: LayerOutput,
+                a_multiview_pass_draws_each_view_to_its_layer: Multiview,
+                a_slice_of_a_volume_is_drawn_and_the_others_are_kept: Slices,
+                each_cube_of_an_array_has_its_own_faces: CubeArrays,
+                a_view_shows_the_same_bits_in_another_format: Views,
+            }
             options {
                 an_unread_pass_is_culled_unless_it_has_a_side_effect: Nothing,
                 parallel_passes_run_once_each_and_keep_their_place: Nothing,
@@ -135,6 +167,7 @@ macro_rules! __with_cases {
             }
             programs {
                 code_that_disagrees_with_its_interface_is_refused: Nothing,
+                glsl_written_for_vulkan_gets_its_constants_arrays_and_samplers: Nothing,
             }
             races {
                 a_write_waits_for_a_draw_and_a_dispatch_that_read: Compute,
@@ -167,6 +200,7 @@ macro_rules! __with_cases {
                 winding_is_as_seen_in_the_upright_picture: Nothing,
                 every_topology_joins_its_vertices: Nothing,
                 triangles_are_drawn_as_lines_or_points: Wireframe,
+                each_attachment_has_its_own_blending_and_mask: IndependentBlend,
                 alpha_sets_coverage_only_when_told: Nothing,
             }
             subresources {

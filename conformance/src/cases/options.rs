@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use framewright::report::Fate;
-use framewright::{Backend, Format, IndexFormat, Load, Optimize, RasterState, Rect, Report, Result, Timing};
+use framewright::{Backend, Format, IndexFormat, Load, Optimize, Queue, RasterState, Rect, Report, Result, Timing};
 
 use super::picture::{BLUE, GREEN, RED, WHITE, single, unorm};
 use super::races::overlap;
@@ -85,6 +85,11 @@ pub fn each_pass_is_timed_within_its_frame<B: Backend>(rig: &mut Rig<B>) -> Resu
         let (names, times): (Vec<_>, Vec<_>) = timings.passes().unzip();
         let timed = report.passes.iter().filter(|_| timing == Timing::Passes);
         assert_eq!(names, timed.map(|pass| pass.name.as_str()).collect::<Vec<_>>());
+        let timeline: Vec<_> = timings.timeline().collect();
+        assert_eq!(timeline.iter().map(|pass| pass.length).collect::<Vec<_>>(), times);
+        assert!(timeline.iter().all(|pass| pass.start <= timings.total()), "{timeline:?}");
+        let on_main = timeline.iter().filter(|pass| pass.queue == Queue::Main);
+        assert!(on_main.map(|pass| pass.start).is_sorted(), "{timeline:?}");
         let sum: Duration = times.iter().sum();
         assert!(!timings.total().is_zero() && sum.is_zero() == times.is_empty(), "{timings:?}");
         assert!(times.iter().all(|&time| time <= timings.total()), "{timings:?}");

@@ -3,9 +3,9 @@
 use framewright::program::{BindingKind, Dimension, Interface, Scalar, Stages};
 use framewright::{Backend, ErrorKind, Pipeline, Program, Result, Sampler};
 
-use super::picture::{RED, single};
-use super::rig::{Rig, rgba};
-use super::shaders::probe;
+use super::picture::{RED, single, unorm};
+use super::rig::{Rig, painted, rgba};
+use super::shaders::{fullscreen, glsl, probe};
 
 fn sampled(dimension: Dimension, scalar: Scalar) -> BindingKind {
     BindingKind::Sampled { dimension, scalar, compares: false }
@@ -35,5 +35,19 @@ pub fn code_that_disagrees_with_its_interface_is_refused<B: Backend>(rig: &mut R
         assert!(error.to_string().contains("pass \"draw\""), "{error}");
         assert!(error.to_string().contains(cause), "{error}");
     }
+    Ok(())
+}
+
+pub fn glsl_written_for_vulkan_gets_its_constants_arrays_and_samplers<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
+    let pipeline = fullscreen(glsl!("foreign.frag").entry("shade").constant(3, 0.4));
+    let picture = rig.render(|graph| {
+        let [first, second, lone] = [10, 20, 30].map(|red| painted(graph, rgba(1, 1), |_, _| unorm([red, 0, 0, 0])));
+        let target = graph.texture("target", rgba(2, 2));
+        let mut pass = graph.fullscreen("foreign", &pipeline);
+        pass.texture("pair[0]", first, Sampler::NEAREST).texture("pair[1]", second, Sampler::NEAREST);
+        pass.separate_texture("lone", lone).sampler("nearest", Sampler::NEAREST);
+        pass.set("pushed.tint", [0.2, 0.0, 0.4, 0.2]).draw(target)
+    })?;
+    picture.expect("the sum", |_, _| unorm([61, 20, 132, 153]));
     Ok(())
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use framewright::{
-    Backend, Buffer, ErrorKind, Format, Graph, Pipeline, Readback, Renderer, Report, Result, Sampler, Texture,
-    TextureDesc,
+    Abilities, Backend, Buffer, ErrorKind, Format, Graph, Pipeline, Readback, Renderer, Report, Result, Sampler,
+    Texture, TextureDesc,
 };
 
 use super::picture::{Picture, texels};
@@ -25,6 +25,24 @@ pub(super) enum Needs {
     Indirect,
     /// Triangles drawn as lines and points.
     Wireframe,
+    /// `gl_SampleMask`, which a device has if it has compute shaders.
+    SampleMasks,
+    /// Arrays of cube maps.
+    CubeArrays,
+    /// Views in another format.
+    Views,
+    /// `gl_Layer` in a vertex shader.
+    LayerOutput,
+    /// Multiview passes.
+    Multiview,
+    /// Slices of a volume as attachments.
+    Slices,
+    /// Blending that differs between attachments.
+    IndependentBlend,
+    /// `gl_DrawID` and the bases.
+    DrawParameters,
+    /// Those, and a count in a buffer.
+    CountedDraws,
 }
 
 /// A renderer under test.
@@ -40,9 +58,17 @@ pub(super) fn run<B: Backend>(renderer: Renderer<B>, case: Case<B>, needs: Needs
     let facts = renderer.facts();
     let is_supported = match needs {
         Needs::Nothing => true,
-        Needs::Compute => facts.compute,
+        Needs::Compute | Needs::SampleMasks => facts.compute,
         Needs::Indirect => facts.indirect,
         Needs::Wireframe => facts.wireframe,
+        Needs::CubeArrays => facts.abilities.contains(Abilities::CUBE_ARRAYS),
+        Needs::Views => facts.abilities.contains(Abilities::FORMAT_VIEWS),
+        Needs::LayerOutput => facts.abilities.contains(Abilities::LAYERED | Abilities::LAYER_OUTPUT),
+        Needs::Multiview => facts.abilities.contains(Abilities::MULTIVIEW),
+        Needs::Slices => facts.abilities.contains(Abilities::VOLUME_SLICES),
+        Needs::IndependentBlend => facts.abilities.contains(Abilities::INDEPENDENT_BLEND),
+        Needs::DrawParameters => facts.abilities.contains(Abilities::DRAW_PARAMETERS),
+        Needs::CountedDraws => facts.abilities.contains(Abilities::DRAW_PARAMETERS | Abilities::INDIRECT_COUNT),
     };
     let mut rig = Rig { renderer, folder: folder.into() };
     match (case(&mut rig), is_supported) {

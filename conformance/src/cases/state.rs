@@ -1,8 +1,8 @@
 //! Every part of a pipeline's fixed-function state.
 
 use framewright::{
-    Backend, Blend, BlendEquation, BlendFactor, BlendOp, Compare, Convention, Cull, Fill, Format, Load, Pipeline,
-    RasterState, Rect, Result, Stencil, StencilFace, StencilOp, Topology, Usage, Winding,
+    Backend, Blend, BlendEquation, BlendFactor, BlendOp, ColorOutput, Compare, Convention, Cull, Fill, Format, Load,
+    Pipeline, RasterState, Rect, Result, Stencil, StencilFace, StencilOp, Topology, Usage, Winding,
 };
 
 use super::picture::{ANY, BLACK, GREEN, RED, WHITE, single, unorm};
@@ -290,5 +290,18 @@ pub fn alpha_sets_coverage_only_when_told<B: Backend>(rig: &mut Rig<B>) -> Resul
         })?;
         picture.expect_near(&format!("alpha {alpha}, on: {is_on}"), tolerance, |_, _| [covered, 0.0, 0.0, ANY]);
     }
+    Ok(())
+}
+
+pub fn each_attachment_has_its_own_blending_and_mask<B: Backend>(rig: &mut Rig<B>) -> Result<()> {
+    let only_red = ColorOutput::REPLACE.write_mask([true, false, false, false]);
+    let state = RasterState::default().blend(Blend::ALPHA).output(1, only_red);
+    let pictures = rig.render_all(|graph| {
+        let targets = ["blended", "masked"].map(|name| graph.texture(name, rgba(2, 2)));
+        let mut pass = graph.fullscreen("both", &quad(glsl!("twice.frag"), state));
+        targets.map(|target| pass.color(target, Load::Clear([0.0, 0.0, 0.0, 1.0])))
+    })?;
+    pictures[0].expect_rounded("blended", |_, _| [0.2, 0.2, 0.2, 1.0]);
+    pictures[1].expect("masked", |_, _| [1.0, 0.0, 0.0, 1.0]);
     Ok(())
 }

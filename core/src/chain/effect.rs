@@ -155,8 +155,8 @@ impl<'f> Stage<'_, 'f> {
     /// Has the host draw over its background into `target`, with a depth buffer of its own.
     #[must_use = "later passes need the new handle"]
     pub fn draw_whole_scene(&mut self, request: &SceneRequest<'_>, target: Texture) -> Texture {
-        let ([width, height], samples) = (target.size(), target.desc().samples);
-        let depth = self.texture("scene depth", TextureDesc::new(width, height, Format::Depth32Float).samples(samples));
+        let desc = target.desc().flat(Format::Depth32Float).samples(target.desc().samples);
+        let depth = self.texture("scene depth", desc);
         let mut attachments = Attachments::new(target, Load::Clear(self.background()));
         attachments.depth = Some((depth, Load::Clear(1.0), Load::Clear(0)));
         self.draw_scene(request, &mut attachments);

@@ -22,7 +22,7 @@ fn contents_after(keeps: bool) -> Contents {
 }
 
 impl<K: kind::Draws, X> Pass<'_, '_, K, X> {
-    /// Adds the next colour attachment: one layer of one mip level.
+    /// Adds the next colour attachment: one mip level, and one layer unless the pass is layered or multiview.
     #[must_use = "later passes need the new handle"]
     #[inline]
     pub fn color(&mut self, texture: Texture, load: Load<[f32; 4]>) -> Texture {

@@ -61,7 +61,7 @@ impl TextureDesc {
 
     /// With a dynamic size: one that may change in every frame, up to this. Shaders and passes see the present size.
     ///
-    /// A transient or a history then has room for the most, so a new size needs no new memory and no new plan.
+    /// On Vulkan a transient or a history then has room for the most, so a new size needs no new memory or plan.
     #[must_use]
     pub fn up_to(self, width: u32, height: u32) -> Self {
         Self { most: [width, height].map(|side| side.clamp(1, u16::MAX.into()) as u16), ..self }

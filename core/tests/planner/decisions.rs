@@ -231,20 +231,21 @@ fn a_random_order_is_legal_and_follows_its_seed() {
 }
 
 #[test]
-fn a_history_has_a_past_only_after_a_recorded_write_at_the_same_size() {
+fn a_history_has_a_past_only_after_a_recorded_write_and_at_the_size_of_that() {
     let (mut renderer, history) = (renderer(), History::new());
-    let mut has_past = |desc, records: bool| {
+    let mut past_size = |desc, records: bool| {
         let mut frame = renderer.frame();
         let sides = frame.history("sum", &history, desc);
         draw_into(&mut frame, "blend", sides.next, sides.previous.as_slice());
         if records {
             frame.submit(&mut ()).unwrap();
         }
-        sides.previous.is_some()
+        sides.previous.map(|past| past.size())
     };
     let large = PICTURE.scaled(2.0);
     let frames = [(PICTURE, false), (PICTURE, true), (PICTURE, true), (PICTURE, true), (large, true), (large, true)];
-    assert_eq!(frames.map(|(desc, records)| has_past(desc, records)), [false, false, true, true, false, true]);
+    let [old, new] = [PICTURE, large].map(|desc| Some([desc.width, desc.height]));
+    assert_eq!(frames.map(|(desc, records)| past_size(desc, records)), [None, None, old, old, old, new]);
 }
 
 #[test]

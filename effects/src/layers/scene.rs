@@ -67,12 +67,15 @@ impl<'a, D> LayeredScene<'a, D> {
             let index = self.parts.iter().position(|part| part.given.is_same_resource(&given))?;
             Some(self.parts.swap_remove(index)).filter(|_| load == Load::Keep)
         });
+        let any = attachments.colors().first().map(|color| color.0).or(given.map(|given| given.0));
+        // A dynamic size carries over, or each new size would need a new plan.
+        let whole = any.filter(|texture| texture.size() == [width, height]);
+        let alike = |format| whole.map_or(TextureDesc::new(width, height, format), |whole| whole.desc().flat(format));
         let shared = given.filter(|&(given, ..)| self.can_use(given, request));
         let (mut depth, mut stencil) = match shared {
             Some((depth, _, stencil)) => (depth, stencil),
             None => {
-                let any = attachments.colors().first().map(|color| color.0).or(given.map(|given| given.0));
-                let desc = TextureDesc::new(width, height, layers.depth_format.unwrap_or(Format::Depth32Float));
+                let desc = alike(layers.depth_format.unwrap_or(Format::Depth32Float));
                 let desc = desc.samples(any.map_or(1, |texture| texture.desc().samples));
                 let kept = earlier.map(|part| part.depth).filter(|depth| depth.desc() == desc);
                 (kept.unwrap_or_else(|| frame.as_mut().texture("slice depth", desc)), Load::Clear(0))
@@ -81,7 +84,7 @@ impl<'a, D> LayeredScene<'a, D> {
         let mut linear = match earlier {
             Some(part) => (part.linear, Load::Keep),
             None => {
-                let texture = frame.as_mut().texture("linear depth", TextureDesc::new(width, height, Format::R32Float));
+                let texture = frame.as_mut().texture("linear depth", alike(Format::R32Float));
                 (texture, Load::Clear([camera.far.min(f32::MAX); 4]))
             }
         };

@@ -117,3 +117,33 @@ fn the_manual_describes_and_shows_every_effect() {
         assert!(gallery.contains(&picture) && docs.join(&picture).exists(), "run ./dev gallery for {picture}");
     }
 }
+
+#[test]
+fn every_effect_follows_a_dynamic_size_with_one_plan() {
+    run(vulkan(), |renderer, effects| {
+        let negative = Cube::parse("negative", "LUT_1D_SIZE 2\n1 1 1\n0 0 0").unwrap();
+        let depth = Picture::busy(64, 48).texture();
+        for name in names(effects) {
+            let mut draw = |[width, height]: [u32; 2], is_dynamic: bool| {
+                let mut chain = at_a_moment(effects, name);
+                negative.supply(&mut chain, "lut");
+                chain.set_texture("depth", &depth);
+                let picture = Picture::busy(width, height);
+                let desc = if is_dynamic { picture.desc().up_to(80, 72) } else { picture.desc() };
+                let drawn = render(renderer, |graph| {
+                    let [source, target] = ["source", "target"].map(|name| graph.texture(name, desc));
+                    let source = graph.upload("upload", source, picture.pixels.concat());
+                    chain.apply(graph, source, target)
+                });
+                (drawn, renderer.plans_made())
+            };
+            // The first frame also uploads what lasts.
+            let sizes = [[64, 48], [80, 72], [71, 45], [40, 66]];
+            let dynamic = sizes.map(|size| draw(size, true));
+            assert_eq!(dynamic[1].1, dynamic[3].1, "{name} was planned again");
+            for (size, (drawn, _)) in sizes.into_iter().zip(dynamic) {
+                drawn.assert_near(&draw(size, false).0, 1, name);
+            }
+        }
+    });
+}

@@ -21,7 +21,8 @@ impl Shared<'_> {
         lit: Texture,
         age: u32,
     ) -> Texture {
-        let history = graph.history("picture history", history, self.screen);
+        let mut history = graph.history("picture history", history, self.screen);
+        history.previous = history.previous.filter(|past| past.size() == lit.size());
         let new_share = history.previous.map_or(1.0, |_| (age as f32 + 1.0).recip().max(MIN_NEW_SHARE));
         let mut pass = graph.fullscreen("temporal anti-aliasing", &self.pipelines.temporal);
         let _ = pass.buffer("Constants", self.constants);

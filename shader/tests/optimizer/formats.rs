@@ -8,16 +8,16 @@ use crate::rig::{AS_WRITTEN, DRAWN, PROMOTED, Rig, apply, noise, shader};
 /// The distance from `value` to the next that a channel of `format` holds.
 pub fn step(format: Format, channel: usize, value: f32) -> f32 {
     let float = |steps: f32| value.abs().max(1.0 / 16384.0).log2().floor().exp2() / steps;
+    let bits = format.channel_bits()[channel.min(format.channels() as usize - 1)];
     match (format, format.encoding(), format.texel_bytes() / format.channels()) {
-        (Format::Rgb10A2Unorm, ..) => 1.0 / [1023.0, 1023.0, 1023.0, 3.0][channel],
         (Format::Rg11B10Float, ..) => float([64.0, 64.0, 32.0, 32.0][channel]),
         (_, Encoding::Srgb, _) if channel < 3 => {
             (2.4 / 1.055 * value.max(0.0).powf(1.4 / 2.4)).max(1.0 / 12.92) * 1.1 / 255.0
         }
         (_, Encoding::Float, 2) => float(1024.0),
         (_, Encoding::Float, _) => 2e-6,
-        (.., 2) => 1.0 / 65535.0,
-        _ => 1.0 / 255.0,
+        (_, Encoding::Snorm, _) => 1.0 / ((1 << (bits - 1)) - 1) as f32,
+        _ => 1.0 / ((1 << bits) - 1) as f32,
     }
 }
 
@@ -57,6 +57,8 @@ pub fn an_intermediate_is_rounded_clamped_and_cut_as_its_format_would<B: Backend
             let step = step(format, index % 4, found.abs().max(wanted.abs()));
             // Drivers decode sRGB only roughly.
             let slack = if format.encoding() == Encoding::Srgb { 0.35 * step } else { 0.02 * step + 2e-6 };
+            // Mesa samples a channel of fewer than 8 bits by widening it to 8.
+            let slack = if format.channel_bits()[0] < 8 { 1.0 / 255.0 } else { slack };
             assert!((found - wanted).abs() <= step + slack, "{format:?} gives {wanted}, but fused it gives {found}");
             let is_held =
                 (found - stored).abs() <= slack || format.encoding() == Encoding::Srgb && is_srgb_level(found, index);

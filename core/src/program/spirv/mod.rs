@@ -59,7 +59,7 @@ impl SpirvNeeds {
             capability::IMAGE_CUBE_ARRAY | capability::SAMPLED_CUBE_ARRAY => Some(Abilities::CUBE_ARRAYS),
             capability::DRAW_PARAMETERS => Some(Abilities::DRAW_PARAMETERS),
             capability::MULTIVIEW => Some(Abilities::MULTIVIEW),
-            capability::VIEWPORT_INDEX_LAYER => Some(Abilities::LAYER_OUTPUT),
+            capability::VIEWPORT_INDEX_LAYER | capability::LAYER => Some(Abilities::LAYER_OUTPUT),
             _ => None,
         }
     }

@@ -88,18 +88,23 @@ pub(super) struct Module {
 }
 
 impl Module {
-    /// `None` unless the words are a header and whole instructions.
+    /// `None` unless the words are a header and whole instructions, with all of each function that they name.
     pub fn read(words: &[u32]) -> Option<Self> {
         let mut module = Self::default();
+        let mut ended = FxHashSet::default();
         for Instruction { opcode, operands } in instructions(words)? {
             module.samplings.note(opcode, operands);
             match (opcode, operands) {
                 (op::FUNCTION, &[_, id, ..]) => module.open_function = Some(id),
+                (op::FUNCTION_END, _) => drop(ended.insert(module.open_function.take()?)),
                 _ if module.open_function.is_some() => module.note_code(opcode, operands),
                 _ => module.note_declaration(opcode, operands),
             }
         }
-        Some(module)
+        let starts = module.entries.iter().map(|entry| &entry.function);
+        let callees = module.functions.values().flat_map(|function| &function.calls);
+        let is_whole = module.open_function.is_none() && starts.chain(callees).all(|id| ended.contains(id));
+        is_whole.then_some(module)
     }
 
     fn note_declaration(&mut self, opcode: u32, operands: &[u32]) {

@@ -114,6 +114,7 @@ pub(super) mod capability {
     pub const SAMPLED_CUBE_ARRAY: u32 = 45;
     pub const DRAW_PARAMETERS: u32 = 4427;
     pub const MULTIVIEW: u32 = 4439;
+    pub const LAYER: u32 = 69;
     pub const VIEWPORT_INDEX_LAYER: u32 = 5254;
 }
 
