@@ -106,7 +106,8 @@ impl Recorder<'_> {
             // Every resolve counts as colour output, whatever its aspect.
             let stage = Stage::COLOR_ATTACHMENT_OUTPUT;
             let target = self.surface(attachment.resolve_image_view, attachment.resolve_image_layout, aspect, bounds);
-            stores.push(self.on_surface(&surface, stage, Does::COLOR_ATTACHMENT_READ, Effect::Needs));
+            // It reads only the area, whose contents the load has vouched for.
+            stores.push(self.on_surface(&surface, stage, Does::COLOR_ATTACHMENT_READ, Effect::Keeps));
             stores.push(self.on_surface(&target, stage, Does::COLOR_ATTACHMENT_WRITE, target.coverage));
             self.state.counts.depth_resolves += usize::from(aspect != Aspect::COLOR);
         }
