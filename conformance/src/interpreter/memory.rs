@@ -29,6 +29,13 @@ pub(super) struct Level {
 }
 
 impl Level {
+    /// Some of its layers or slices.
+    pub fn layers(self, first: u32, count: u32) -> Self {
+        let [width, height, all] = self.size;
+        assert!(first + count <= all, "{count} layers from {first} on are not among {all}");
+        Self { start: self.span([0, 0, first], 0).start, size: [width, height, count], ..self }
+    }
+
     fn stride(&self) -> usize {
         self.desc.format.texel_bytes() as usize * usize::from(self.desc.samples)
     }
@@ -44,8 +51,8 @@ pub(super) fn positions([width, height, depth]: [u32; 3]) -> impl Iterator<Item 
     (0..width * height * depth).map(move |index| [index % width, index / width % height, index / (width * height)])
 }
 
-pub(super) fn positions_in(area: Rect) -> impl Iterator<Item = [u32; 3]> {
-    positions([area.width, area.height, 1]).map(move |[x, y, z]| [area.x + x, area.y + y, z])
+pub(super) fn positions_in(area: Rect, layers: u32) -> impl Iterator<Item = [u32; 3]> {
+    positions([area.width, area.height, layers]).map(move |[x, y, z]| [area.x + x, area.y + y, z])
 }
 
 pub(super) fn size_of(desc: ResourceDesc) -> u64 {

@@ -8,12 +8,13 @@ mod twins;
 use std::convert::Infallible;
 
 use framewright::backend::{
-    Barrier, Bound, BufferId, Census, Device, DeviceFacts, FormatSupport, FrameSetup, HeapId, HeapSpec, Imported,
-    Launch, Memory, MemoryBarrier, MemoryClass, MemoryNeed, NativeSetup, Object, PipelineId, PipelineSpec, Rendering,
-    ResourceId, ResourceSpec, Sharing, Slice, Transfer, View,
+    Barrier, Bound, BufferId, Census, CountedDraws, Device, DeviceFacts, FormatSupport, FrameSetup, HeapId, HeapSpec,
+    Imported, Launch, Memory, MemoryBarrier, MemoryClass, MemoryNeed, NativeSetup, Object, PipelineId, PipelineSpec,
+    Rendering, ResourceId, ResourceSpec, Sharing, Slice, Transfer, View,
 };
 use framewright::{
-    Backend, Error, ErrorKind, FrameId, IndexFormat, Layout, Program, RasterState, Rect, Renderer, Result, Usage,
+    Abilities, Backend, Error, ErrorKind, FrameId, IndexFormat, Layout, Program, RasterState, Rect, Renderer,
+    ResolveMode, Result, Usage,
 };
 use slotmap::SlotMap;
 
@@ -42,19 +43,27 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    /// A renderer with every feature and format, and two queues.
+    /// A renderer with every format, all the abilities that random graphs use, and two queues.
     pub fn renderer() -> Renderer<Self> {
-        Self::imitating(&DeviceFacts::new("", Sharing::Placed, |_| {
+        let mut facts = DeviceFacts::new("", Sharing::Placed, |_| {
             let mut support = FormatSupport::default();
             (support.usage, support.blits, support.samples) = (Usage::TEXTURE, true, 4);
             support
-        }))
+        });
+        facts.abilities = Abilities::LAYERED
+            | Abilities::MULTIVIEW
+            | Abilities::VOLUME_SLICES
+            | Abilities::INDEPENDENT_BLEND
+            | Abilities::INDIRECT_COUNT;
+        facts.depth_resolves.depth = vec![ResolveMode::First, ResolveMode::Average, ResolveMode::Min, ResolveMode::Max];
+        Self::imitating(&facts)
     }
 
     /// A renderer that claims another device's features and formats, and so gets the same random graphs.
     pub fn imitating(facts: &DeviceFacts) -> Renderer<Self> {
         let mut facts = facts.clone();
-        (facts.name, facts.driver) = ("interpreter".into(), "none".into());
+        // The driver keeps its name, since random graphs avoid the faults of some.
+        facts.name = "interpreter".into();
         facts.timestamps = false;
         let (pipelines, pipeline, bindings, attachments, open_frame, retired) = Default::default();
         Renderer::new(Self {
@@ -167,6 +176,15 @@ impl Device for Interpreter {
         let (twin, ref program, state) = self.pipelines[self.pipeline];
         let invocation = Invocation { program, state, bindings: &self.bindings, store: &mut self.store };
         invocation.run(twin, launch, &self.attachments);
+    }
+
+    fn draw_counted(&mut self, draws: &CountedDraws) {
+        let stride = u64::from(draws.stride());
+        for index in 0..self.store.words(draws.count)[0].min(draws.most()) {
+            let mut one = draws.arguments;
+            (one.offset, one.bytes) = (one.offset + u64::from(index) * stride, stride);
+            self.launch(&if draws.is_indexed { Launch::DrawIndexedIndirect(one) } else { Launch::DrawIndirect(one) });
+        }
     }
 
     fn transfer(&mut self, transfer: &Transfer<'_>) -> Result<()> {

@@ -144,11 +144,11 @@ impl Invocation<'_> {
 
     fn paint(&mut self, attachments: &Attachments) {
         let (digest, is_sparse) = (self.digest(), self.uniform("sparse") != [0]);
-        let colors: Vec<_> = attachments.colors.iter().map(|color| self.store.level(color.view)).collect();
-        let depth = attachments.depth.map(|depth| self.store.level(depth.view));
+        let colors: Vec<_> = attachments.colors.iter().map(|color| color.level).collect();
+        let depth = attachments.depth.map(|depth| depth.level);
         let is_in_viewport = |&[x, y, _]: &[u32; 3]| attachments.viewport.contains(framewright::Rect::new(x, y, 1, 1));
-        for at in positions_in(attachments.scissor).filter(is_in_viewport) {
-            let hash = digest.at(at);
+        for at in positions_in(attachments.scissor, attachments.views).filter(is_in_viewport) {
+            let hash = digest.at([at[0], at[1], 0]);
             let (choice, tests) = (stir(hash, 2), self.state.depth_compare == Compare::Less);
             let distance = f64::from(choice & 255) / 256.0;
             let is_hidden = depth.is_some_and(|depth| tests && distance >= self.store.load(depth, at)[0]);
@@ -158,8 +158,14 @@ impl Invocation<'_> {
             if let Some(depth) = depth.filter(|_| self.state.depth_write) {
                 self.store.store(depth, at, [distance, 0.0, 0.0, 0.0]);
             }
-            for (&color, word) in colors.iter().zip([hash, stir(hash, 1)]) {
-                self.store.store(color, at, to_texel(word));
+            for (location, (&color, word)) in colors.iter().zip([hash, stir(hash, 1)]).enumerate() {
+                let (old, new) = (self.store.load(color, at), to_texel(word));
+                let mask = self.state.output_at(location).write_mask;
+                self.store.store(
+                    color,
+                    at,
+                    std::array::from_fn(|channel| if mask[channel] { new[channel] } else { old[channel] }),
+                );
             }
         }
     }

@@ -1,7 +1,11 @@
 //! What a random frame has declared so far, and random choices among it.
 
 use fastrand::Rng;
-use framewright::{Buffer, Convention, Format, Graph, Readback, Shape, Subresources, Texture, TextureDesc, Usage};
+use framewright::{
+    Abilities, Buffer, Convention, Format, Graph, Readback, Shape, Subresources, Texture, TextureDesc, Usage,
+};
+
+use super::layers::Spread;
 
 /// The one format that compute shaders write, and that multisampled, layered and paired targets have.
 pub(super) const COMMON: Format = Format::Rgba8Unorm;
@@ -50,6 +54,7 @@ impl Part {
 pub(super) struct Attachments {
     pub colors: Vec<Part>,
     pub depth: Option<Part>,
+    pub spread: Spread,
     pub convention: Convention,
 }
 
@@ -74,12 +79,18 @@ pub(super) struct Builder<'g, 'f> {
     pub unread: Vec<Product>,
     pub last_attachments: Option<Attachments>,
     pub readbacks: Vec<Readback>,
+    pub uses_abilities: bool,
 }
 
 impl<'g, 'f> Builder<'g, 'f> {
-    pub fn new(graph: &'g mut Graph<'f>, rng: Rng, salts: Rng) -> Self {
+    pub fn new(graph: &'g mut Graph<'f>, rng: Rng, salts: Rng, uses_abilities: bool) -> Self {
         let (pictures, buffers, unread, readbacks) = Default::default();
-        Self { graph, rng, salts, pictures, buffers, unread, last_attachments: None, readbacks }
+        Self { graph, rng, salts, pictures, buffers, unread, last_attachments: None, readbacks, uses_abilities }
+    }
+
+    /// Whether the device has `abilities`, and this graph is one that uses them.
+    pub fn may_use(&self, abilities: Abilities) -> bool {
+        self.uses_abilities && self.graph.facts().abilities.contains(abilities)
     }
 
     pub fn one_in(&mut self, times: u8) -> bool {

@@ -6,6 +6,7 @@ mod builder;
 mod compare;
 mod compute;
 mod lasting;
+mod layers;
 mod raster;
 mod shaders;
 mod sources;
@@ -25,10 +26,12 @@ pub struct RandomGraph {
     /// A seed that comes again gives a frame of much the same structure, whose plan may be cached.
     frame_seeds: Vec<u64>,
     options: Options,
+    uses_abilities: bool,
 }
 
 impl RandomGraph {
-    /// The graph of `seed`: two to five frames.
+    /// The graph of `seed`: two to five frames. One in three also has layered attachments, slices, depth resolves,
+    /// write masks and counted draws, as far as the device does.
     pub fn new(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let kinds = [rng.u64(..), rng.u64(..)];
@@ -45,7 +48,8 @@ impl RandomGraph {
         options.debugging.random_order = (rng.u8(..4) == 0).then(|| rng.u64(..));
         options.async_compute = rng.u8(..5) != 0;
         options.timing = if rng.u8(..10) == 0 { Timing::Passes } else { Timing::Off };
-        Self { seed: rng.u64(..), frame_seeds, options }
+        // Tests name seeds among the other two thirds whose graphs have troubled a driver, so those must not change.
+        Self { seed: rng.u64(..), frame_seeds, options, uses_abilities: seed % 3 == 1 }
     }
 
     /// The options that it runs with.
@@ -62,7 +66,12 @@ impl RandomGraph {
     /// Its frames, to declare one by one. [`run`](Self::run) does that.
     pub fn frames(&self) -> Frames<'_> {
         let mut rng = Rng::with_seed(self.seed);
-        Frames { seeds: self.frame_seeds.iter(), lasting: Lasting::new(&mut rng), salts: rng }
+        Frames {
+            seeds: self.frame_seeds.iter(),
+            lasting: Lasting::new(&mut rng),
+            salts: rng,
+            uses_abilities: self.uses_abilities,
+        }
     }
 
     /// Sets the renderer's options, submits all the frames with no wait between them, and gives the bytes of each
@@ -86,6 +95,7 @@ pub struct Frames<'a> {
     seeds: std::slice::Iter<'a, u64>,
     lasting: Lasting,
     salts: Rng,
+    uses_abilities: bool,
 }
 
 impl Frames<'_> {
@@ -97,7 +107,7 @@ impl Frames<'_> {
     /// Declares the next frame, if there is one. It must be recorded before another is declared.
     pub fn declare_next(&mut self, graph: &mut Graph<'_>) -> Vec<Readback> {
         let Some(&seed) = self.seeds.next() else { return Vec::new() };
-        let mut builder = Builder::new(graph, Rng::with_seed(seed), self.salts.fork());
+        let mut builder = Builder::new(graph, Rng::with_seed(seed), self.salts.fork(), self.uses_abilities);
         let guests = self.lasting.enter(&mut builder);
         for _ in 0..builder.rng.u32(3..20) {
             builder.add_pass();

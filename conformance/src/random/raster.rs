@@ -1,10 +1,12 @@
 //! Random raster passes.
 
 use framewright::{
-    Convention, Encoder, Format, IndexFormat, Load, Pass, Rect, Shape, Subresources, Texture, TextureDesc, kind,
+    Abilities, Convention, Encoder, Format, IndexFormat, Load, Pass, Rect, ResolveMode, Shape, Subresources, Texture,
+    TextureDesc, kind,
 };
 
 use super::builder::{Attachments, Builder, COMMON, DEPTH, Part};
+use super::layers::Spread;
 use super::shaders::{Reads, Shader};
 use super::sources::{Input, Orders};
 
@@ -16,12 +18,14 @@ struct Setup {
     /// With no load, it is only tested.
     depth: Option<(Texture, Option<Load<f32>>)>,
     resolve: Option<Texture>,
+    depth_resolve: Option<(Texture, ResolveMode)>,
+    spread: Spread,
     viewport: Option<Rect>,
     convention: Convention,
 }
 
 impl Setup {
-    /// Gives the new handles of the colours, the depth if it is written, and the resolve target.
+    /// Gives the new handles of the colours, the depth if it is written, and the targets of resolves.
     fn declare<K: kind::Draws>(&self, pass: &mut Pass<'_, '_, K>) -> Vec<Texture> {
         pass.convention(self.convention);
         let mut written: Vec<_> = self.colors.iter().map(|&(texture, load)| pass.color(texture, load)).collect();
@@ -31,6 +35,10 @@ impl Setup {
             None => {}
         }
         written.extend(self.resolve.map(|target| pass.resolve(self.colors[0].0, target)));
+        if let (Some((depth, _)), Some((target, mode))) = (self.depth, self.depth_resolve) {
+            written.push(pass.resolve_depth(depth, target, mode, mode));
+        }
+        self.spread.declare(pass);
         if let Some(viewport) = self.viewport {
             pass.viewport(viewport);
         }
@@ -44,6 +52,8 @@ enum Draw {
     Indexed(Orders),
     Indirect(Orders),
     IndexedIndirect(Orders),
+    Counted(Orders),
+    IndexedCounted(Orders),
 }
 
 impl Draw {
@@ -53,6 +63,10 @@ impl Draw {
             Self::Indexed(orders) => pass.indices(orders.indices()),
             Self::Indirect(orders) => pass.indirect(orders.draw()),
             Self::IndexedIndirect(orders) => pass.indices(orders.indices()).indirect(orders.draw_indexed()),
+            Self::Counted(orders) => pass.indirect(orders.draw()).indirect(orders.count()),
+            Self::IndexedCounted(orders) => {
+                pass.indices(orders.indices()).indirect(orders.draw_indexed()).indirect(orders.count())
+            }
         };
     }
 
@@ -64,6 +78,11 @@ impl Draw {
             Self::IndexedIndirect(orders) => {
                 encoder.indices(orders.indices(), IndexFormat::U32).draw_indexed_indirect(orders.draw_indexed())
             }
+            Self::Counted(orders) => encoder.draw_indirect_count(orders.draw(), orders.count()),
+            Self::IndexedCounted(orders) => {
+                encoder.indices(orders.indices(), IndexFormat::U32);
+                encoder.draw_indexed_indirect_count(orders.draw_indexed(), orders.count())
+            }
         };
     }
 }
@@ -73,14 +92,15 @@ impl Builder<'_, '_> {
         match self.last_attachments.take().filter(|_| self.one_in(3)) {
             Some(attachments) => self.paint(attachments, true),
             None => {
-                let attachments = self.attachments();
+                let attachments = self.spread_attachments().unwrap_or_else(|| self.attachments());
                 self.paint(attachments, false);
             }
         }
     }
 
     pub fn paint_over(&mut self, target: Part) {
-        self.paint(Attachments { colors: vec![target], depth: None, convention: Convention::TopDown }, false);
+        let (spread, convention) = (Spread::Single, Convention::TopDown);
+        self.paint(Attachments { colors: vec![target], depth: None, spread, convention }, false);
     }
 
     fn attachments(&mut self) -> Attachments {
@@ -102,9 +122,9 @@ impl Builder<'_, '_> {
         let convention = if desc.samples > 1 { self.pictures[first.picture].convention } else { self.convention() };
         let convention = if can_flip || desc.samples > 1 { convention } else { Convention::TopDown };
         if desc.format == DEPTH {
-            return Attachments { colors: Vec::new(), depth: Some(first), convention };
+            return Attachments { colors: Vec::new(), depth: Some(first), spread: Spread::Single, convention };
         }
-        let mut attachments = Attachments { colors: vec![first], depth: None, convention };
+        let mut attachments = Attachments { colors: vec![first], depth: None, spread: Spread::Single, convention };
         if desc.format == COMMON {
             match self.rng.u8(..5) {
                 0 => attachments.colors.push(self.partner(first, COMMON, desc.samples, &[first])),
@@ -142,6 +162,8 @@ impl Builder<'_, '_> {
             (0, _) => Draw::Indexed(self.orders([1; 3])),
             (1, true) => Draw::Indirect(self.orders([1; 3])),
             (2, true) => Draw::IndexedIndirect(self.orders([1; 3])),
+            (3, true) if self.may_use(Abilities::INDIRECT_COUNT) => Draw::Counted(self.orders([1; 3])),
+            (4, true) if self.may_use(Abilities::INDIRECT_COUNT) => Draw::IndexedCounted(self.orders([1; 3])),
             _ => Draw::Direct,
         }
     }
@@ -150,10 +172,11 @@ impl Builder<'_, '_> {
     fn setup(&mut self, attachments: &Attachments, continues: bool) -> (Setup, Vec<Part>) {
         let keeps = |this: &mut Self, part| this.is_written(part) && (continues || !this.one_in(3));
         let (mut written, mut colors) = (attachments.colors.clone(), Vec::new());
+        let can_cover = attachments.depth.is_none() && !attachments.spread.is_layered();
         for &part in &attachments.colors {
             let load = match keeps(self, part) {
                 true => Load::Keep,
-                false if attachments.depth.is_none() && self.one_in(2) => Load::Overwrite,
+                false if can_cover && self.one_in(2) => Load::Overwrite,
                 false => Load::Clear(self.color()),
             };
             colors.push((self.handle(part), load));
@@ -169,26 +192,45 @@ impl Builder<'_, '_> {
         });
         let desc = self.handle(written[0]).desc();
         let resolves = desc.samples > 1 && !colors.is_empty() && !self.one_in(4);
-        let resolve = resolves.then(|| match self.partner(written[0], COMMON, 1, &[]) {
-            // Mesa 22's lavapipe resolves into a texture's first layer and level, whichever the view names.
-            part if part.range != Subresources::FIRST && self.graph.facts().is_software => {
-                self.new_picture(desc.samples(1))
-            }
-            part => part,
-        });
+        let resolve = resolves.then(|| self.resolve_target(written[0], COMMON));
         written.extend(resolve);
+        let depth_resolve = self.depth_resolve(attachments);
+        written.extend(depth_resolve.map(|(part, _)| part));
         let has_viewport = written.iter().all(|&part| self.is_written(part)) && self.one_in(3);
         let viewport = has_viewport.then(|| self.rect_within(Rect::new(0, 0, desc.width, desc.height)));
         let resolve = resolve.map(|part| self.handle(part));
-        (Setup { colors, depth, resolve, viewport, convention: attachments.convention }, written)
+        let depth_resolve = depth_resolve.map(|(part, mode)| (self.handle(part), mode));
+        let &Attachments { spread, convention, .. } = attachments;
+        (Setup { colors, depth, resolve, depth_resolve, spread, viewport, convention }, written)
+    }
+
+    fn resolve_target(&mut self, source: Part, format: Format) -> Part {
+        match self.partner(source, format, 1, &[]) {
+            // Mesa 22's lavapipe resolves into a texture's first layer and level, whichever the view names.
+            part if part.range != Subresources::FIRST && self.graph.facts().is_software => {
+                self.new_picture(self.handle(source).desc().samples(1))
+            }
+            part => part,
+        }
+    }
+
+    /// All of a texel's samples are equal, so every mode gives the same.
+    fn depth_resolve(&mut self, attachments: &Attachments) -> Option<(Part, ResolveMode)> {
+        let source = attachments.depth.filter(|&part| self.uses_abilities && self.whole_desc(part).samples > 1)?;
+        let facts = self.graph.facts();
+        let can_be_stored = attachments.convention == Convention::TopDown || facts.format(DEPTH).blits;
+        let mode = *self.rng.choice(&facts.depth_resolves.depth)?;
+        (can_be_stored && !self.one_in(4)).then(|| (self.resolve_target(source, DEPTH), mode))
     }
 
     fn paint(&mut self, attachments: Attachments, continues: bool) {
         let (setup, written) = self.setup(&attachments, continues);
         let must_cover = setup.colors.iter().any(|(_, load)| *load == Load::Overwrite);
         let (colors, writes_depth) = (setup.colors.len(), matches!(setup.depth, Some((_, Some(_)))));
-        let pipeline = move |input: &Input| Shader::Paint { reads: input.reads, colors, writes_depth }.pipeline();
-        let is_declarative = self.one_in(2);
+        let is_masked = colors == 2 && !must_cover && self.may_use(Abilities::INDEPENDENT_BLEND) && !self.one_in(3);
+        let pipeline =
+            move |input: &Input| Shader::Paint { reads: input.reads, colors, writes_depth, is_masked }.pipeline();
+        let is_declarative = !setup.spread.is_layered() && self.one_in(2);
         let ways: &[_] = if is_declarative { &[Reads::Uniform] } else { &[Reads::Uniform, Reads::Vertices] };
         let tested = attachments.depth.filter(|&part| !writes_depth && self.whole_desc(part).samples == 1);
         let first = match tested.filter(|_| !self.one_in(3)) {
@@ -214,6 +256,9 @@ impl Builder<'_, '_> {
                 draws.clear();
             }
             let mut pass = self.graph.raster("paint in strokes");
+            if setup.spread.is_layered() {
+                pass.layered();
+            }
             let handles = setup.declare(&mut pass);
             for (input, draw, _) in &draws {
                 input.declare(&mut pass);

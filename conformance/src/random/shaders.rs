@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use framewright::{Compare, Pipeline, RasterState, VertexFormat, VertexLayout};
+use framewright::{ColorOutput, Compare, Pipeline, RasterState, VertexFormat, VertexLayout};
 use framewright_shader::{Compiler, Source};
 
 /// How a shader reads its one source.
@@ -31,7 +31,7 @@ pub(super) enum Writes {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shader {
-    Paint { reads: Reads, colors: usize, writes_depth: bool },
+    Paint { reads: Reads, colors: usize, writes_depth: bool, is_masked: bool },
     Store { reads: Reads, writes: Writes, modifies: bool },
     Spell,
 }
@@ -48,12 +48,16 @@ impl Shader {
         let compiler = Compiler::new().include_text("digest.glsl", include_str!("glsl/digest.glsl"));
         let from = |reads: Reads| format!("FROM_{reads:?}").to_uppercase();
         match self {
-            Self::Paint { reads, colors, writes_depth } => {
+            Self::Paint { reads, colors, writes_depth, is_masked } => {
                 let vertex = Source::new("paint.vert", include_str!("glsl/paint.vert")).define(from(reads), 1);
                 let fragment = Source::new("paint.frag", include_str!("glsl/paint.frag")).define(from(reads), 1);
                 let program = compiler.raster(&vertex, &fragment.define("COLORS", colors)).expect(BUILT_IN);
                 let mut state = RasterState::default().depth(Compare::Less);
                 state.depth_write = writes_depth;
+                if is_masked {
+                    state.write_mask = [true, false, true, true];
+                    state = state.output(1, ColorOutput::REPLACE.write_mask([false, true, true, false]));
+                }
                 let layout = VertexLayout::per_instance().attribute("words", VertexFormat::Uint4);
                 Pipeline::raster(&program, state, (reads == Reads::Vertices).then_some(layout).as_slice())
             }

@@ -33,6 +33,11 @@ impl Orders {
         self.0.slice(16..32)
     }
 
+    /// A word that holds 1.
+    pub fn count(self) -> Buffer {
+        self.0.slice(8..12)
+    }
+
     pub fn draw_indexed(self) -> Buffer {
         self.0.slice(32..52)
     }

@@ -22,6 +22,8 @@ struct Totals {
     merges: usize,
     handovers: usize,
     async_batches: usize,
+    /// Layered passes, multiview passes, slices as attachments, and depth resolves.
+    rarer_attachments: [usize; 4],
 }
 
 fn check_on_one_renderer(seeds: Range<u64>, totals: &mut Totals) {
@@ -54,7 +56,10 @@ fn check_on_one_renderer(seeds: Range<u64>, totals: &mut Totals) {
     totals.barriers += met.barriers;
     totals.takeovers += met.takeovers;
     totals.handovers += met.handovers;
-    totals.async_batches += rig.driver.counts().second_queue_batches;
+    let counts = rig.driver.counts();
+    totals.async_batches += counts.second_queue_batches;
+    let seen = [counts.layered_passes, counts.multiview_passes, counts.slice_attachments, counts.depth_resolves];
+    totals.rarer_attachments.iter_mut().zip(seen).for_each(|(total, count)| *total += count);
     rig.assert_sound(seeds);
 }
 
@@ -74,4 +79,5 @@ fn random_graphs_have_no_hazard() {
     let Totals { takeovers, merges, handovers, async_batches, .. } = totals;
     let least = graphs as usize / 10;
     assert!([takeovers, merges, handovers, async_batches].iter().all(|&count| count > least), "{totals:?}");
+    assert!(totals.rarer_attachments.iter().all(|&count| count > least / 10), "{totals:?}");
 }
