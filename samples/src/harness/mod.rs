@@ -58,7 +58,7 @@ fn check_messages(renderer: &mut Renderer<impl Backend>) -> Result<()> {
 }
 
 /// Writes the report, if the options ask for it, and prints its main figures.
-fn save_report(options: &Options, report: Option<&Report>) -> Result<()> {
+pub fn save_report(options: &Options, report: Option<&Report>) -> Result<()> {
     let Some(path) = &options.report else { return Ok(()) };
     let report = report.context("no frame was drawn, so there is nothing to report")?;
     let json = serde_json::to_string_pretty(report)?;
