@@ -11,6 +11,9 @@ use crate::format::{aspects, component_mapping, extent, format_to_vk, image_usag
 use crate::gpu::{Gpu, Owned};
 use crate::storage::Stored;
 
+/// Some of a texture, and the format that it is seen in unless that is its own.
+type Part = (Subresources, Option<Format>);
+
 /// How a view shows part of a texture.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct ViewShape {
@@ -48,7 +51,7 @@ pub(crate) struct Texture {
     /// The views that were asked for last: by shaders, and as an attachment.
     recent: [Option<((Subresources, ViewShape), vk::ImageView)>; 2],
     /// Likewise, what native passes were given, for each [`Purpose`].
-    lent: [Option<((Subresources, Option<Format>), RawTexture)>; 3],
+    lent: [Option<(Part, RawTexture)>; 3],
     /// `None` for an import.
     pub stored: Option<Stored<vk::Image>>,
 }

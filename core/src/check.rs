@@ -27,17 +27,19 @@ pub(crate) fn binding_access(binding: &Binding) -> Access {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn check_dimension(name: &str, dimension: Dimension, desc: &TextureDesc, range: Subresources) -> Result<()> {
-    let is_cubes = matches!(desc.shape, Shape::Cube | Shape::CubeArray)
-        && range.layer.is_multiple_of(6)
-        && range.layers.is_multiple_of(6);
+    let is_cubes = || {
+        matches!(desc.shape, Shape::Cube | Shape::CubeArray)
+            && range.layer.is_multiple_of(6)
+            && range.layers.is_multiple_of(6)
+    };
     let fits = (desc.samples > 1) == (dimension == Dimension::Multisampled)
         && (desc.shape == Shape::Volume) == (dimension == Dimension::Volume)
         && match dimension {
             Dimension::Array => true,
-            Dimension::Cube => is_cubes && range.layers == 6,
-            Dimension::CubeArray => is_cubes,
+            Dimension::Cube => is_cubes() && range.layers == 6,
+            Dimension::CubeArray => is_cubes(),
             Dimension::Flat | Dimension::Volume | Dimension::Multisampled => range.layers == 1,
         };
     let (shape, layers, samples) = (desc.shape, range.layers, desc.samples);
@@ -49,6 +51,7 @@ fn check_dimension(name: &str, dimension: Dimension, desc: &TextureDesc, range: 
     Ok(())
 }
 
+#[inline(always)]
 pub(crate) fn check_texture_binding(
     binding: &Binding,
     desc: &TextureDesc,
@@ -80,7 +83,7 @@ pub(crate) fn check_texture_binding(
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn check_sampler(name: &str, desc: &TextureDesc, compares: bool, sampler: &Sampler, facts: &DeviceFacts) -> Result<()> {
     let format = desc.format;
     ensure!(

@@ -24,7 +24,7 @@ fn contents_after(keeps: bool) -> Contents {
 impl<K: kind::Draws, X> Pass<'_, '_, K, X> {
     /// Adds the next colour attachment: one mip level, and one layer unless the pass is layered or multiview.
     #[must_use = "later passes need the new handle"]
-    #[inline]
+    #[inline(always)]
     pub fn color(&mut self, texture: Texture, load: Load<[f32; 4]>) -> Texture {
         let (load, color) = split(load);
         let is_cleared = load == Load::Clear(());

@@ -24,10 +24,12 @@ pub struct HistoryTextures {
 
 impl Graph<'_> {
     /// A texture that lasts for this frame, and shares memory with others whose passes do not overlap its own.
-    #[inline]
+    #[inline(always)]
     pub fn texture(&mut self, name: &str, desc: TextureDesc) -> Texture {
-        let planned = if desc.most().is_some() { self.plan_dynamic(name, desc) } else { desc };
-        let resource = self.add_resource(name, ResourceDesc::Texture(planned), None);
+        let resource = self.add_resource(name, ResourceDesc::Texture(desc), None);
+        if desc.most().is_some() {
+            self.declared.structure[resource].desc = ResourceDesc::Texture(self.plan_dynamic(name, desc));
+        }
         self.texture_handle(resource, desc)
     }
 

@@ -18,6 +18,7 @@ impl<'f> Graph<'f> {
     /// Copies between textures of one size and format.
     #[track_caller]
     #[must_use = "later passes need the new handle"]
+    #[inline]
     pub fn copy(&mut self, name: &str, from: Texture, to: Texture) -> Texture {
         self.begin_pass(name, PassKind::Copy, Body::CopyTexture);
         if !from.whole.is_empty() && !to.whole.is_empty() {

@@ -77,6 +77,17 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
+    /// As `==`, in half the instructions for a texture.
+    #[inline(always)]
+    fn is_same(&self, other: &Self) -> bool {
+        let Self { desc, external, origin } = self;
+        let has_same_desc = match (desc, &other.desc) {
+            (ResourceDesc::Texture(ours), ResourceDesc::Texture(theirs)) => ours.packed() == theirs.packed(),
+            (ours, theirs) => ours == theirs,
+        };
+        has_same_desc && *external == other.external && *origin == other.origin
+    }
+
     pub fn texture(&self) -> Option<&TextureDesc> {
         match &self.desc {
             ResourceDesc::Texture(desc) => Some(desc),
@@ -392,7 +403,8 @@ pub(crate) struct Structure {
 impl Structure {
     /// A switched effect changes the counts, and a resize the first few resources, so those are compared first.
     pub fn is_same(&self, other: &Self) -> bool {
-        self.is_like(other, || self.resources == other.resources)
+        let mut pairs = self.resources.iter().zip(&other.resources);
+        self.is_like(other, || self.resources.len() == other.resources.len() && pairs.all(|(a, b)| a.is_same(b)))
     }
 
     /// Whether the two differ in nothing but their dynamic sizes.

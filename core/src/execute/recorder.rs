@@ -2,6 +2,7 @@
 
 use super::{Clock, Prober};
 use crate::backend::{Barrier, Bound, Slice};
+use crate::plan::PlanSerial;
 use crate::store::{Downloads, Pipelines};
 
 /// Lists that are reused, so that recording allocates nothing.
@@ -13,6 +14,8 @@ pub(crate) struct Scratch {
     pub uniforms: Vec<u8>,
     pub vertices: Vec<Slice>,
     pub barriers: Vec<Barrier>,
+    /// The plan that those are of. While it stays, only their resources change.
+    pub barriers_of: PlanSerial,
 }
 
 #[derive(Default)]

@@ -86,19 +86,26 @@ impl<'a> Site<'a> {
         hint: usize,
         covers: impl Fn(Subresources, Subresources) -> bool,
     ) -> Option<usize> {
-        let declares = |usage: &Use| {
-            self.frame.graph[usage.resource].origin == handle.resource
-                && (usage.range == handle.range || covers(usage.range, handle.range))
-                && usage.view == handle.view
-                && usage.access.contains(access)
-        };
         if handle.frame != self.frame.tag {
-            None
-        } else if self.uses.get(hint).is_some_and(declares) {
-            Some(hint)
-        } else {
-            (hint..self.uses.len()).chain(0..hint).find(|&index| declares(&self.uses[index]))
+            return None;
         }
+        if let Some(usage) = self.uses.get(hint)
+            && usage.range.packed() == handle.range.packed()
+            && self.declares(usage, &handle, access)
+        {
+            return Some(hint);
+        }
+        (hint..self.uses.len()).chain(0..hint).find(|&index| {
+            let usage = &self.uses[index];
+            self.declares(usage, &handle, access) && (usage.range == handle.range || covers(usage.range, handle.range))
+        })
+    }
+
+    #[inline(always)]
+    fn declares(&self, usage: &Use, handle: &Reference, access: Access) -> bool {
+        self.frame.graph[usage.resource].origin == handle.resource
+            && usage.view == handle.view
+            && usage.access.contains(access)
     }
 
     /// Why `find` found nothing.

@@ -45,9 +45,7 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
         if opening.is_some() {
             self.backend.barriers(opening, &[]);
         }
-        let barriers = &mut self.recorder.scratch.barriers;
-        barriers.clear();
-        barriers.extend(plan.sync.barriers.iter().map(|barrier| barrier.on(ids[barrier.resource.get()])));
+        self.resolve_barriers(ids);
         let is_watched = self.backend.shows_labels() || self.recorder.clock.times_passes();
         let mut queue = Queue::Main;
         for (step, sync) in plan.steps.iter().zip(&plan.sync.steps) {
@@ -68,6 +66,19 @@ impl<B: Backend, H> Walk<'_, '_, B, H> {
         }
         self.recorder.clock.mark_frame(true, self.backend);
         Ok(())
+    }
+
+    fn resolve_barriers(&mut self, ids: &[ResourceId]) {
+        let (scratch, planned) = (&mut self.recorder.scratch, &self.plan.sync.barriers);
+        if scratch.barriers_of == self.plan.serial {
+            for (barrier, planned) in scratch.barriers.iter_mut().zip(planned) {
+                barrier.resource = ids[planned.resource.get()];
+            }
+        } else {
+            scratch.barriers_of = self.plan.serial;
+            scratch.barriers.clear();
+            scratch.barriers.extend(planned.iter().map(|barrier| barrier.on(ids[barrier.resource.get()])));
+        }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Plans, kept by the structure that they were made for.
 
-use super::{Plan, PlanInputs, plan};
+use super::{Plan, PlanInputs, PlanSerial, plan};
 use crate::Result;
 use crate::backend::FrameId;
 use crate::declared::Structure;
@@ -46,8 +46,9 @@ impl PlanCache {
                 Some(index) => self.entries.remove(index),
                 None => {
                     tracing::debug!(cached = self.entries.len(), "no cached plan fits the frame");
-                    let plan = plan(inputs)?;
+                    let mut plan = plan(inputs)?;
                     self.plans_made += 1;
+                    plan.serial = PlanSerial(self.plans_made);
                     let pipelines =
                         declared.payload.kernels.iter().map(|data| data.pipeline.identity().watch()).collect();
                     Entry { structure: structure.clone(), pipelines, last_used: frame, plan }

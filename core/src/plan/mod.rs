@@ -36,6 +36,7 @@ use crate::rewrite::Rewriter;
 use crate::{Error, Result};
 
 pub(crate) struct Plan {
+    pub serial: PlanSerial,
     /// The frame after rewriting. All indices below are into this.
     pub graph: Structure,
     /// For each pass.
@@ -48,6 +49,10 @@ pub(crate) struct Plan {
     pub placement: Placement,
     pub sync: Synchronization,
 }
+
+/// Tells apart the plans of one renderer. None has the default.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct PlanSerial(u64);
 
 pub(crate) struct PlanInputs<'a> {
     pub declared: &'a Declared,
@@ -97,7 +102,18 @@ pub(crate) fn plan(inputs: PlanInputs<'_>) -> Result<Plan> {
     let sync = synchronize::synchronize(&graph, &order, &steps, &placement);
     let targets = graph.passes.iter().map(|pass| graph.target_of(pass)).collect();
     debug!(runs = order.len(), barriers = sync.barriers.len(), is_provisional = lowered.is_provisional, "planned");
-    Ok(Plan { graph, targets, lowered, culling, order, steps, lifetimes, placement, sync })
+    Ok(Plan {
+        serial: PlanSerial::default(),
+        graph,
+        targets,
+        lowered,
+        culling,
+        order,
+        steps,
+        lifetimes,
+        placement,
+        sync,
+    })
 }
 
 impl Plan {

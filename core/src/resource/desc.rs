@@ -20,6 +20,7 @@ pub enum Shape {
 /// A texture's size and format. Each method returns a changed copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[repr(C)]
 pub struct TextureDesc {
     /// Texels across.
     pub width: u32,
@@ -91,6 +92,15 @@ impl TextureDesc {
     #[must_use]
     pub const fn flat(self, format: Format) -> Self {
         Self { most: self.most, ..Self::new(self.width, self.height, format) }
+    }
+
+    /// Its fields in their order in memory, so that three comparisons do for all.
+    #[inline(always)]
+    pub(crate) fn packed(&self) -> (u64, u64, u64) {
+        let Self { width, height, depth, layers, mips, samples, format, shape, most } = *self;
+        let join = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
+        let kind = u32::from_le_bytes([mips, samples, format as u8, shape as u8]);
+        (join(width, height), join(depth, layers), join(kind, u32::from(most[0]) | u32::from(most[1]) << 16))
     }
 
     /// The same at the most that its size may be.
@@ -181,6 +191,7 @@ impl TextureDesc {
 
 /// A block of a texture's mip levels and layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
 pub struct Subresources {
     /// The first mip level.
     pub mip: u8,
@@ -195,6 +206,12 @@ pub struct Subresources {
 impl Subresources {
     /// The first layer of the first mip level. A buffer counts as this.
     pub const FIRST: Self = Self { mip: 0, mips: 1, layer: 0, layers: 1 };
+
+    /// Its fields in their order in memory, so that one comparison does for all four.
+    #[inline(always)]
+    pub(crate) fn packed(self) -> u64 {
+        u64::from(self.mip) | u64::from(self.mips) << 8 | u64::from(self.layer) << 16 | u64::from(self.layers) << 32
+    }
 
     /// Its mip levels.
     pub fn mip_levels(self) -> std::ops::Range<u8> {

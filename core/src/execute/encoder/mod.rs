@@ -75,7 +75,9 @@ impl<'e> Encoder<'e> {
                 program.name(),
                 site.pass.kind
             );
-            if let Some(depth) = site.uses.iter().find(|usage| matches!(usage.role, Role::Depth { .. })) {
+            if site.target.formats.depth().is_some()
+                && let Some(depth) = site.uses.iter().find(|usage| matches!(usage.role, Role::Depth { .. }))
+            {
                 // A pass that only tests may have joined a render pass that writes.
                 let layout = if depth.contents == Contents::Read { Layout::ReadOnly } else { depth.access.layout() };
                 if layout != Layout::Attachment {
