@@ -45,7 +45,7 @@ pub(super) fn bind(program: &Program, stages: &[StageSource], problems: &mut Pro
                 let error = place.lacks(format_args!("in a material, the array element \"{}\"", binding.name));
                 return Err(error.note("use one sampler for each texture unit"));
             }
-            BindingKind::Texture { .. } | BindingKind::Sampler { .. } => {
+            BindingKind::Texture { .. } | BindingKind::Sampler => {
                 let error =
                     place.lacks(format_args!("in a material, the lone texture or sampler \"{}\"", binding.name));
                 return Err(error.note("use a combined type, such as sampler2D"));
