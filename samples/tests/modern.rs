@@ -26,6 +26,8 @@ fn current_driver() -> Option<OsString> {
 
 fn succeed(command: &mut Command, driver: Option<OsString>) -> String {
     command.arg("--validate").envs(driver.map(|driver| ("VK_ICD_FILENAMES", driver)));
+    // Without this the layer sees no hazard in what shaders read and write.
+    command.env("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "true");
     let output = command.env_remove("WAYLAND_DISPLAY").output().unwrap();
     let messages = String::from_utf8_lossy(&output.stderr).into_owned();
     assert!(output.status.success(), "{command:?}: {messages}");

@@ -1,7 +1,7 @@
 //! Vulkan's handles of the acceleration structures that lie in the graph's buffers.
 //!
-//! The graph owns the memory and knows it only as buffers. A handle is made when a pass first needs it, and is destroyed
-//! when the renderer releases its buffer.
+//! The graph owns the memory and knows it only as buffers. A handle is made when a pass first needs it, and is
+//! destroyed when the renderer releases its buffer.
 
 use std::sync::{Arc, Mutex, PoisonError};
 

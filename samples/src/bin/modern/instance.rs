@@ -87,8 +87,12 @@ unsafe extern "system" fn print_message(
     _: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: the layer passes data that is valid during the call.
-    let message = unsafe { (*data).message_as_c_str() };
-    eprintln!("validation: {}", message.unwrap_or_default().to_string_lossy());
-    MESSAGES.fetch_add(1, Ordering::Relaxed);
+    let parts = unsafe { [(*data).message_id_name_as_c_str(), (*data).message_as_c_str()] };
+    let [id, text] = parts.map(|part| part.unwrap_or_default().to_string_lossy());
+    // With NVIDIA's driver the layer warns of a lookup of a video function, which the sample never makes.
+    if id != "WARNING-vkGetDeviceProcAddr-device" || !text.contains("vkGetPhysicalDeviceVideo") {
+        eprintln!("validation: {id}: {text}");
+        MESSAGES.fetch_add(1, Ordering::Relaxed);
+    }
     vk::FALSE
 }
