@@ -1,4 +1,4 @@
-use framewright::{ErrorKind, Format, Load, Queue, Sampler, TextureDesc, Usage};
+use framewright::{ErrorKind, Format, History, Load, Queue, Sampler, TextureDesc, Usage};
 use framewright_vulkan::Target;
 
 use crate::common::{Kit, SMALL, fullscreen, run};
@@ -140,5 +140,28 @@ fn an_empty_buffer_has_no_length_without_null_descriptors() {
             graph.read_back("result", target)
         });
         assert_eq!(bytes, [words + 1; 256]);
+    }
+}
+
+#[test]
+fn a_thousand_dynamic_sizes_ask_the_hosts_allocator_for_nothing() {
+    let (host, kit, history) = (Host::new(), Kit::new(), History::new());
+    let mut renderer = host.guest();
+    let mut steady = None;
+    for index in 0..1010 {
+        let desc = SMALL.sized(1 + index * 7 % 200, 1 + index * 11 % 150).up_to(200, 150);
+        let mut frame = renderer.frame();
+        let sides = frame.history("past", &history, desc);
+        let [first, scene] = ["first", "scene"].map(|name| frame.texture(name, desc));
+        let past = sides.previous.unwrap_or_else(|| frame.clear("start", first, [0.0; 4]));
+        let scene = kit.invert(&mut frame, past, scene);
+        _ = kit.invert(&mut frame, scene, sides.next);
+        frame.submit(&mut ()).unwrap();
+
+        // The first frames have no past, and fill the rings.
+        if index >= 10 {
+            let now = (renderer.plans_made(), host.ledger.lock().unwrap().calls);
+            assert_eq!(now, *steady.get_or_insert(now), "plans and allocations in frame {index}");
+        }
     }
 }

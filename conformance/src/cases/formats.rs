@@ -82,7 +82,9 @@ pub fn every_colour_format_is_sampled_as_its_numbers<B: Backend>(rig: &mut Rig<B
             let source = painted(graph, small(format), |x, y| numbers(format, x, y));
             drawn_from(graph, &fetch(format), source, small(wide(format)))
         })?;
-        let tolerance = if format.encoding() == Encoding::Srgb { 0.003 } else { 1e-5 };
+        // Devices sample a channel of fewer than 8 bits by widening it to 8.
+        let is_rough = format.encoding() == Encoding::Srgb || format.channel_bits()[0] < 8;
+        let tolerance = if is_rough { 0.003 } else { 1e-5 };
         picture.expect_near(&format!("{format:?}"), tolerance, |x, y| as_stored(format, numbers(format, x, y)));
     }
     Ok(())

@@ -57,7 +57,7 @@ pub fn an_intermediate_is_rounded_clamped_and_cut_as_its_format_would<B: Backend
             let step = step(format, index % 4, found.abs().max(wanted.abs()));
             // Drivers decode sRGB only roughly.
             let slack = if format.encoding() == Encoding::Srgb { 0.35 * step } else { 0.02 * step + 2e-6 };
-            // Mesa samples a channel of fewer than 8 bits by widening it to 8.
+            // Devices sample a channel of fewer than 8 bits by widening it to 8.
             let slack = if format.channel_bits()[0] < 8 { 1.0 / 255.0 } else { slack };
             assert!((found - wanted).abs() <= step + slack, "{format:?} gives {wanted}, but fused it gives {found}");
             let is_held =
