@@ -152,9 +152,11 @@ fn a_thousand_dynamic_sizes_ask_the_hosts_allocator_for_nothing() {
         let desc = SMALL.sized(1 + index * 7 % 200, 1 + index * 11 % 150).up_to(200, 150);
         let mut frame = renderer.frame();
         let sides = frame.history("past", &history, desc);
-        let [first, scene] = ["first", "scene"].map(|name| frame.texture(name, desc));
-        let past = sides.previous.unwrap_or_else(|| frame.clear("start", first, [0.0; 4]));
-        let scene = kit.invert(&mut frame, past, scene);
+        let scene = frame.texture("scene", desc);
+        let scene = match sides.previous {
+            Some(past) => kit.invert(&mut frame, past, scene),
+            None => frame.raster("start").color(scene, Load::Clear([0.0; 4])),
+        };
         _ = kit.invert(&mut frame, scene, sides.next);
         frame.submit(&mut ()).unwrap();
 
