@@ -86,7 +86,10 @@ fn what_breaks_a_convention_is_refused() {
         ("layout(location = 6) in vec4 value;", ErrorKind::Link),
         ("layout(location = 7) in vec4 value;", ErrorKind::Link),
         ("layout(binding = 0) uniform fw_uniforms { vec4 value; };", ErrorKind::Link),
-        ("layout(binding = 0) uniform texture2D apart; const vec4 value = vec4(1.0);", ErrorKind::Unsupported),
+        (
+            "layout(binding = 0) uniform Many { vec4 one; } many[2]; const vec4 value = vec4(1.0);",
+            ErrorKind::Unsupported,
+        ),
     ] {
         let fragment = format!("{declaration} layout(location = 0) out vec4 color; void main() {{ color = value; }}");
         let error = link(&mut [stage(Stages::VERTEX, VERTEX), stage(Stages::FRAGMENT, &fragment)]).unwrap_err();
