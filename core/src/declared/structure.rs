@@ -77,7 +77,7 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
-    /// As `==`, in half the instructions for a texture.
+    /// As `==`, with a texture's description compared as three words.
     #[inline(always)]
     fn is_same(&self, other: &Self) -> bool {
         let Self { desc, external, origin } = self;
